@@ -1,0 +1,9 @@
+/** The default suite needs no cluster, browser or registry; the other suites extend this config. */
+module.exports = {
+  rootDir: __dirname,
+  roots: ['<rootDir>/test'],
+  testMatch: ['**/*.test.ts'],
+  testPathIgnorePatterns: ['<rootDir>/test/(cluster|browser|package)/'],
+  transform: { '\\.tsx?$': ['ts-jest', { tsconfig: '<rootDir>/test/tsconfig.json' }] },
+  testTimeout: 120_000,
+};

@@ -1,0 +1,56 @@
+import { severityOf } from './codes';
+import type { ClusterText, Diagnostic, Finding } from './finding';
+import { formatPath, type Span } from './place';
+import { compareText } from './words';
+
+/** Locates findings, merges those that are one mistake, and sorts them by file and position. */
+export function toDiagnostics(findings: readonly Finding[]): Diagnostic[] {
+  const mistakes = new Map<string, { span: Span; findings: [Finding, ...Finding[]] }>();
+  for (const finding of findings) {
+    const { place, code, message } = finding;
+    const span = place.origin.locate(place.path, place.part);
+    const fixedText = typeof message === 'string' ? message : '';
+    const key = [place.origin.file, span.line, span.column, code, fixedText].join('\0');
+    const known = mistakes.get(key);
+    if (known) known.findings.push(finding);
+    else mistakes.set(key, { span, findings: [finding] });
+  }
+  return [...mistakes.values()]
+    .map((mistake) => merge(mistake.findings, mistake.span))
+    .sort(
+      (a, b) =>
+        compareText(a.file, b.file) || a.line - b.line || a.column - b.column || compareText(a.code, b.code),
+    );
+}
+
+function merge(findings: readonly [Finding, ...Finding[]], span: Span): Diagnostic {
+  const [{ code, place, hint }] = findings;
+  const clusters = clustersOf(findings);
+  const byWording = new Map<string, [Finding, ...Finding[]]>();
+  for (const finding of findings) {
+    const wording = textFor(finding.message, ['']);
+    const known = byWording.get(wording);
+    if (known) known.push(finding);
+    else byWording.set(wording, [finding]);
+  }
+  return {
+    severity: severityOf(code),
+    code,
+    message: [...byWording.values()].map((group) => textFor(group[0].message, clustersOf(group))).join('\n'),
+    file: place.origin.file,
+    line: span.line,
+    column: span.column,
+    path: formatPath(place.path),
+    ...(clusters.length > 0 && { cluster: clusters[0], clusters }),
+    ...(hint !== undefined && { hint: textFor(hint, clusters) }),
+    span,
+  };
+}
+
+function clustersOf(findings: readonly Finding[]): string[] {
+  return [...new Set(findings.flatMap((finding) => finding.cluster ?? []))].sort();
+}
+
+function textFor(text: string | ClusterText, clusters: readonly string[]): string {
+  return typeof text === 'string' ? text : text(clusters);
+}

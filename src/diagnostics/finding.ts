@@ -1,0 +1,60 @@
+import type { Code, Severity } from './codes';
+import { formatPath, type Part, type Path, type Place, type Span } from './place';
+
+/** Text that names the clusters it holds on, so that one mistake is one message however many it reaches. */
+export type ClusterText = (clusters: readonly string[]) => string;
+
+/** Something wrong with a value, at a path inside it. The caller knows where the value came from. */
+export interface Problem {
+  readonly code: Code;
+  readonly path: Path;
+  readonly part?: Part;
+  readonly message: string;
+  readonly hint?: string;
+}
+
+/** What a step of the pipeline reports. */
+export interface Finding {
+  readonly code: Code;
+  readonly place: Place;
+  readonly message: string | ClusterText;
+  /** The remedy. */
+  readonly hint?: string | ClusterText;
+  readonly cluster?: string;
+}
+
+/** A finding as users get it: located, and merged across clusters. */
+export interface Diagnostic {
+  readonly severity: Severity;
+  readonly code: Code;
+  readonly message: string;
+  readonly file: string;
+  readonly line: number;
+  readonly column: number;
+  readonly path: string;
+  /** The first of `clusters`. */
+  readonly cluster?: string;
+  readonly clusters?: readonly string[];
+  readonly hint?: string;
+  /** For the text format only. */
+  readonly span?: Span;
+}
+
+export function findingFrom(problem: Problem, root: Place): Finding {
+  const { code, message, hint, part } = problem;
+  return { code, message, hint, place: { origin: root.origin, path: [...root.path, ...problem.path], part } };
+}
+
+export function hasErrors(diagnostics: readonly Diagnostic[]): boolean {
+  return diagnostics.some((diagnostic) => diagnostic.severity === 'error');
+}
+
+/** The keys that programs may rely on. */
+export function diagnosticJson({ span, ...diagnostic }: Diagnostic): Diagnostic {
+  return diagnostic;
+}
+
+/** For callers with no file to point at, such as the constructs in a user's own app. */
+export function describeProblem({ path, message, hint }: Pick<Problem, 'path' | 'message' | 'hint'>): string {
+  return [path.length > 0 ? `${formatPath(path)}:` : '', message, hint ?? ''].filter(Boolean).join(' ');
+}
