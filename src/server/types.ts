@@ -1,0 +1,133 @@
+/** The bodies of the HTTP API. Types only, so that the console can import them. */
+import type { PoolUsage } from '../checks/pool-usage';
+import type { Diagnostic } from '../diagnostics/finding';
+import type { DiffReport } from '../diff/types';
+import type { ClusterConfig, NodePool } from '../model/cluster';
+import type { HostingConfig } from '../model/hosting';
+import type { JsonObject, StringMap } from '../values/json';
+
+/**
+ * `GET /resources/{slug}` and the body of `POST /resources`: a Resource document as its author wrote it,
+ * with aliases resolved. It may be invalid, and a value may be in any accepted spelling (`"3"`, `recreate`).
+ */
+export type ResourceDocument = JsonObject;
+
+/** `GET /resources`. Each document has its `slug` filled in. */
+export type ResourceList = (ResourceDocument & { slug: string })[];
+
+/** The answer to PATCH, POST and DELETE, dry run or not. */
+export interface WriteResult {
+  /** As now written; for DELETE, as it was. */
+  readonly resource: ResourceDocument;
+  /** What the new output changes, against the output that was on disk. */
+  readonly diff: DiffReport;
+  /** Warnings on the whole config. */
+  readonly diagnostics: readonly Diagnostic[];
+  /** The commit that `--commit` made. */
+  readonly commit?: string;
+}
+
+/** Every error, as `application/problem+json`. */
+export interface ProblemDetails {
+  readonly type: string;
+  readonly title: string;
+  readonly status: number;
+  readonly detail: string;
+  readonly hint?: string;
+  /** Each `path` starts at the root of its document: `hosting.cpu`, `overrides.staging.hosting.nodePool`. */
+  readonly diagnostics: readonly Diagnostic[];
+  /** Clusters that the write would leave empty. Name them in `?allowEmpty=a,b` to go on. */
+  readonly emptiedClusters?: readonly string[];
+}
+
+/** `GET /clusters`. */
+export type ClusterList = ClusterConfig[];
+
+/** `GET /clusters/{name}/node-pools`. */
+export type NodePoolList = NodePool[];
+
+/** `GET /routes`. */
+export interface RouteList {
+  readonly routes: readonly {
+    readonly cluster: string;
+    readonly table: string;
+    readonly task: string;
+    readonly runner: string | null;
+  }[];
+}
+
+/** `GET /overview`: the fleet at a glance. */
+export interface Overview {
+  readonly readOnly: boolean;
+  /** Whether each write makes a Git commit. */
+  readonly commits: boolean;
+  readonly clusters: readonly ClusterOverview[];
+  /** Sorted by slug. */
+  readonly resources: readonly ResourceOverview[];
+  readonly diagnostics: readonly Diagnostic[];
+}
+
+export interface ClusterOverview {
+  readonly name: string;
+  readonly labels: StringMap;
+  readonly nodePools: readonly NodePool[];
+  /** The `hosting` of the cluster's `defaults`: what a resource gets where it sets nothing. */
+  readonly defaultHosting: JsonObject;
+  readonly usage: readonly PoolUsage[];
+}
+
+export interface ResourceOverview {
+  readonly slug: string;
+  readonly name: string;
+  readonly namespace: string;
+  readonly file: string;
+  /** One for each cluster on which it could be built; none if the document is invalid. */
+  readonly placements: readonly Placement[];
+  /** The indexes, in the overview's `diagnostics`, of those that lie in this resource's document. */
+  readonly findings: readonly number[];
+}
+
+export interface Placement {
+  readonly cluster: string;
+  readonly image?: string;
+  /** With the cluster's defaults and the overrides applied. A field that no layer sets is absent. */
+  readonly hosting: HostingConfig;
+  readonly replicas: {
+    readonly min: number;
+    readonly max: number;
+    readonly stopped: boolean;
+    readonly autoscaled: boolean;
+    readonly external: boolean;
+  };
+  /** The keys of the overrides that apply here, in the order in which they do. */
+  readonly overrides: readonly string[];
+}
+
+/** `GET /routing`: one entry for each table on each cluster. `?cluster=`, `?table=` and `?task=` narrow it. */
+export interface TableRouting {
+  readonly cluster: string;
+  readonly namespace: string;
+  readonly table: string;
+  /** In registration order. */
+  readonly runners: readonly {
+    readonly name: string;
+    readonly labels: StringMap;
+    readonly kinds?: readonly string[];
+  }[];
+  readonly tasks: readonly TaskRouting[];
+}
+
+export interface TaskRouting {
+  readonly name: string;
+  readonly kind?: string;
+  /** Such as `zone=eu,gpu`; empty if it matches every runner. */
+  readonly selector: string;
+  readonly runner: string | null;
+  /** One for each runner, in order. Left out above 10,000 pairs of task and runner, unless `?task=` is given. */
+  readonly verdicts?: readonly {
+    readonly runner: string;
+    readonly picked: boolean;
+    readonly matches: boolean;
+    readonly reasons: readonly string[];
+  }[];
+}
