@@ -1,0 +1,14 @@
+const MOST_REMEMBERED = 5000;
+
+/** Remembers a pure function's answers. A fleet repeats few distinct texts very many times. */
+export function memoize<T>(compute: (text: string) => T): (text: string) => T {
+  const answers = new Map<string, T>();
+  return (text) => {
+    const known = answers.get(text);
+    if (known !== undefined) return known;
+    if (answers.size >= MOST_REMEMBERED) answers.clear();
+    const answer = compute(text);
+    answers.set(text, answer);
+    return answer;
+  };
+}
