@@ -1,0 +1,125 @@
+import { formatPath } from '../diagnostics/place';
+import { getIn, isEmpty, isObject, own, type Json, type JsonObject } from '../values/json';
+import type { KubeObject } from '../values/object';
+import { canonicalQuantity, quantityMillis } from '../values/quantity';
+import { withoutDefaults } from './defaults';
+import { isHidden, secretHider } from './secrets';
+
+export interface Difference {
+  /** List entries go by name where they have one: `spec.template.spec.containers[web].image`. */
+  readonly field: string;
+  /** Absent if the field was unset, or set to what the server fills in. */
+  readonly before?: Json;
+  readonly after?: Json;
+  /** The list's entries changed places; `before` and `after` are their names. */
+  readonly reordered?: true;
+}
+
+const LONGEST_VALUE = 80;
+
+/** `1Gi` and `1073741824` are one amount, though the server keeps each spelling. */
+class Amount {
+  constructor(private readonly text: string) {}
+
+  equals(other: unknown): boolean {
+    if (!(other instanceof Amount)) return false;
+    return (quantityMillis(this.text) ?? this.text) === (quantityMillis(other.text) ?? other.text);
+  }
+
+  toJSON(): string {
+    return canonicalQuantity(this.text) ?? this.text;
+  }
+}
+
+/** Where two versions of an object differ in meaning. Secret values are compared, but hidden in the result. */
+export function differencesBetween(before: KubeObject, after: KubeObject): Difference[] {
+  const found: Difference[] = [];
+  const [earlier, later] = [before, after]
+    .map(secretHider())
+    .map((object) => withoutDefaults(object, (text) => new Amount(text)));
+  compare(earlier, later, '', found);
+  return found;
+}
+
+/** `image: a → b`, `env.DEBUG: added (1)`, `args: removed`. */
+export function describeDifference({ field, before, after, reordered }: Difference): string {
+  if (reordered) return `${field}: reordered`;
+  if (after === undefined) return `${field}: removed`;
+  const [from, to] = [before, after].map(brief);
+  if (before === undefined) return to === undefined ? `${field}: added` : `${field}: added (${to})`;
+  return from === undefined || to === undefined || from === to
+    ? `${field}: changed`
+    : `${field}: ${from} → ${to}`;
+}
+
+/** True for `field` itself and for anything inside it. */
+export function isWithin(difference: Difference, field: string): boolean {
+  return difference.field.startsWith(field) && /^$|^[.[]/.test(difference.field.slice(field.length));
+}
+
+function brief(value: Json | undefined): string | undefined {
+  if (value === undefined || isHidden(value)) return undefined;
+  const text = typeof value === 'string' && /^\S+$/.test(value) ? value : JSON.stringify(value);
+  return text.length > LONGEST_VALUE ? undefined : text;
+}
+
+function compare(before: unknown, after: unknown, field: string, found: Difference[]): void {
+  if (before === after || (before instanceof Amount && before.equals(after))) return;
+  if (isObject(before ?? {}) && isObject(after ?? {}) && !(isEmpty(before ?? {}) && isEmpty(after ?? {}))) {
+    return compareMaps((before ?? {}) as JsonObject, (after ?? {}) as JsonObject, field, found);
+  }
+  if (isObject(before) && isObject(after)) return;
+  const [earlier, later] = [before, after].map((list) => byName(list ?? []));
+  if (earlier && later && earlier.size + later.size > 0) return compareNamed(earlier, later, field, found);
+  if (Array.isArray(before) && Array.isArray(after) && before.length === after.length) {
+    const inside: Difference[] = [];
+    before.forEach((item, index) => compare(item, after[index], `${field}[${index}]`, inside));
+    if (inside.length === 0 || before.every(isObject)) return inside.forEach((each) => found.push(each));
+  }
+  found.push({ field, before: plain(before), after: plain(after) });
+}
+
+function compareMaps(before: JsonObject, after: JsonObject, field: string, found: Difference[]): void {
+  for (const key of new Set([...Object.keys(after), ...Object.keys(before)])) {
+    const [earlier, later] = [own(before, key), own(after, key)];
+    if (earlier === later) continue;
+    const step = formatPath([key]);
+    compare(earlier, later, field === '' || step.startsWith('[') ? field + step : `${field}.${step}`, found);
+  }
+}
+
+function compareNamed(
+  before: Map<string, unknown>,
+  after: Map<string, unknown>,
+  field: string,
+  found: Difference[],
+): void {
+  for (const name of new Set([...after.keys(), ...before.keys()])) {
+    const [earlier, later] = [before.get(name), after.get(name)];
+    if (earlier && later) compare(earlier, later, `${field}[${name}]`, found);
+    else found.push({ field: `${field}[${name}]`, before: plain(earlier), after: plain(later) });
+  }
+  const earlierOrder = [...before.keys()].filter((name) => after.has(name));
+  const laterOrder = [...after.keys()].filter((name) => before.has(name));
+  if (earlierOrder.some((name, index) => name !== laterOrder[index])) {
+    found.push({ field, before: earlierOrder, after: laterOrder, reordered: true });
+  }
+}
+
+/** A list's entries by name, if each has one of its own. */
+function byName(list: unknown): Map<string, unknown> | undefined {
+  if (!Array.isArray(list)) return undefined;
+  const entries = new Map<string, unknown>();
+  for (const item of list) {
+    const name = getIn(item, ['mountPath']) ?? getIn(item, ['name']);
+    if (typeof name !== 'string' || entries.has(name)) return undefined;
+    entries.set(name, item);
+  }
+  return entries;
+}
+
+function plain(value: unknown): Json | undefined {
+  return typeof value === 'object'
+    ? (JSON.parse(JSON.stringify(value)) as Json)
+    : (value as Json | undefined);
+}

@@ -1,0 +1,46 @@
+import { deepEqual, isObject, own, type Json, type JsonObject } from '../values/json';
+import { groupOf, type KubeObject } from '../values/object';
+import { canonicalQuantity } from '../values/quantity';
+import { shapeOf, type Shape } from './shapes';
+
+interface Options {
+  /** Kubernetes' own types read `null` and `[]` as absent; a custom resource stores them. */
+  readonly dropEmpty: boolean;
+  readonly readQuantity: (text: string) => unknown;
+}
+
+/** The least that makes the server store the same object: no value that it would fill in, and canonical quantities. */
+export function withoutDefaults(
+  object: KubeObject,
+  readQuantity: Options['readQuantity'] = (text) => canonicalQuantity(text) ?? text,
+): KubeObject {
+  const dropEmpty = /^[^.]*$|^(networking|rbac\.authorization|storage)\.k8s\.io$/.test(
+    groupOf(object.apiVersion),
+  );
+  return trimMap(object, shapeOf(object), { dropEmpty, readQuantity }) as KubeObject;
+}
+
+function trim(value: Json, shape: Shape, options: Options): Json {
+  if (Array.isArray(value)) return value.map((item) => trim(item, shape, options));
+  return isObject(value) ? trimMap(value, shape, options) : value;
+}
+
+function trimMap(map: JsonObject, shape: Shape, options: Options): JsonObject {
+  const entries: [string, Json][] = [];
+  for (const [key, value] of Object.entries(shape.respell?.(map) ?? map)) {
+    if (value === undefined) continue;
+    if (options.dropEmpty && (value === null || (Array.isArray(value) && value.length === 0))) continue;
+    const trimmed = trim(value, own(shape.fields, key) ?? {}, options);
+    const fallback = own(shape.defaults, key);
+    if (deepEqual(trimmed, typeof fallback === 'function' ? fallback(map) : fallback)) continue;
+    entries.push([key, shape.quantities?.includes(key) ? readQuantities(trimmed, options) : trimmed]);
+  }
+  return Object.fromEntries(entries);
+}
+
+function readQuantities(value: Json | undefined, options: Options): Json {
+  if (!isObject(value)) return options.readQuantity(String(value)) as Json;
+  return Object.fromEntries(
+    Object.entries(value).map(([name, each]) => [name, readQuantities(each, options)]),
+  );
+}

@@ -1,0 +1,124 @@
+import { getIn, own } from '../values/json';
+import type { KubeObject } from '../values/object';
+import { quantityMillis } from '../values/quantity';
+import { differencesBetween, isWithin, type Difference } from './compare';
+import { typeOf } from './shapes';
+
+interface Update {
+  readonly before: KubeObject;
+  readonly after: KubeObject;
+}
+
+/** A field that cannot change, or cannot when `refuses` says so. */
+type Rule = string | readonly [field: string, refuses: (difference: Difference, update: Update) => boolean];
+
+const wasSet = ({ before }: Difference): boolean => before !== undefined;
+const wasFrozen = (_: Difference, { before }: Update): boolean => before.immutable === true;
+const FROZEN: readonly Rule[] = ['data', 'binaryData', 'immutable'].map((field) => [field, wasFrozen]);
+
+const RULES: Readonly<Record<string, readonly Rule[]>> = {
+  'apps/Deployment': ['spec.selector'],
+  'apps/ReplicaSet': ['spec.selector'],
+  'apps/DaemonSet': ['spec.selector'],
+  'apps/StatefulSet': [
+    'spec.selector',
+    'spec.serviceName',
+    'spec.volumeClaimTemplates',
+    'spec.podManagementPolicy',
+  ],
+  'batch/Job': [
+    'spec.selector',
+    'spec.completionMode',
+    'spec.podFailurePolicy',
+    'spec.successPolicy',
+    'spec.backoffLimitPerIndex',
+    'spec.managedBy',
+    ['spec.completions', (_, { after }) => !isElastic(after)],
+    ['spec.template', ({ field }, { before }) => !(specOf(before, 'suspend') && JOB_SCHEDULING.test(field))],
+  ],
+  '/Pod': [['spec', (difference) => !isPodUpdate(difference)]],
+  '/Service': [
+    // Left out, the address is kept, `None` included: that is refused only by a type that needs a real one.
+    [
+      'spec.clusterIP',
+      ({ after }, update) => after !== undefined && typeOfService(update.before) !== 'ExternalName',
+    ],
+    ['spec.type', (_, { before, after }) => specOf(before, 'clusterIP') === 'None' && needsAddress(after)],
+    ['spec.loadBalancerClass', (_, update) => isAlwaysLoadBalancer(update)],
+    ['spec.healthCheckNodePort', ({ after }, update) => after !== undefined && isAlwaysLoadBalancer(update)],
+  ],
+  '/PersistentVolumeClaim': [
+    'spec.accessModes',
+    'spec.selector',
+    'spec.volumeMode',
+    'spec.dataSource',
+    'spec.dataSourceRef',
+    'spec.resources.limits',
+    ['spec.storageClassName', wasSet],
+    ['spec.volumeName', wasSet],
+    ['spec.resources.requests.storage', shrinks],
+  ],
+  '/PersistentVolume': [
+    ...['volumeMode', 'csi', 'nfs', 'hostPath', 'local', 'iscsi', 'fc'].map((field) => `spec.${field}`),
+    ['spec.nodeAffinity', (_, { before }) => specOf(before, 'nodeAffinity') !== undefined],
+  ],
+  '/ResourceQuota': ['spec.scopes'],
+  '/ConfigMap': FROZEN,
+  '/Secret': ['type', ...FROZEN],
+  'rbac.authorization.k8s.io/RoleBinding': ['roleRef'],
+  'rbac.authorization.k8s.io/ClusterRoleBinding': ['roleRef'],
+  'storage.k8s.io/StorageClass': ['provisioner', 'parameters', 'reclaimPolicy', 'volumeBindingMode'],
+  'scheduling.k8s.io/PriorityClass': ['value', 'preemptionPolicy'],
+  'networking.k8s.io/IngressClass': ['spec.controller'],
+  'node.k8s.io/RuntimeClass': ['handler'],
+  'apiextensions.k8s.io/CustomResourceDefinition': ['spec.scope', 'spec.names.kind'],
+};
+
+/** What a Job that was created suspended may still change. */
+const JOB_SCHEDULING =
+  /^spec\.template\.(metadata\.(labels|annotations)|spec\.(nodeSelector|tolerations|schedulingGates|affinity\.nodeAffinity))\b/;
+
+/** The fields for which the API server refuses to update `before` to `after`. */
+export function refusedFields(
+  before: KubeObject,
+  after: KubeObject,
+  differences: readonly Difference[] = differencesBetween(before, after),
+): string[] {
+  return (own(RULES, typeOf(after)) ?? []).flatMap((rule) => {
+    const [field, refuses] = typeof rule === 'string' ? [rule, undefined] : rule;
+    const isRefused = (difference: Difference): boolean =>
+      isWithin(difference, field) && (refuses?.(difference, { before, after }) ?? true);
+    return differences.some(isRefused) ? [field] : [];
+  });
+}
+
+function specOf(object: KubeObject, field: string): unknown {
+  return getIn(object, ['spec', field]);
+}
+
+function isElastic(job: KubeObject): boolean {
+  return (
+    specOf(job, 'completionMode') === 'Indexed' && specOf(job, 'completions') === specOf(job, 'parallelism')
+  );
+}
+
+function isPodUpdate({ field, before }: Difference): boolean {
+  if (field === 'spec.tolerations') return before === undefined;
+  return /^spec\.(\w*[cC]ontainers\[[^\]]+\]\.image|activeDeadlineSeconds)$/.test(field);
+}
+
+function typeOfService(service: KubeObject): unknown {
+  return specOf(service, 'type');
+}
+
+function needsAddress(service: KubeObject): boolean {
+  return typeOfService(service) === 'NodePort' || typeOfService(service) === 'LoadBalancer';
+}
+
+function isAlwaysLoadBalancer({ before, after }: Update): boolean {
+  return typeOfService(before) === 'LoadBalancer' && typeOfService(after) === 'LoadBalancer';
+}
+
+function shrinks({ before, after }: Difference): boolean {
+  return (quantityMillis(String(after)) ?? 0n) < (quantityMillis(String(before)) ?? 0n);
+}

@@ -1,0 +1,62 @@
+import { deepEqual, getIn, type Json } from '../values/json';
+import type { KubeObject } from '../values/object';
+import { differencesBetween, isWithin, type Difference } from './compare';
+import { withoutDefaults } from './defaults';
+import { refusedFields } from './immutable';
+import { typeOf } from './shapes';
+
+const TEMPLATE = 'spec.template';
+
+/** Whether applying `after` over `before` rolls out a new revision of its pods. */
+export function restartsPods(before: KubeObject, after: KubeObject): boolean {
+  return restartCauses(before, after, differencesBetween(before, after)).length > 0;
+}
+
+/** Those of `differences` that roll out a new revision. */
+export function restartCauses(
+  before: KubeObject,
+  after: KubeObject,
+  differences: readonly Difference[],
+): Difference[] {
+  if (!rollsOutChanges(after) || refusedFields(before, after, differences).length > 0) return [];
+  const causes = differences.filter(
+    (difference) => isWithin(difference, TEMPLATE) && !keepsServiceAccount(before, difference),
+  );
+  return causes.length === 0 && isRespelt(before, after)
+    ? [{ field: `${TEMPLATE}.spec.containers` }]
+    : causes;
+}
+
+/** Whether the workload's controller replaces pods by itself when their template changes. */
+export function rollsOutChanges(workload: KubeObject): boolean {
+  const spec = (...path: string[]): Json | undefined => getIn(workload, ['spec', ...path]);
+  switch (typeOf(workload)) {
+    case 'apps/Deployment':
+      return spec('paused') !== true;
+    case 'apps/DaemonSet':
+      return spec('updateStrategy', 'type') !== 'OnDelete';
+    case 'apps/StatefulSet': {
+      const partition = Number(spec('updateStrategy', 'rollingUpdate', 'partition') ?? 0);
+      const holdsAllBack = partition > 0 && partition >= Number(spec('replicas') ?? Infinity);
+      return spec('updateStrategy', 'type') !== 'OnDelete' && !holdsAllBack;
+    }
+    default:
+      return false;
+  }
+}
+
+/** The server copies `serviceAccountName` to the older `serviceAccount`, and back again once it is left out. */
+export function keepsServiceAccount(before: KubeObject, { field, after }: Difference): boolean {
+  if (field !== `${TEMPLATE}.spec.serviceAccountName` || after !== undefined) return false;
+  const wrote = (name: string): boolean => Boolean(getIn(before, ['spec', 'template', 'spec', name]));
+  return wrote('serviceAccountName') !== wrote('serviceAccount');
+}
+
+/** A StatefulSet's revision is its template's stored text, in which `1Gi` and `1073741824` differ. */
+function isRespelt(before: KubeObject, after: KubeObject): boolean {
+  if (typeOf(after) !== 'apps/StatefulSet') return false;
+  const [earlier, later] = [before, after].map((object) =>
+    getIn(withoutDefaults(object), ['spec', 'template', 'spec', 'containers']),
+  );
+  return !deepEqual(earlier, later);
+}

@@ -1,0 +1,58 @@
+import { getIn, isObject, type Json, type JsonObject } from '../values/json';
+import type { KubeObject } from '../values/object';
+
+/** kubectl keeps a copy of the whole Secret in this annotation. */
+const LAST_APPLIED = 'kubectl.kubernetes.io/last-applied-configuration';
+const SECRET_NAME = /(passw(or)?d|secret|token|(api|access|private|secret)_?key)$/i;
+const PASSWORD_IN_URL = /:\/\/[^\s/:@]*:[^\s/@]+@/;
+
+type Hide = (value: string) => string;
+
+/**
+ * Makes a function that replaces each secret value in an object by a numbered stand-in. Equal values get equal
+ * numbers from one such function, so two versions of an object differ after it exactly where they did before.
+ */
+export function secretHider(): (object: KubeObject) => KubeObject {
+  const numbers = new Map<string, number>();
+  const hide: Hide = (value) => {
+    if (!numbers.has(value)) numbers.set(value, numbers.size + 1);
+    return `(hidden ${numbers.get(value)})`;
+  };
+  return (object) => hideIn(object, hide) as KubeObject;
+}
+
+export function isHidden(value: Json | undefined): boolean {
+  return typeof value === 'string' && /^\(hidden \d+\)$/.test(value);
+}
+
+/** Looks at every depth, since a custom resource may carry a whole Secret or a list of env. */
+function hideIn(value: Json | undefined, hide: Hide): Json | undefined {
+  if (Array.isArray(value)) return value.map((item) => hideIn(item, hide) ?? null);
+  if (!isObject(value)) return value;
+  if (isSecretEnv(value)) return { ...value, value: hide(String(value.value)) };
+  const map =
+    value.kind === 'Secret' && (value.data ?? value.stringData ?? value.metadata)
+      ? hideData(value, hide)
+      : value;
+  return Object.fromEntries(Object.entries(map).map(([key, each]) => [key, hideIn(each, hide)]));
+}
+
+function isSecretEnv({ name, value }: JsonObject): boolean {
+  if (typeof name !== 'string' || typeof value !== 'string' || value === '') return false;
+  return SECRET_NAME.test(name) || PASSWORD_IN_URL.test(value);
+}
+
+/** Folds `stringData` into `data`, as the server does. */
+function hideData({ stringData, ...secret }: JsonObject, hide: Hide): JsonObject {
+  const hidden = (map: Json | undefined, encoding: BufferEncoding): [string, string][] =>
+    Object.entries(isObject(map) ? map : {}).map(([key, value]) => [
+      key,
+      hide(Buffer.from(String(value), encoding).toString('base64')),
+    ]);
+  const data = Object.fromEntries([...hidden(secret.data, 'base64'), ...hidden(stringData, 'utf8')]);
+  const metadata = secret.metadata as JsonObject;
+  const copy = getIn(metadata, ['annotations', LAST_APPLIED]);
+  if (copy === undefined) return { ...secret, data };
+  const annotations = { ...(metadata.annotations as JsonObject), [LAST_APPLIED]: hide(String(copy)) };
+  return { ...secret, data, metadata: { ...metadata, annotations } };
+}
