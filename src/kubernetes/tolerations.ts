@@ -43,6 +43,9 @@ export function tolerationProblems(toleration: Toleration): Problem[] {
       'Set that effect, or remove it.',
     );
   }
+  if (tolerationSeconds != null && !Number.isInteger(tolerationSeconds)) {
+    report('tolerationSeconds', 'tolerationSeconds must be a whole number.');
+  }
   return problems;
 }
 

@@ -1,0 +1,125 @@
+/**
+ * Turns what users typed into JSON by Kubernetes' schema. It sees one layer at a time, so nothing is required, and
+ * `null` and `$patch: delete` are kept for the merge. A value with a problem is left out of the result.
+ */
+import type { Problem } from '../diagnostics/finding';
+import { isObject, type Json, type JsonObject } from '../values/json';
+import { asBoolean, asNumber, asText, TypedScalar } from '../values/raw';
+import { preferredTypeOf, typeOf } from './kinds';
+import { HERE, Report, type Step } from './report';
+import { checkScalar, unknownField, wrongType } from './scalars';
+import { CUSTOM_RESOURCE, structNamed, type Shape, type Struct } from './schema';
+
+const ANY: Shape = { form: 'any' };
+
+export function conformFragment(
+  type: 'Container' | 'PodSpec' | 'Probe',
+  raw: unknown,
+  problems: Problem[],
+): JsonObject {
+  return conformStruct(structNamed(type), raw, new Report(problems)) ?? {};
+}
+
+/** A whole object, by its apiVersion and kind. One of a custom kind keeps every field. */
+export function conformObject(raw: unknown, problems: Problem[]): JsonObject {
+  const at = new Report(problems);
+  const { apiVersion, kind } = isObject(raw) ? raw : ({} as JsonObject);
+  let type = CUSTOM_RESOURCE;
+  if (typeof kind === 'string') {
+    // A later layer may name an object by its kind alone.
+    type = typeof apiVersion === 'string' ? typeOf(apiVersion, kind, at) : preferredTypeOf(kind);
+  }
+  return conformStruct(structNamed(type), raw, at) ?? {};
+}
+
+/** A JSON merge patch for an object of that kind. */
+export function conformPatch(kind: string, raw: unknown, problems: Problem[]): JsonObject {
+  return conformStruct(structNamed(preferredTypeOf(kind)), raw, new Report(problems)) ?? {};
+}
+
+function conform(shape: Shape, raw: unknown, at: Report): Json | undefined {
+  switch (shape.form) {
+    case 'struct':
+      return conformStruct(structNamed(shape.name), raw, at);
+    case 'map':
+      return conformMap(shape.of, raw, at);
+    case 'list':
+      return conformList(shape.of, raw, at);
+    case 'any':
+    case 'jsonSchema':
+      return conformFreely(shape, raw, at);
+    case 'choice': {
+      const text = checkScalar('string', asText(raw), at) as string | undefined;
+      at.choice(HERE, text, shape.choices);
+      return text !== undefined && shape.choices.includes(text) ? text : undefined;
+    }
+    case 'boolean':
+      return checkScalar(shape.form, asBoolean(raw), at);
+    case 'int32':
+    case 'int64':
+    case 'intOrString':
+      return checkScalar(shape.form, asNumber(raw), at);
+    default:
+      return checkScalar(shape.form, asText(raw), at);
+  }
+}
+
+function conformStruct(struct: Struct, raw: unknown, at: Report): JsonObject | undefined {
+  if (!isObject(raw)) return wrongType('a map', raw, at);
+  const result: JsonObject = {};
+  for (const key in raw) {
+    const shape = struct.fields.get(key);
+    if (shape) conformEntry(shape, raw, key, result, at);
+    else if (key === '$patch' && raw[key] === 'delete') result[key] = 'delete';
+    else if (key === '$patch')
+      at.fail(key, '$patch can only be "delete".', 'To clear a field, set it to null.');
+    else if (struct.open) conformEntry(ANY, raw, key, result, at);
+    else if (raw[key] !== undefined) unknownField(struct, key, at);
+  }
+  return result;
+}
+
+function conformMap(shape: Shape, raw: unknown, at: Report): JsonObject | undefined {
+  if (!isObject(raw)) return wrongType('a map', raw, at);
+  const result: JsonObject = {};
+  for (const key in raw) conformEntry(shape, raw, key, result, at);
+  return result;
+}
+
+function conformEntry(shape: Shape, raw: JsonObject, key: string, result: JsonObject, at: Report): void {
+  if (key === '__proto__') return at.failKey(key, 'The key "__proto__" cannot be kept.', 'Rename it.');
+  const value = raw[key] == null ? raw[key] : conformAt(key, shape, raw[key], at);
+  if (value !== undefined) result[key] = value;
+}
+
+function conformList(shape: Shape, raw: unknown, at: Report): Json[] | undefined {
+  if (!Array.isArray(raw)) return wrongType('a list', raw, at);
+  return raw.map((item, index) => conformAt(index, shape, item, at)).filter((item) => item !== undefined);
+}
+
+function conformAt(step: Step, shape: Shape, raw: unknown, at: Report): Json | undefined {
+  at.path.push(step);
+  const value = conform(shape, raw, at);
+  at.path.pop();
+  return value;
+}
+
+/** With no schema to say otherwise, a scalar means what YAML says it means. */
+function conformFreely(shape: Shape, raw: unknown, at: Report): Json | undefined {
+  if (Array.isArray(raw)) return conformList(shape, raw, at);
+  if (isObject(raw)) return conformMap(shape, raw, at);
+  const value = raw instanceof TypedScalar ? raw.value : raw;
+  if (value === null || typeof value === 'string' || typeof value === 'boolean') return value;
+  if (typeof value !== 'number') return wrongType('JSON', value, at);
+
+  const text = asText(raw) as string;
+  // The bounds in a CRD's schema are floating point to Kubernetes too.
+  const approximate = shape.form === 'jsonSchema' || /^[-+]?[\d_]*(\.|e[-+]?\d)/i.test(text);
+  if (Math.abs(value) <= Number.MAX_SAFE_INTEGER || (approximate && Number.isFinite(value))) return value;
+  at.fail(
+    HERE,
+    `The number ${text} cannot be written exactly.`,
+    'Quote it if it is text, or use one below 2^53.',
+  );
+  return undefined;
+}

@@ -1,0 +1,120 @@
+import type { Path } from '../diagnostics/place';
+import { didYouMean, nearest } from '../diagnostics/suggest';
+import { quote } from '../diagnostics/words';
+import { own } from '../values/json';
+import { groupOf, type KubeObject } from '../values/object';
+import type { Report } from './report';
+import { CUSTOM_RESOURCE } from './schema';
+import { KINDS, KUBERNETES_VERSION } from './schema.generated';
+
+interface BuiltIn {
+  readonly apiVersion: string;
+  readonly group: string;
+  readonly namespaced: boolean;
+  readonly type: string;
+}
+
+/** The cluster-scoped kinds of widely used operators, by group. */
+const CLUSTER_SCOPED: Readonly<Record<string, readonly string[]>> = {
+  'admissionregistration.k8s.io': ['MutatingAdmissionPolicy', 'MutatingAdmissionPolicyBinding'],
+  'apiextensions.crossplane.io': ['CompositeResourceDefinition', 'Composition'],
+  'argoproj.io': ['ClusterAnalysisTemplate', 'ClusterWorkflowTemplate'],
+  'cert-manager.io': ['ClusterIssuer'],
+  'cilium.io': ['CiliumClusterwideNetworkPolicy', 'CiliumLoadBalancerIPPool'],
+  'cloud.google.com': ['ComputeClass'],
+  'crd.projectcalico.org': ['GlobalNetworkPolicy', 'GlobalNetworkSet', 'IPPool'],
+  'external-secrets.io': ['ClusterExternalSecret', 'ClusterSecretStore'],
+  'gateway.networking.k8s.io': ['GatewayClass'],
+  'karpenter.k8s.aws': ['EC2NodeClass'],
+  'karpenter.sh': ['NodeClaim', 'NodePool'],
+  'keda.sh': ['ClusterTriggerAuthentication'],
+  'kueue.x-k8s.io': ['ClusterQueue', 'ResourceFlavor', 'WorkloadPriorityClass'],
+  'kyverno.io': ['ClusterCleanupPolicy', 'ClusterPolicy'],
+  'monitoring.googleapis.com': ['ClusterPodMonitoring', 'ClusterRules'],
+  'pkg.crossplane.io': ['Configuration', 'Function', 'Provider'],
+  'snapshot.storage.k8s.io': ['VolumeSnapshotClass', 'VolumeSnapshotContent'],
+  'templates.gatekeeper.sh': ['ConstraintTemplate'],
+  'trust.cert-manager.io': ['Bundle'],
+};
+
+const IN_SPEC: Path = ['spec', 'template'];
+const POD_TEMPLATES: Readonly<Record<string, Path>> = {
+  CronJob: ['spec', 'jobTemplate', 'spec', 'template'],
+  DaemonSet: IN_SPEC,
+  Deployment: IN_SPEC,
+  Job: IN_SPEC,
+  Pod: [],
+  ReplicaSet: IN_SPEC,
+  ReplicationController: IN_SPEC,
+  StatefulSet: IN_SPEC,
+};
+
+const HINTS_BY_KIND: Readonly<Record<string, string>> = {
+  List: 'Write its items as separate objects.',
+  PodSecurityPolicy: 'It was removed in 1.25; use Pod Security labels on the Namespace.',
+};
+
+let builtIns: Map<string, BuiltIn[]> | undefined;
+
+/** Undefined for a custom kind, unless it is a well-known cluster-scoped one. */
+export function isNamespaced(apiVersion: string, kind: string): boolean | undefined {
+  const group = groupOf(apiVersion);
+  for (const version of versionsOf(kind)) if (version.group === group) return version.namespaced;
+  return group === 'constraints.gatekeeper.sh' || own(CLUSTER_SCOPED, group)?.includes(kind)
+    ? false
+    : undefined;
+}
+
+/** Where a workload keeps the `metadata` and `spec` of its pods. For a Pod, that is the object itself. */
+export function podTemplatePath({ apiVersion, kind }: KubeObject): Path | undefined {
+  const path = own(POD_TEMPLATES, kind);
+  return path && versionsOf(kind)[0]?.apiVersion === apiVersion ? path : undefined;
+}
+
+/** The schema type of a kind in its preferred version. */
+export function preferredTypeOf(kind: string): string {
+  return versionsOf(kind)[0]?.type ?? CUSTOM_RESOURCE;
+}
+
+/** The schema type of an object. Reports an apiVersion and kind that no cluster would serve. */
+export function typeOf(apiVersion: string, kind: string, at: Report): string {
+  const versions = versionsOf(kind);
+  for (const version of versions) if (version.apiVersion === apiVersion) return version.type;
+
+  const group = groupOf(apiVersion);
+  // A custom resource's group has a dot.
+  const reserved = !group.includes('.');
+  const builtIn =
+    reserved || [...allBuiltIns().values()].some((all) => all.some((one) => one.group === group));
+  const meant =
+    versions.find((version) => version.group === group) ??
+    versions.find((version) => builtIn || nearest(group, [version.group]));
+  if (meant) {
+    const message = `Kubernetes ${KUBERNETES_VERSION} does not serve ${kind} under ${quote(apiVersion)}.`;
+    at.fail('apiVersion', message, `Use apiVersion: ${meant.apiVersion}.`);
+  } else if (builtIn) {
+    // In a group with a dot, a kind that is no slip may belong to a later Kubernetes.
+    const hint = own(HINTS_BY_KIND, kind) ?? didYouMean(kind, allBuiltIns().keys());
+    const otherwise = 'For a custom resource, give its group, as in example.com/v1.';
+    if (hint || reserved)
+      at.fail('kind', `${quote(apiVersion)} has no kind ${quote(kind)}.`, hint ?? otherwise);
+  } else if (!/^[a-z0-9][-.a-z0-9]*\/[a-z][-a-z0-9]*$/.test(apiVersion)) {
+    at.fail('apiVersion', `${quote(apiVersion)} is not an apiVersion.`, 'Write it as example.com/v1.');
+  }
+  return CUSTOM_RESOURCE;
+}
+
+function versionsOf(kind: string): readonly BuiltIn[] {
+  return allBuiltIns().get(kind) ?? [];
+}
+
+function allBuiltIns(): Map<string, BuiltIn[]> {
+  if (builtIns) return builtIns;
+  builtIns = new Map();
+  for (const line of KINDS) {
+    const [apiVersion = '', kind = '', scope, type = ''] = line.split(' ');
+    const version = { apiVersion, group: groupOf(apiVersion), namespaced: scope === 'namespaced', type };
+    builtIns.set(kind, [...(builtIns.get(kind) ?? []), version]);
+  }
+  return builtIns;
+}

@@ -1,0 +1,90 @@
+import { didYouMean } from '../diagnostics/suggest';
+import { listOf, quote } from '../diagnostics/words';
+import { checkQuantity } from '../values/quantity';
+import { asText } from '../values/raw';
+import { HERE, type Report } from './report';
+import type { ScalarForm, Struct } from './schema';
+import { KUBERNETES_VERSION } from './schema.generated';
+
+const INT32 = 2 ** 31;
+const TIME = /^\d{4}-\d\d-\d\dT([01]\d|2[0-3]):\d\d:\d\d(\.\d+)?(Z|[-+]\d\d:\d\d)$/;
+const MOST_FIELDS_LISTED = 12;
+
+/** Reports a value that the API server could not decode. Returns it, a quantity in canonical form, or undefined. */
+export function checkScalar(
+  form: ScalarForm,
+  value: unknown,
+  at: Report,
+): string | number | boolean | undefined {
+  switch (form) {
+    case 'string':
+      return typeof value === 'string' ? value : wrongType('text', value, at);
+    case 'boolean':
+      return typeof value === 'boolean' ? value : wrongType('true or false', value, at);
+    case 'int32':
+      return checkInteger(value, INT32, at);
+    case 'int64':
+      return checkInteger(value, Number.MAX_SAFE_INTEGER + 1, at);
+    case 'intOrString':
+      return typeof value === 'string' ? value : checkInteger(value, INT32, at);
+    case 'time':
+      if (typeof value === 'string' && TIME.test(value) && !Number.isNaN(Date.parse(value))) return value;
+      return wrongType('a time such as 2025-01-31T12:00:00Z', value, at);
+    case 'bytes':
+      if (typeof value === 'string' && isBase64(value)) return value;
+      // The value is left out of the message, since it is usually a secret.
+      at.fail(
+        HERE,
+        `${at.nameOf(HERE)} must be base64.`,
+        "Encode it, or put a Secret's text under stringData.",
+      );
+      return undefined;
+    default: {
+      if (typeof value !== 'string' && typeof value !== 'number') return wrongType('a quantity', value, at);
+      const verdict = checkQuantity(form === 'ratio' ? form : String(at.path.at(-1)), String(value));
+      if ('value' in verdict) return verdict.value;
+      at.fail(HERE, verdict.message, verdict.hint);
+      return undefined;
+    }
+  }
+}
+
+export function wrongType(expected: string, value: unknown, at: Report): undefined {
+  at.fail(HERE, `${at.nameOf(HERE)} must be ${expected}, not ${describe(value)}.`);
+  return undefined;
+}
+
+export function unknownField(struct: Struct, key: string, at: Report): void {
+  const fields = [...struct.fields.keys()];
+  const type = struct.name.replace(/^[A-Z][a-z]+V\d(?=[A-Z])/, '');
+  const otherwise =
+    fields.length <= MOST_FIELDS_LISTED
+      ? `Its fields are ${listOf(fields)}.`
+      : `Check its spelling and indentation against the API reference of Kubernetes ${KUBERNETES_VERSION}.`;
+  at.failKey(
+    key,
+    `${type} has no field ${quote(key)}.`,
+    didYouMean(key, fields) ?? otherwise,
+    'unknown-field',
+  );
+}
+
+function checkInteger(value: unknown, bound: number, at: Report): number | undefined {
+  if (typeof value !== 'number' || !Number.isInteger(value)) return wrongType('a whole number', value, at);
+  if (Math.abs(value) < bound) return value;
+  at.fail(HERE, `${at.nameOf(HERE)} is too large.`, `Use a number below ${bound}.`);
+  return undefined;
+}
+
+function isBase64(text: string): boolean {
+  const joined = text.replace(/[\r\n]/g, '');
+  return joined.length % 4 === 0 && /^[A-Za-z0-9+/]*={0,2}$/.test(joined);
+}
+
+function describe(value: unknown): string {
+  if (value == null) return 'empty';
+  if (typeof value === 'string') return quote(value);
+  const text = asText(value);
+  if (typeof text === 'string') return text;
+  return Array.isArray(value) ? 'a list' : 'a map';
+}

@@ -1,0 +1,51 @@
+import { own } from '../values/json';
+import { TYPES } from './schema.generated';
+
+export type ScalarForm =
+  'string' | 'boolean' | 'int32' | 'int64' | 'intOrString' | 'quantity' | 'ratio' | 'bytes' | 'time';
+
+/** What Kubernetes expects at one place of an object. */
+export type Shape =
+  | { readonly form: ScalarForm | 'any' | 'jsonSchema' }
+  | { readonly form: 'choice'; readonly choices: readonly string[] }
+  | { readonly form: 'list' | 'map'; readonly of: Shape }
+  | { readonly form: 'struct'; readonly name: string };
+
+export interface Struct {
+  readonly name: string;
+  readonly fields: ReadonlyMap<string, Shape>;
+  readonly required: readonly string[];
+  /** Whether fields that are not listed are allowed. */
+  readonly open: boolean;
+}
+
+/** The type of an object whose kind Kubernetes does not define. */
+export const CUSTOM_RESOURCE = 'CustomResource';
+
+const structs = new Map<string, Struct>();
+
+/** Types are decoded on first use; a run needs few of them. */
+export function structNamed(name: string): Struct {
+  let struct = structs.get(name);
+  if (!struct) structs.set(name, (struct = decodeStruct(name)));
+  return struct;
+}
+
+/** Reads `name!:string ports:[]ContainerPort labels:{}string protocol:=TCP|UDP`, where `!` means required. */
+function decodeStruct(name: string): Struct {
+  const fields = new Map<string, Shape>();
+  const required: string[] = [];
+  for (const entry of (own(TYPES, name) ?? 'apiVersion:string kind:string metadata:ObjectMeta').split(' ')) {
+    const [, field = '', mark, shape = ''] = /^(.+?)(!?):(.*)$/.exec(entry) ?? [];
+    fields.set(field, decodeShape(shape));
+    if (mark) required.push(field);
+  }
+  return { name, fields, required, open: name === CUSTOM_RESOURCE };
+}
+
+function decodeShape(text: string): Shape {
+  if (text.startsWith('[]')) return { form: 'list', of: decodeShape(text.slice(2)) };
+  if (text.startsWith('{}')) return { form: 'map', of: decodeShape(text.slice(2)) };
+  if (text.startsWith('=')) return { form: 'choice', choices: text.slice(1).split('|') };
+  return Object.hasOwn(TYPES, text) ? { form: 'struct', name: text } : { form: text as ScalarForm };
+}
