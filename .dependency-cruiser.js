@@ -11,6 +11,7 @@ const LAYERS = [
   'output',
   'diff',
   'project',
+  'library',
   'importer',
   'server',
   'cli',
