@@ -1,0 +1,116 @@
+import type { ClusterBuild } from '../constructs/unit';
+import { below, type Place } from '../diagnostics/place';
+import { tolerates } from '../kubernetes/tolerations';
+import type { NodePool } from '../model/cluster';
+import { isKind } from '../values/object';
+import { mapsOf } from './fields';
+import { needsOf, type Need } from './needs';
+import { Packing, podsPerNode, type Demand, type Shortage } from './packing';
+import { pinOf } from './pinning';
+import type { Replicas, Workload } from './workloads';
+
+export type Taint = NonNullable<NonNullable<NodePool['nodes']>['taints']>[number];
+
+/** A workload on the pool that it is pinned to. */
+export interface Tenant {
+  readonly workload: Workload;
+  readonly needs: readonly Need[];
+  /** The pool's taints that keep its pods off. */
+  readonly untolerated: readonly Taint[];
+  /** The pods that it keeps running; none for a Job. */
+  readonly pods: Replicas;
+  /** The most pods that other pools could take. */
+  readonly roomElsewhere: number;
+}
+
+/** A pool with facts about its nodes, and what is pinned to it. */
+export interface LoadedPool {
+  readonly pool: NodePool;
+  readonly place: Place;
+  /** Infinity if the pool has no `max`. */
+  readonly nodes: number;
+  readonly tenants: readonly Tenant[];
+}
+
+export function loadedPools({ cluster, place }: ClusterBuild, running: readonly Workload[]): LoadedPool[] {
+  const pools = cluster.nodePools ?? [];
+  const loaded = new Map<NodePool, LoadedPool & { tenants: Tenant[] }>();
+  pools.forEach((pool, index) => {
+    if (!pool.nodes) return;
+    loaded.set(pool, { pool, place: below(place, 'nodePools', index), nodes: nodesOf(pool), tenants: [] });
+  });
+  if (loaded.size === 0) return [];
+
+  for (const workload of running) {
+    const pin = pinOf(workload, pools);
+    if (!pin) continue;
+    loaded.get(pin.pool)?.tenants.push({
+      workload,
+      needs: needsOf(workload, pin.pool),
+      untolerated: untoleratedTaints(workload, pin.pool),
+      pods: lastingPods(workload, pin.pool),
+      roomElsewhere: pin.alternatives.reduce((room, other) => room + roomOn(other, workload), 0),
+    });
+  }
+  return [...loaded.values()];
+}
+
+export function lastingPods({ replicas, object }: Workload, pool: NodePool): Replicas {
+  const pods = isKind(object, 'apps', 'DaemonSet') ? (pool.nodes?.max ?? 1) : 0;
+  return replicas ?? { min: pods, max: pods };
+}
+
+/** Whether one pod could run on an empty node of the pool. */
+export function isAdmitted({ untolerated, needs }: Tenant): boolean {
+  return untolerated.length === 0 && podsPerNode(needs) > 0;
+}
+
+/** Why so many of a tenant's pods have no room, even with every node that they may use to themselves. */
+export function shortageAlone(tenant: Tenant, pods: number, nodes: number): Shortage | undefined {
+  const podsHere = pods - tenant.roomElsewhere;
+  const fitting = podsPerNode(tenant.needs);
+  const need = tenant.needs.find((candidate) => podsPerNode([candidate]) === fitting);
+  return need && podsHere > fitting * nodes
+    ? { cause: 'count', need, pods, podsPerNode: fitting }
+    : undefined;
+}
+
+/** The tenants that compete for a pool's nodes, leaving out those that already have an error of their own. */
+export function competitors({ tenants, nodes }: LoadedPool): Tenant[] {
+  return tenants.filter(
+    (tenant) =>
+      tenant.roomElsewhere === 0 && isAdmitted(tenant) && !shortageAlone(tenant, tenant.pods.min, nodes),
+  );
+}
+
+export function packingOf(
+  tenants: readonly Tenant[],
+  nodes: number,
+  podsOf: (tenant: Tenant) => number,
+): Packing {
+  const demands = tenants.map((tenant): Demand => ({ needs: tenant.needs, pods: podsOf(tenant) }));
+  return new Packing(
+    demands.filter(({ needs, pods }) => needs.length > 0 && pods > 0),
+    nodes,
+  );
+}
+
+function nodesOf(pool: NodePool): number {
+  return pool.nodes?.max ?? Infinity;
+}
+
+function roomOn(pool: NodePool, workload: Workload): number {
+  const fitting = untoleratedTaints(workload, pool).length > 0 ? 0 : podsPerNode(needsOf(workload, pool));
+  return fitting === 0 || nodesOf(pool) === 0 ? 0 : fitting * nodesOf(pool);
+}
+
+function untoleratedTaints({ podSpec, object }: Workload, pool: NodePool): Taint[] {
+  const tolerations = mapsOf(podSpec.tolerations);
+  return (pool.nodes?.taints ?? []).filter(
+    (taint) =>
+      taint.effect !== 'PreferNoSchedule' &&
+      // Kubernetes adds tolerations of node conditions to a DaemonSet's pods.
+      !(object.kind === 'DaemonSet' && taint.key.startsWith('node.kubernetes.io/')) &&
+      !tolerations.some((toleration) => tolerates(toleration, taint)),
+  );
+}

@@ -1,0 +1,59 @@
+import type { JsonObject } from '../values/json';
+import { quantityMillis } from '../values/quantity';
+import { mapOf, mapsOf } from './fields';
+
+/** Resource name to thousandths of its unit. */
+export type Amounts = Map<string, bigint>;
+
+/** What the scheduler reserves for one pod. */
+export function podRequests(podSpec: JsonObject): Amounts {
+  const running: Amounts = new Map();
+  const peak: Amounts = new Map();
+  // Init containers run one at a time, each beside the sidecars that started before it.
+  for (const container of mapsOf(podSpec.initContainers)) {
+    for (const [name, amount] of containerRequests(container)) {
+      const withSidecars = amount + (running.get(name) ?? 0n);
+      if (isSidecar(container)) running.set(name, withSidecars);
+      else raise(peak, name, withSidecars);
+    }
+  }
+  for (const container of mapsOf(podSpec.containers)) add(running, containerRequests(container));
+  for (const [name, amount] of peak) raise(running, name, amount);
+
+  const podLevel = mapOf(podSpec.resources);
+  for (const [name, limit] of amountsOf(podLevel.limits)) {
+    if (!running.has(name) || name.startsWith('hugepages-')) running.set(name, limit);
+  }
+  for (const [name, request] of amountsOf(podLevel.requests)) running.set(name, request);
+  add(running, amountsOf(podSpec.overhead));
+  return running;
+}
+
+/** A limit stands in for a request that is not set. */
+export function containerRequests(container: JsonObject): Amounts {
+  const { limits, requests } = mapOf(container.resources);
+  return new Map([...amountsOf(limits), ...amountsOf(requests)]);
+}
+
+/** Whether an init container keeps running beside the others. */
+export function isSidecar(initContainer: JsonObject): boolean {
+  return initContainer.restartPolicy === 'Always';
+}
+
+export function amountsOf(quantities: unknown): Amounts {
+  const amounts: Amounts = new Map();
+  for (const [name, quantity] of Object.entries(mapOf(quantities))) {
+    if (typeof quantity !== 'string' && typeof quantity !== 'number') continue;
+    const amount = quantityMillis(quantity);
+    if (amount !== undefined && amount >= 0n) amounts.set(name, amount);
+  }
+  return amounts;
+}
+
+export function add(total: Amounts, amounts: Amounts, times: number = 1): void {
+  for (const [name, amount] of amounts) total.set(name, (total.get(name) ?? 0n) + amount * BigInt(times));
+}
+
+function raise(peak: Amounts, name: string, amount: bigint): void {
+  if (amount >= (peak.get(name) ?? 0n)) peak.set(name, amount);
+}

@@ -1,0 +1,122 @@
+import type { Path } from '../diagnostics/place';
+import type { ResolvedResource } from '../config/resolve';
+import { replicaRange } from '../model/hosting';
+import { getIn, type JsonObject } from '../values/json';
+import { groupOf, isKind } from '../values/object';
+import { countOf, mapOf, textOf } from './fields';
+import type { Inventory, Item } from './inventory';
+
+export interface Replicas {
+  readonly min: number;
+  readonly max: number;
+  /** Something that Berth cannot see may run more than `max`. */
+  readonly unbounded?: boolean;
+}
+
+/** An object that makes pods. */
+export interface Workload extends Item {
+  /** Set for a resource's own Deployment, and not for its other `objects`. */
+  readonly resource?: ResolvedResource;
+  readonly templatePath: Path;
+  readonly podLabels: JsonObject;
+  readonly podSpec: JsonObject;
+  /** Absent where pods come and go, or follow the nodes: a Job, a bare Pod, a DaemonSet. */
+  readonly replicas?: Replicas;
+  /** The HorizontalPodAutoscaler or KEDA ScaledObject that aims at it. */
+  readonly autoscaler?: Item;
+}
+
+const TEMPLATE = ['spec', 'template'];
+
+const KINDS = [
+  { group: 'apps', kind: 'Deployment', templatePath: TEMPLATE, replicated: true },
+  { group: 'apps', kind: 'StatefulSet', templatePath: TEMPLATE, replicated: true },
+  { group: 'apps', kind: 'ReplicaSet', templatePath: TEMPLATE, replicated: true },
+  { group: '', kind: 'ReplicationController', templatePath: TEMPLATE, replicated: true },
+  { group: 'apps', kind: 'DaemonSet', templatePath: TEMPLATE, replicated: false },
+  { group: 'batch', kind: 'Job', templatePath: TEMPLATE, replicated: false },
+  { group: 'batch', kind: 'CronJob', templatePath: ['spec', 'jobTemplate', ...TEMPLATE], replicated: false },
+  { group: '', kind: 'Pod', templatePath: [], replicated: false },
+];
+
+const KEDA_DEFAULT_MAX = 100;
+
+export function workloadsOf(inventory: Inventory): Workload[] {
+  const autoscalers = autoscalersByTarget(inventory);
+  return KINDS.flatMap(({ group, kind, templatePath, replicated }) =>
+    inventory.ofKind(group, kind).map((item): Workload => {
+      const template = mapOf(getIn(item.object, templatePath));
+      const autoscaler = autoscalers.get(item);
+      const resource = resourceBehind(item);
+      return {
+        unit: item.unit,
+        object: item.object,
+        resource,
+        templatePath,
+        podLabels: mapOf(mapOf(template.metadata).labels),
+        podSpec: mapOf(template.spec),
+        replicas: replicated ? replicasOf(item, autoscaler, resource) : undefined,
+        autoscaler,
+      };
+    }),
+  );
+}
+
+export function isStopped({ replicas, object }: Workload): boolean {
+  return replicas ? replicas.max === 0 : mapOf(object.spec).suspend === true;
+}
+
+/** The resource that an object was made for. Those carry its name, and its other `objects` seldom do. */
+export function resourceBehind({ unit: { resource }, object }: Item): ResolvedResource | undefined {
+  if (object.metadata.name !== resource?.name || object.metadata.namespace !== resource.namespace) {
+    return undefined;
+  }
+  const isMade =
+    isKind(object, 'apps', 'Deployment') ||
+    isKind(object, 'policy', 'PodDisruptionBudget') ||
+    isKind(object, 'autoscaling', 'HorizontalPodAutoscaler');
+  return isMade ? resource : undefined;
+}
+
+function autoscalersByTarget(inventory: Inventory): Map<Item, Item> {
+  const byTarget = new Map<Item, Item>();
+  for (const autoscaler of [
+    ...inventory.ofKind('keda.sh', 'ScaledObject'),
+    ...inventory.ofKind('autoscaling', 'HorizontalPodAutoscaler'),
+  ]) {
+    const { apiVersion, kind, name } = mapOf(mapOf(autoscaler.object.spec).scaleTargetRef);
+    const target = inventory.find(
+      textOf(apiVersion) ?? 'apps/v1',
+      textOf(kind) ?? 'Deployment',
+      autoscaler.object.metadata.namespace,
+      textOf(name) ?? '',
+    );
+    if (target) byTarget.set(target, autoscaler);
+  }
+  return byTarget;
+}
+
+function replicasOf(item: Item, autoscaler?: Item, resource?: ResolvedResource): Replicas {
+  const written = countOf(mapOf(item.object.spec).replicas);
+  const scaling = mapOf(autoscaler?.object.spec);
+  // An HPA leaves a workload at 0 alone.
+  if (autoscaler && groupOf(autoscaler.object.apiVersion) === 'autoscaling' && written !== 0) {
+    return between(countOf(scaling.minReplicas) ?? 1, countOf(scaling.maxReplicas) ?? 1);
+  }
+  if (autoscaler?.object.kind === 'ScaledObject') {
+    return between(
+      countOf(scaling.minReplicaCount) ?? 0,
+      countOf(scaling.maxReplicaCount) ?? KEDA_DEFAULT_MAX,
+    );
+  }
+  if (written !== undefined) return { min: written, max: written };
+
+  const hosting = resource?.spec.hosting;
+  const range = hosting && replicaRange(hosting);
+  if (!range?.external) return { min: 1, max: 1, unbounded: true };
+  return { ...between(range.min, Math.max(range.max, 1)), unbounded: hosting?.maxReplicas === undefined };
+}
+
+function between(min: number, max: number): Replicas {
+  return { min, max: Math.max(min, max) };
+}
