@@ -15,6 +15,9 @@ export type ResourceDocument = JsonObject;
 /** `GET /resources`. Each document has its `slug` filled in. */
 export type ResourceList = (ResourceDocument & { slug: string })[];
 
+/** In the answer to a write, a diagnostic that lies in the written resource carries its `slug`. */
+export type WriteDiagnostic = Diagnostic & { readonly slug?: string };
+
 /** The answer to PATCH, POST and DELETE, dry run or not. */
 export interface WriteResult {
   /** As now written; for DELETE, as it was. */
@@ -22,7 +25,7 @@ export interface WriteResult {
   /** What the new output changes, against the output that was on disk. */
   readonly diff: DiffReport;
   /** Warnings on the whole config. */
-  readonly diagnostics: readonly Diagnostic[];
+  readonly diagnostics: readonly WriteDiagnostic[];
   /** The commit that `--commit` made. */
   readonly commit?: string;
 }
@@ -35,7 +38,7 @@ export interface ProblemDetails {
   readonly detail: string;
   readonly hint?: string;
   /** Each `path` starts at the root of its document: `hosting.cpu`, `overrides.staging.hosting.nodePool`. */
-  readonly diagnostics: readonly Diagnostic[];
+  readonly diagnostics: readonly WriteDiagnostic[];
   /** Clusters that the write would leave empty. Name them in `?allowEmpty=a,b` to go on. */
   readonly emptiedClusters?: readonly string[];
 }
@@ -71,8 +74,8 @@ export interface ClusterOverview {
   readonly name: string;
   readonly labels: StringMap;
   readonly nodePools: readonly NodePool[];
-  /** The `hosting` of the cluster's `defaults`: what a resource gets where it sets nothing. */
-  readonly defaultHosting: JsonObject;
+  /** What a resource gets where it sets nothing. */
+  readonly defaults: JsonObject;
   readonly usage: readonly PoolUsage[];
 }
 
