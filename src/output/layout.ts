@@ -1,0 +1,24 @@
+export const GITOPS_FOLDER = '_gitops';
+export const README = 'README.md';
+
+export interface OutputFile {
+  /** Under the output folder, with forward slashes. */
+  readonly path: string;
+  readonly text: string;
+}
+
+export function gitOpsPath(tool: string, cluster: string): string {
+  return `${GITOPS_FOLDER}/${tool}/${cluster}.k8s.yaml`;
+}
+
+/** The cluster that an output file belongs to, its GitOps files included. */
+export function clusterOf(path: string): string {
+  const folder = path.slice(0, path.indexOf('/'));
+  if (folder !== GITOPS_FOLDER) return folder;
+  return path.slice(path.lastIndexOf('/') + 1).replace(/\.k8s\.yaml$/, '');
+}
+
+/** Whether a sync applies this file to its cluster. */
+export function holdsClusterObjects(path: string): boolean {
+  return !path.endsWith(README) && !path.startsWith(`${GITOPS_FOLDER}/`);
+}

@@ -1,0 +1,143 @@
+import fs from 'node:fs';
+import path from 'node:path';
+import { isInside, shownPath } from '../config/source/disk';
+import { Failure } from '../diagnostics/failure';
+import type { Finding } from '../diagnostics/finding';
+import { placeInFile, type Place } from '../diagnostics/place';
+import { quote } from '../diagnostics/words';
+import { clusterOf, holdsClusterObjects, type OutputFile } from './layout';
+import { readOutput } from './read';
+
+export interface PlanOptions {
+  readonly cwd: string;
+  readonly outDir: string;
+  readonly configDir: string;
+  /** The whole output of `clusters`. */
+  readonly files: readonly OutputFile[];
+  /** Other clusters' output is left alone. @default all */
+  readonly clusters?: readonly string[];
+  /** Clusters that may lose all their objects, or their folder. */
+  readonly allowEmpty?: readonly string[];
+}
+
+export interface OutputPlan {
+  readonly outDir: string;
+  /** Files that are new or changed. */
+  readonly writes: OutputFile[];
+  /** Generated files that the config no longer gives. */
+  readonly removals: string[];
+  /** The generated files on disk now. */
+  readonly existing: OutputFile[];
+  /** A plan with an error must not be published. */
+  readonly findings: Finding[];
+}
+
+type PlaceOf = (relative: string) => Place;
+
+/** Left by file managers. No sync reads them. */
+const HARMLESS = /\/(?:\.DS_Store|Thumbs\.db)$/;
+
+/** Compares the wanted output with the disk. Writes nothing. */
+export function planOutput(options: PlanOptions): OutputPlan {
+  const { cwd, outDir, files, clusters, allowEmpty = [] } = options;
+  refuseOverlap(options);
+  const { files: existing, foreign } = readOutput(outDir, clusters);
+  const placeOf: PlaceOf = (relative) => placeInFile(shownPath(cwd, path.join(outDir, relative)));
+  const stale = new Map(existing.map((file) => [file.path, file.text]));
+  const writes = files.filter((file) => {
+    const text = stale.get(file.path);
+    stale.delete(file.path);
+    return text !== file.text;
+  });
+  const findings = [
+    ...foreignFindings(foreign, files, placeOf),
+    ...(stale.size > 0 ? emptiedClusters(existing, files, allowEmpty, placeOf) : []),
+  ];
+  return { outDir, writes, removals: [...stale.keys()], existing, findings };
+}
+
+function refuseOverlap({ cwd, outDir, configDir }: PlanOptions): void {
+  const [out, config] = [realPath(outDir), realPath(configDir)];
+  const relation = out === config ? 'is' : isInside(config, out) ? 'is inside' : 'holds';
+  if (!isInside(config, out) && !isInside(out, config)) return;
+  throw new Failure(
+    `The output folder ${quote(shownPath(cwd, outDir))} ${relation} the config folder ${quote(shownPath(cwd, configDir))}.`,
+    'Give the output a folder of its own, such as --out dist.',
+  );
+}
+
+/** With links resolved as far as the path exists. */
+function realPath(file: string): string {
+  try {
+    return fs.realpathSync.native(file);
+  } catch {
+    const parent = path.dirname(file);
+    return parent === file ? file : path.join(realPath(parent), path.basename(file));
+  }
+}
+
+function foreignFindings(
+  foreign: readonly string[],
+  files: readonly OutputFile[],
+  placeOf: PlaceOf,
+): Finding[] {
+  if (foreign.length === 0) return [];
+  const needed = new Set<string>();
+  for (const file of files) {
+    for (let at = file.path; at !== '.' && !needed.has(at); at = path.posix.dirname(at)) needed.add(at);
+  }
+  const clusters = new Set(files.map((file) => clusterOf(file.path)));
+  return foreign.flatMap((relative): Finding | [] => {
+    const place = placeOf(relative);
+    if (needed.has(relative)) {
+      const message = `Berth did not write ${place.origin.file} (a link, or a file without the generated mark), and the output needs its place.`;
+      return {
+        code: 'duplicate',
+        place,
+        message,
+        hint: 'Move or delete it. Berth replaces only its own files.',
+      };
+    }
+    const [cluster = ''] = relative.split('/', 1);
+    if (!clusters.has(cluster) || HARMLESS.test(relative)) return [];
+    return {
+      code: 'foreign-file',
+      place,
+      cluster,
+      message: `Berth did not write ${place.origin.file}, so a sync may apply it unchecked, or fail on it.`,
+      hint: 'Move it out of the cluster\'s folder, or bring its objects into the config with "berth import manifests".',
+    };
+  });
+}
+
+/** A sync prunes what is gone, so losing everything is more often a mistake than a wish. */
+function emptiedClusters(
+  existing: readonly OutputFile[],
+  files: readonly OutputFile[],
+  allowEmpty: readonly string[],
+  placeOf: PlaceOf,
+): Finding[] {
+  const after = hasObjectsByCluster(files);
+  return [...hasObjectsByCluster(existing)].flatMap(([cluster, hadObjects]): Finding | [] => {
+    const removed = !after.has(cluster);
+    if (allowEmpty.includes(cluster) || !(removed || (hadObjects && !after.get(cluster)))) return [];
+    return {
+      code: 'invalid-value',
+      place: placeOf(cluster),
+      cluster,
+      message: removed
+        ? `The config has no cluster ${quote(cluster)} any more, so this run would remove its output.`
+        : `This run would leave cluster ${quote(cluster)} with no objects, and a sync could then prune all that runs there.`,
+      hint: `If that is intended, run "berth synth --allow-empty ${cluster}", or set BERTH_ALLOW_EMPTY=${cluster}.`,
+    };
+  });
+}
+
+function hasObjectsByCluster(files: readonly OutputFile[]): Map<string, boolean> {
+  const clusters = new Map<string, boolean>();
+  for (const file of files) {
+    const cluster = clusterOf(file.path);
+    if (!clusters.get(cluster)) clusters.set(cluster, holdsClusterObjects(file.path));
+  }
+  return clusters;
+}
