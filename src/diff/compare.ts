@@ -33,11 +33,16 @@ class Amount {
 
 /** Where two versions of an object differ in meaning. Secret values are compared, but hidden in the result. */
 export function differencesBetween(before: KubeObject, after: KubeObject): Difference[] {
-  const found: Difference[] = [];
   const [earlier, later] = [before, after]
     .map(secretHider())
     .map((object) => withoutDefaults(object, (text) => new Amount(text)));
-  compare(earlier, later, '', found);
+  return differencesIn(earlier, later);
+}
+
+/** Where two plain values differ. */
+export function differencesIn(before: Json | undefined, after: Json | undefined): Difference[] {
+  const found: Difference[] = [];
+  compare(before, after, '', found);
   return found;
 }
 
@@ -58,7 +63,7 @@ export function isWithin(difference: Difference, field: string): boolean {
 }
 
 function brief(value: Json | undefined): string | undefined {
-  if (value === undefined || isHidden(value)) return undefined;
+  if (value === undefined || isHidden(value) || (isObject(value) && isEmpty(value))) return undefined;
   const text = typeof value === 'string' && /^\S+$/.test(value) ? value : JSON.stringify(value);
   return text.length > LONGEST_VALUE ? undefined : text;
 }

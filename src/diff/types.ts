@@ -1,12 +1,13 @@
 import type { Unit } from '../constructs/unit';
 
+/** Gravest first, which is the order of a report. */
 export const HAZARD_CODES = [
-  'pdb-removed',
+  'resource-removed',
+  'immutable-field',
+  'scaled-to-zero',
   'recreate-downtime',
   'autoscaler-handover',
-  'immutable-field',
-  'resource-removed',
-  'scaled-to-zero',
+  'pdb-removed',
 ] as const;
 
 export type HazardCode = (typeof HAZARD_CODES)[number];

@@ -1,0 +1,79 @@
+import type { Colors } from '../../diagnostics/text';
+import { printable } from '../../diagnostics/words';
+import type { DiffReport, Hazard, Summary } from '../types';
+import {
+  fateOf,
+  NO_CHANGES,
+  outlineOf,
+  POOLS_TITLE,
+  subjectOf,
+  withoutLogCommands,
+  type HazardEntry,
+  type Shared,
+} from './outline';
+
+/** The report for a terminal or a CI log. */
+export function formatDiffText(
+  report: DiffReport,
+  colors: Colors,
+  isAccepted: (hazard: Hazard) => boolean = () => false,
+): string {
+  if (report.summaries.length === 0) return `${NO_CHANGES}\n`;
+  const { totals, hazards, routes, pools } = outlineOf(report, isAccepted);
+  const list = (title: string, entries: readonly Shared[]): string[] => [
+    colors.bold(title),
+    ...entries.map(
+      ({ subject, text, clusters }) => `  ${line(`${subject}: ${text}`)} ${on(clusters, colors)}`,
+    ),
+  ];
+  const paragraphs = [
+    totals.map(colors.bold),
+    ...hazards.map((hazard) => hazardLines(hazard, colors)),
+    ...report.summaries.map((summary) => summaryLines(summary, colors)),
+    ...(routes.length > 0 ? [list('Routes', routes)] : []),
+    ...(pools.length > 0 ? [list(POOLS_TITLE, pools)] : []),
+  ];
+  return withoutLogCommands(`${paragraphs.map((lines) => lines.join('\n')).join('\n\n')}\n`);
+}
+
+function hazardLines({ subject, text, clusters, hint, isAccepted }: HazardEntry, colors: Colors): string[] {
+  const label = isAccepted ? colors.yellow('accepted hazard') : colors.red('hazard');
+  return [
+    `${label} ${colors.bold(line(subject))} ${on(clusters, colors)}`,
+    ...[text, ...(hint?.split('\n') ?? [])].map((each) => `  ${line(each)}`),
+  ];
+}
+
+function summaryLines(summary: Summary, colors: Colors): string[] {
+  const { action, clusters, edits, restartReasons, notes, yamlDiff } = summary;
+  const paint = { create: colors.green, update: colors.yellow, delete: colors.red, keep: colors.cyan }[
+    action
+  ];
+  const restarts =
+    restartReasons.length > 0
+      ? colors.yellow(line(`Pods restart: ${restartReasons.join(', ')}.`))
+      : 'No pod restarts.';
+  return [
+    `${colors.bold(line(subjectOf(summary)))} ${paint(fateOf(summary))} ${on(clusters, colors)}`,
+    ...edits.map((edit) => `  ${line(edit)}`),
+    ...(action === 'update' ? [`  ${restarts}`] : []),
+    ...notes.map((note) => `  ${line(note)}`),
+    ...(yamlDiff === '' ? [] : yamlDiff.split('\n')).map(
+      (each) => `  ${colors.dim('|')} ${diffLine(each, colors)}`,
+    ),
+  ];
+}
+
+function diffLine(text: string, colors: Colors): string {
+  const paint = text.startsWith('+') ? colors.green : text.startsWith('-') ? colors.red : colors.dim;
+  return paint(printable(text));
+}
+
+function on(clusters: readonly string[], colors: Colors): string {
+  return colors.dim(line(`on ${clusters.join(', ')}`));
+}
+
+/** Users' text cannot start a line of its own. */
+function line(text: string): string {
+  return printable(text).replaceAll('\n', '\\n');
+}

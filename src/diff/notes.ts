@@ -1,0 +1,46 @@
+import { quote } from '../diagnostics/words';
+import { getIn } from '../values/json';
+import { isKind } from '../values/object';
+import { isWithin } from './compare';
+import type { ObjectDiff } from './objects';
+import { keepsServiceAccount, rollsOutChanges } from './restarts';
+import { countIn } from './workloads';
+
+/** What the cluster does with an update, where that is not what the edit suggests. */
+export function notesOn(diff: ObjectDiff): string[] {
+  const { object, before, after, differences, restartCauses, refusedFields } = diff;
+  if (!before || !after || refusedFields.length > 0) return [];
+  const title = `${object.kind} ${quote(object.metadata.name)}`;
+  const changes = (field: string): boolean => differences.some((difference) => isWithin(difference, field));
+  const isClaim = isKind(object, '', 'PersistentVolumeClaim');
+  const isWorkload = ['Deployment', 'StatefulSet', 'DaemonSet'].some((kind) => isKind(object, 'apps', kind));
+  const notes: [applies: boolean, text: string][] = [
+    [
+      restartCauses.length > 0 && countIn(after, 'replicas') === 0,
+      `${title} is stopped: the new revision has no pods until it is started.`,
+    ],
+    [
+      isWorkload && changes('spec.template') && !rollsOutChanges(after),
+      `${title} is paused or updated by hand, so its pods keep the old template for now.`,
+    ],
+    [
+      isWorkload && differences.some((difference) => keepsServiceAccount(before, difference)),
+      `${title} keeps its service account, since Kubernetes restores a name that is left out. To change it, name the account "default".`,
+    ],
+    [
+      isKind(object, '', 'Service') &&
+        getIn(before, ['spec', 'clusterIP']) === 'None' &&
+        changes('spec.clusterIP'),
+      `${title} stays headless until the live Service is deleted and made again.`,
+    ],
+    [
+      isClaim && changes('spec.resources.requests.storage'),
+      `${title} can grow only if it is bound and its storage class allows expansion.`,
+    ],
+    [
+      isClaim && changes('spec.storageClassName'),
+      `${title} can take this storage class only if the cluster gave it no other by default.`,
+    ],
+  ];
+  return notes.filter(([applies]) => applies).map(([, text]) => text);
+}
