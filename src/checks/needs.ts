@@ -1,5 +1,6 @@
 import type { NodePool } from '../model/cluster';
 import { isExtendedResource } from '../values/names';
+import { selects } from '../values/selector';
 import { oncePer } from './collections';
 import { countOf, mapOf, mapsOf, textOf } from './fields';
 import { selectorOf } from './pod-selector';
@@ -54,11 +55,10 @@ function hostPorts({ podSpec }: Workload): string[] {
 /** A required anti-affinity to the workload's own pods, by node. */
 function antiAffinity({ podSpec, podLabels, object: { kind, metadata } }: Workload): string[] {
   const terms = mapOf(mapOf(podSpec.affinity).podAntiAffinity).requiredDuringSchedulingIgnoredDuringExecution;
-  const avoidsItself = mapsOf(terms).some(
-    ({ topologyKey, labelSelector, ...narrowing }) =>
-      topologyKey === 'kubernetes.io/hostname' &&
-      Object.values(narrowing).every((value) => value == null) &&
-      selectorOf(labelSelector)?.matches(podLabels),
-  );
+  const avoidsItself = mapsOf(terms).some(({ topologyKey, labelSelector, ...narrowing }) => {
+    const selector = selectorOf(labelSelector);
+    const isPlain = Object.values(narrowing).every((value) => value == null);
+    return topologyKey === 'kubernetes.io/hostname' && isPlain && selector && selects(selector, podLabels);
+  });
   return avoidsItself ? [`the anti-affinity of ${kind} ${metadata.namespace}/${metadata.name}`] : [];
 }

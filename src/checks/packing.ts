@@ -13,6 +13,7 @@ export type Shortage =
   | { readonly cause: 'total'; readonly need: Need; readonly wanted: bigint }
   /** A node holds at most `podsPerNode` of the `pods` largest, for lack of `need`. */
   | { readonly cause: 'count'; readonly need: Need; readonly pods: number; readonly podsPerNode: number }
+  | { readonly cause: 'no-nodes' }
   /** Every way to share them out was tried. */
   | { readonly cause: 'arrangement' };
 

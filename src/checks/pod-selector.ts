@@ -1,44 +1,30 @@
-import { compareText } from '../diagnostics/words';
-import { RunnerSelector } from '../model/selector';
-import { isObject, own, type JsonObject, type StringMap } from '../values/json';
-import { addTo } from './collections';
-import { mapOf, mapsOf } from './fields';
+import { SelectorOperator, requirementsOf, selects, type SelectorJson } from '../values/selector';
+import { isObject, own, type StringMap } from '../values/json';
+import { addTo, sum } from './collections';
+import { mapOf } from './fields';
 import type { Workload } from './workloads';
 
-export interface PodSelector {
-  /** The same for selectors that differ only in order. */
-  readonly text: string;
-  /** For each requirement that needs a label, the index keys of which a matching pod has one. */
-  readonly lookups: readonly (readonly string[])[];
-  matches(labels: JsonObject): boolean;
+/** Reads a LabelSelector. An absent one selects nothing, and a malformed one is reported elsewhere. */
+export function selectorOf(value: unknown): SelectorJson | undefined {
+  if (!isObject(value)) return undefined;
+  const matchLabels = mapOf(value.matchLabels) as StringMap;
+  const matchExpressions = value.matchExpressions ?? [];
+  if (!Array.isArray(matchExpressions) || !matchExpressions.every(isRequirement)) return undefined;
+  return { matchLabels, matchExpressions } as unknown as SelectorJson;
 }
 
-/** Reads a LabelSelector. An absent one selects nothing, and an invalid one is reported elsewhere. */
-export function selectorOf(value: unknown): PodSelector | undefined {
-  if (!isObject(value)) return undefined;
-  const labels = Object.entries(mapOf(value.matchLabels));
-  const lookups = labels.map(([key, wanted]) => [`${key}=${String(wanted)}`]);
-  const terms = lookups.flat();
-  let expressions: RunnerSelector | undefined;
-  if (mapsOf(value.matchExpressions).length > 0) {
-    try {
-      expressions = RunnerSelector.fromJSON({ matchExpressions: value.matchExpressions });
-    } catch {
-      return undefined;
-    }
-    for (const { key, operator, values = [] } of expressions.matchExpressions) {
-      const pairs = [...new Set(values)].map((wanted) => `${key}=${wanted}`).sort(compareText);
-      if (operator === 'In') lookups.push(pairs);
-      terms.push(operator === 'In' ? pairs.join('|') : `${operator}(${pairs.join('|') || key})`);
-    }
-  }
-  return {
-    text: terms.sort(compareText).join(','),
-    lookups,
-    matches: (pod) =>
-      labels.every(([key, wanted]) => own(pod, key) === wanted) &&
-      (expressions?.matches(pod as StringMap) ?? true),
-  };
+/** The same for selectors that differ only in order, or in writing `a: b` as `a In [b]`. */
+export function selectorKey(selector: SelectorJson): string {
+  return requirementsOf(selector)
+    .map(({ key, operator, values }) => `${key} ${operator} ${values?.toSorted().join(' ') ?? ''}`)
+    .sort()
+    .join(',');
+}
+
+function isRequirement(value: unknown): boolean {
+  const { key, operator, values } = mapOf(value);
+  const isOperator = own(SelectorOperator, String(operator)) !== undefined;
+  return typeof key === 'string' && isOperator && Array.isArray(values ?? []);
 }
 
 /** Finds the workloads that a selector matches without trying them all. */
@@ -51,21 +37,23 @@ export class PodIndex {
       const { namespace } = workload.object.metadata;
       addTo(this.byNamespace, namespace, workload);
       for (const key in workload.podLabels) {
-        addTo(this.byLabel, `${namespace} ${key}=${String(workload.podLabels[key])}`, workload);
+        addTo(this.byLabel, `${namespace} ${key}=${workload.podLabels[key]}`, workload);
       }
     }
   }
 
-  select(namespace: string | undefined, selector: PodSelector): Workload[] {
+  select(namespace: string | undefined, selector: SelectorJson): Workload[] {
     let candidates = [this.byNamespace.get(namespace) ?? []];
-    for (const pairs of selector.lookups) {
-      const groups = pairs.map((pair) => this.byLabel.get(`${namespace} ${pair}`) ?? []);
+    for (const { key, operator, values } of requirementsOf(selector)) {
+      if (operator !== 'In') continue;
+      const groups = (values ?? []).map((value) => this.byLabel.get(`${namespace} ${key}=${value}`) ?? []);
       if (sizeOf(groups) < sizeOf(candidates)) candidates = groups;
     }
-    return candidates.flatMap((group) => group.filter(({ podLabels }) => selector.matches(podLabels)));
+    const distinct = candidates.length === 1 ? candidates[0] : [...new Set(candidates.flat())];
+    return distinct?.filter(({ podLabels }) => selects(selector, podLabels)) ?? [];
   }
 }
 
 function sizeOf(groups: readonly (readonly Workload[])[]): number {
-  return groups.reduce((size, group) => size + group.length, 0);
+  return sum(groups, (group) => group.length);
 }

@@ -68,10 +68,11 @@ export function isAdmitted({ untolerated, needs }: Tenant): boolean {
 /** Why so many of a tenant's pods have no room, even with every node that they may use to themselves. */
 export function shortageAlone(tenant: Tenant, pods: number, nodes: number): Shortage | undefined {
   const podsHere = pods - tenant.roomElsewhere;
+  if (nodes === 0) return podsHere > 0 ? { cause: 'no-nodes' } : undefined;
   const fitting = podsPerNode(tenant.needs);
   const need = tenant.needs.find((candidate) => podsPerNode([candidate]) === fitting);
   return need && podsHere > fitting * nodes
-    ? { cause: 'count', need, pods, podsPerNode: fitting }
+    ? { cause: 'count', need, pods: podsHere, podsPerNode: fitting }
     : undefined;
 }
 

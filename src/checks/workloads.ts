@@ -1,7 +1,8 @@
 import type { Path } from '../diagnostics/place';
 import type { ResolvedResource } from '../config/resolve';
+import { podTemplatePath } from '../kubernetes/kinds';
 import { replicaRange } from '../model/hosting';
-import { getIn, type JsonObject } from '../values/json';
+import { getIn, type JsonObject, type StringMap } from '../values/json';
 import { groupOf, isKind } from '../values/object';
 import { countOf, mapOf, textOf } from './fields';
 import type { Inventory, Item } from './inventory';
@@ -18,7 +19,7 @@ export interface Workload extends Item {
   /** Set for a resource's own Deployment, and not for its other `objects`. */
   readonly resource?: ResolvedResource;
   readonly templatePath: Path;
-  readonly podLabels: JsonObject;
+  readonly podLabels: StringMap;
   readonly podSpec: JsonObject;
   /** Absent where pods come and go, or follow the nodes: a Job, a bare Pod, a DaemonSet. */
   readonly replicas?: Replicas;
@@ -26,40 +27,42 @@ export interface Workload extends Item {
   readonly autoscaler?: Item;
 }
 
-const TEMPLATE = ['spec', 'template'];
-
 const KINDS = [
-  { group: 'apps', kind: 'Deployment', templatePath: TEMPLATE, replicated: true },
-  { group: 'apps', kind: 'StatefulSet', templatePath: TEMPLATE, replicated: true },
-  { group: 'apps', kind: 'ReplicaSet', templatePath: TEMPLATE, replicated: true },
-  { group: '', kind: 'ReplicationController', templatePath: TEMPLATE, replicated: true },
-  { group: 'apps', kind: 'DaemonSet', templatePath: TEMPLATE, replicated: false },
-  { group: 'batch', kind: 'Job', templatePath: TEMPLATE, replicated: false },
-  { group: 'batch', kind: 'CronJob', templatePath: ['spec', 'jobTemplate', ...TEMPLATE], replicated: false },
-  { group: '', kind: 'Pod', templatePath: [], replicated: false },
+  { group: 'apps', kind: 'Deployment', replicated: true },
+  { group: 'apps', kind: 'StatefulSet', replicated: true },
+  { group: 'apps', kind: 'ReplicaSet', replicated: true },
+  { group: '', kind: 'ReplicationController', replicated: true },
+  { group: 'apps', kind: 'DaemonSet', replicated: false },
+  { group: 'batch', kind: 'Job', replicated: false },
+  { group: 'batch', kind: 'CronJob', replicated: false },
+  { group: '', kind: 'Pod', replicated: false },
 ];
 
 const KEDA_DEFAULT_MAX = 100;
 
 export function workloadsOf(inventory: Inventory): Workload[] {
   const autoscalers = autoscalersByTarget(inventory);
-  return KINDS.flatMap(({ group, kind, templatePath, replicated }) =>
-    inventory.ofKind(group, kind).map((item): Workload => {
+  const workloads: Workload[] = [];
+  for (const { group, kind, replicated } of KINDS) {
+    for (const item of inventory.ofKind(group, kind)) {
+      const templatePath = podTemplatePath(item.object);
+      if (!templatePath) continue;
       const template = mapOf(getIn(item.object, templatePath));
       const autoscaler = autoscalers.get(item);
       const resource = resourceBehind(item);
-      return {
+      workloads.push({
         unit: item.unit,
         object: item.object,
         resource,
         templatePath,
-        podLabels: mapOf(mapOf(template.metadata).labels),
+        podLabels: mapOf(mapOf(template.metadata).labels) as StringMap,
         podSpec: mapOf(template.spec),
         replicas: replicated ? replicasOf(item, autoscaler, resource) : undefined,
         autoscaler,
-      };
-    }),
-  );
+      });
+    }
+  }
+  return workloads;
 }
 
 export function isStopped({ replicas, object }: Workload): boolean {
@@ -114,7 +117,7 @@ function replicasOf(item: Item, autoscaler?: Item, resource?: ResolvedResource):
   const hosting = resource?.spec.hosting;
   const range = hosting && replicaRange(hosting);
   if (!range?.external) return { min: 1, max: 1, unbounded: true };
-  return { ...between(range.min, Math.max(range.max, 1)), unbounded: hosting?.maxReplicas === undefined };
+  return { ...between(range.min, Math.max(range.max, 1)), unbounded: hosting?.maxReplicas == null };
 }
 
 function between(min: number, max: number): Replicas {

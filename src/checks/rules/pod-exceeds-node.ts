@@ -1,0 +1,64 @@
+import type { Path, Place } from '../../diagnostics/place';
+import { quote } from '../../diagnostics/words';
+import { getIn } from '../../values/json';
+import { formatQuantity } from '../../values/quantity';
+import { mapsOf } from '../fields';
+import type { Need } from '../needs';
+import { placeOfPool } from '../places';
+import { containerRequests } from '../requests';
+import type { Rule } from '../view';
+import { nameOf, onClusters } from '../wording';
+import type { Workload } from '../workloads';
+
+interface Request {
+  readonly amount: bigint;
+  readonly path: Path;
+}
+
+export const podExceedsNode: Rule = ({ pools }, report) => {
+  for (const { pool, tenants } of pools) {
+    for (const { workload, needs, roomElsewhere } of tenants) {
+      if (roomElsewhere > 0) continue;
+      for (const need of needs) {
+        if (need.amount <= need.perNode) continue;
+        const largest = largestRequest(workload, need.name);
+        const wanted = `${formatQuantity(need.name, need.amount)} ${need.name}${howCounted(need, largest)}`;
+        const offered = need.perNode === 0n ? 'none' : formatQuantity(need.name, need.perNode);
+        report({
+          code: 'pod-exceeds-node',
+          place: placeOf(workload, need, largest),
+          message: onClusters(
+            `a pod of ${nameOf(workload)} requests ${wanted}, and a node of pool ${quote(pool.name)} has ${offered}.`,
+          ),
+          hint:
+            need.perNode === 0n
+              ? `Choose a pool that has ${need.name}. If this one does, add it to the pool's nodes.allocatable.`
+              : 'Request less, or choose a pool with larger nodes.',
+        });
+      }
+    }
+  }
+};
+
+function largestRequest({ podSpec, templatePath }: Workload, name: string): Request | undefined {
+  let largest: Request | undefined;
+  for (const list of ['containers', 'initContainers']) {
+    for (const [index, container] of mapsOf(podSpec[list]).entries()) {
+      const amount = containerRequests(container).get(name);
+      if (amount === undefined || (largest && amount <= largest.amount)) continue;
+      const side = getIn(container, ['resources', 'requests', name]) == null ? 'limits' : 'requests';
+      largest = { amount, path: [...templatePath, 'spec', list, index, 'resources', side, name] };
+    }
+  }
+  return largest;
+}
+
+function howCounted(need: Need, largest: Request | undefined): string {
+  if (largest?.amount !== need.amount) return largest ? ' in all' : '';
+  return largest.path.at(-2) === 'limits' ? ' (a limit with no request counts as one)' : '';
+}
+
+function placeOf(workload: Workload, need: Need, largest: Request | undefined): Place {
+  if (largest && need.perNode > 0n) return workload.unit.placeOf(workload.object, largest.path);
+  return placeOfPool(workload);
+}

@@ -1,0 +1,45 @@
+import type { ClusterText } from '../diagnostics/finding';
+import { count, listOf, quote, quoteAll } from '../diagnostics/words';
+import { formatQuantity } from '../values/quantity';
+import type { Item } from './inventory';
+import type { Shortage } from './packing';
+import type { LoadedPool } from './pools';
+import { resourceBehind } from './workloads';
+
+const MOST_LISTED = 3;
+
+export function onClusters(text: string): ClusterText {
+  return (clusters) => `On ${quoteAll(clusters)}, ${text}`;
+}
+
+/** `"web"` for a resource's own Deployment; `StatefulSet "db"` for any other object. */
+export function nameOf(item: Item): string {
+  const { kind, metadata } = item.object;
+  return kind === 'Deployment' && resourceBehind(item)
+    ? quote(metadata.name)
+    : `${kind} ${quote(metadata.name)}`;
+}
+
+/** `a, b, c and 7 more`. */
+export function someOf<T>(items: readonly T[], describe: (item: T) => string): string {
+  const rest = items.length - MOST_LISTED;
+  return listOf([...items.slice(0, MOST_LISTED).map(describe), ...(rest > 0 ? [`${rest} more`] : [])]);
+}
+
+/** `pool "gpu": a node holds ...`, to end a sentence that says what does not fit. */
+export function describeShortage(shortage: Shortage, { pool, nodes }: LoadedPool): string {
+  return `pool ${quote(pool.name)} (at most ${count(nodes, 'node')})${reasonFor(shortage, nodes)}.`;
+}
+
+function reasonFor(shortage: Shortage, nodes: number): string {
+  if (shortage.cause === 'no-nodes') return '';
+  if (shortage.cause === 'arrangement') return ': a pod cannot be split, and no arrangement places them all';
+  const { name, perNode, exclusive } = shortage.need;
+  if (exclusive) return `: ${name} allows one pod a node`;
+  if (shortage.cause === 'total') {
+    const capacity = formatQuantity(name, perNode * BigInt(nodes));
+    return `: the pods need ${formatQuantity(name, shortage.wanted)} ${name}, and the nodes have ${capacity}`;
+  }
+  const node = `a node with ${formatQuantity(name, perNode)} ${name}`;
+  return `: ${node} holds only ${shortage.podsPerNode} of these ${shortage.pods} pods`;
+}

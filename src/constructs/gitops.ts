@@ -1,0 +1,95 @@
+import path from 'node:path';
+import type { ClusterConfig } from '../model/cluster';
+import type { JsonObject } from '../values/json';
+import type { KubeObject, ObjectMeta } from '../values/object';
+import type { GitOpsObjects } from './unit';
+
+type GitOps = NonNullable<ClusterConfig['gitops']>;
+
+/** Where a cluster's manifests are to be found. */
+interface Source {
+  readonly cluster: string;
+  readonly repoURL: string;
+  readonly revision: string;
+  readonly folder: string;
+}
+
+/** The objects that make Argo CD or Flux sync a cluster's folder. */
+export function gitOpsObjects({ name, gitops }: ClusterConfig): GitOpsObjects {
+  if (!gitops) return {};
+  const source: Source = {
+    cluster: name,
+    repoURL: gitops.repoURL,
+    revision: gitops.revision ?? 'main',
+    folder: path.posix.join(gitops.path ?? 'dist', name),
+  };
+  return {
+    ...(gitops.argocd && { argocd: [application(source, gitops.argocd)] }),
+    ...(gitops.flux && { flux: [gitRepository(source, gitops.flux), kustomization(source, gitops.flux)] }),
+  };
+}
+
+/** It has no resources finalizer, so deleting it leaves the workloads running. */
+function application(source: Source, argocd: NonNullable<GitOps['argocd']>): KubeObject {
+  return {
+    apiVersion: 'argoproj.io/v1alpha1',
+    kind: 'Application',
+    metadata: {
+      ...metadataOf(source, argocd.namespace ?? 'argocd'),
+      // Commits that touch other clusters' folders need no refresh.
+      annotations: { 'argocd.argoproj.io/manifest-generate-paths': '.' },
+    },
+    spec: {
+      project: argocd.project ?? 'default',
+      source: {
+        repoURL: source.repoURL,
+        targetRevision: source.revision,
+        path: source.folder,
+        directory: { recurse: true },
+      },
+      destination: argocd.server === undefined ? { name: argocd.name } : { server: argocd.server },
+      // Synth empties a cluster only when told to, and Argo CD should then follow.
+      syncPolicy: { automated: { prune: true, selfHeal: true, allowEmpty: true } },
+    },
+  };
+}
+
+function gitRepository(source: Source, flux: NonNullable<GitOps['flux']>): KubeObject {
+  return {
+    apiVersion: 'source.toolkit.fluxcd.io/v1',
+    kind: 'GitRepository',
+    metadata: metadataOf(source, flux.namespace ?? 'flux-system'),
+    spec: {
+      interval: '1m',
+      url: source.repoURL.replace(/^([\w.-]+@[\w.-]+):\/?/, 'ssh://$1/'),
+      ref: fluxRef(source.revision),
+      ...(flux.secretRef !== undefined && { secretRef: { name: flux.secretRef } }),
+    },
+  };
+}
+
+function kustomization(source: Source, flux: NonNullable<GitOps['flux']>): KubeObject {
+  return {
+    apiVersion: 'kustomize.toolkit.fluxcd.io/v1',
+    kind: 'Kustomization',
+    metadata: metadataOf(source, flux.namespace ?? 'flux-system'),
+    spec: {
+      interval: '10m',
+      sourceRef: { kind: 'GitRepository', name: source.cluster },
+      path: source.folder,
+      prune: true,
+      deletionPolicy: 'Orphan',
+    },
+  };
+}
+
+/** Argo CD works out what a revision is; Flux must be told. */
+function fluxRef(revision: string): JsonObject {
+  if (revision.startsWith('refs/')) return { name: revision };
+  if (/^([0-9a-f]{40}|[0-9a-f]{64})$/.test(revision)) return { commit: revision };
+  return /^v?\d+\.\d+\.\d+([-+][\w.+-]+)?$/.test(revision) ? { tag: revision } : { branch: revision };
+}
+
+function metadataOf({ cluster }: Source, namespace: string): ObjectMeta {
+  return { name: cluster, namespace, labels: { 'app.kubernetes.io/managed-by': 'berth' } };
+}
