@@ -56,3 +56,17 @@ export function mergePatch(target: Json | undefined, patch: Json): Json {
 export function isEmpty(map: object | null | undefined): boolean {
   return map == null || Object.keys(map).length === 0;
 }
+
+/** For maps whose order means nothing, so that the order in which they were written changes no byte. */
+export function sortedMap<T>(map: Readonly<Record<string, T>>): Record<string, T> {
+  const sorted: Record<string, T> = {};
+  for (const key of Object.keys(map).sort()) sorted[key] = map[key] as T;
+  return sorted;
+}
+
+/** The same map without its `undefined` entries, which cdk8s would write as `null`. */
+export function compact<T extends object>(map: T): T {
+  const present: Partial<T> = {};
+  for (const key in map) if (map[key] !== undefined) present[key] = map[key];
+  return present as T;
+}

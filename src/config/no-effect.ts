@@ -1,0 +1,86 @@
+import type { Finding } from '../diagnostics/finding';
+import { atKey, below, type Place } from '../diagnostics/place';
+import { quote } from '../diagnostics/words';
+import { makes } from '../model/derived';
+import { replicaRange } from '../model/hosting';
+import type { GeneratedKind, ResourceConfig, ResourceFields } from '../model/resource';
+import { own } from '../values/json';
+import type { Placed } from './documents';
+import { mergeLayers } from './layers';
+import type { Config } from './load';
+import { layersOn, type Layer } from './resolve';
+import { runsOn } from './targets';
+
+/** Fields that would do nothing on any cluster. Each was written for a reason, so it is not dropped in silence. */
+export function noEffectFindings(config: Config): Finding[] {
+  const findings = config.clusters.flatMap(({ value, place }) =>
+    namesWithoutValue(value.defaults).map((name) => nothingToClear(name, below(place, 'defaults'))),
+  );
+  if (config.clusters.some((cluster) => cluster.dropped.length > 0) || config.mayBeLost('Cluster'))
+    return findings;
+  for (const resource of config.resources) {
+    if (resource.dropped.length > 0 || !needsLook(resource.value)) continue;
+    for (const finding of findingsFor(resource, config)) findings.push(finding);
+  }
+  return findings;
+}
+
+function needsLook(resource: ResourceConfig): boolean {
+  const needs = (fields: ResourceFields | null): boolean =>
+    fields?.patches != null || namesWithoutValue(fields).length > 0;
+  return (
+    needs(resource) || (resource.overrides !== undefined && Object.values(resource.overrides).some(needs))
+  );
+}
+
+function findingsFor(resource: Placed<ResourceConfig>, config: Config): Finding[] {
+  const stacks = config.clusters
+    .filter((cluster) => runsOn(resource.value.clusters, cluster.value))
+    .map((cluster) => layersOn(resource, cluster));
+  const layers = new Map(stacks.flat().map((layer) => [layer.fields, layer]));
+  return [...layers.values()]
+    .filter((layer) => layer.kind !== 'defaults')
+    .flatMap(({ fields, place }) => {
+      const position = (stack: Layer[]): number => stack.findIndex((layer) => layer.fields === fields);
+      const withLayer = stacks.filter((stack) => position(stack) >= 0);
+      const earlier = withLayer.flatMap((stack) => stack.slice(0, position(stack)));
+      const specs = withLayer.map((stack) => mergeLayers(stack.map((layer) => layer.fields)));
+      const isUsed = (kind: GeneratedKind): boolean =>
+        specs.some(
+          (spec) =>
+            makes(spec, kind) || (kind === 'HorizontalPodAutoscaler' && replicaRange(spec.hosting).stopped),
+        );
+      return [
+        ...namesWithoutValue(fields)
+          .filter((name) => !earlier.some((layer) => own(layer.fields.env, name) !== undefined))
+          .map((name) => nothingToClear(name, place)),
+        ...(Object.keys(fields.patches ?? {}) as GeneratedKind[])
+          .filter((kind) => fields.patches?.[kind] != null && !isUsed(kind))
+          .map((kind) => nothingToPatch(kind, place)),
+      ];
+    });
+}
+
+function namesWithoutValue(fields: ResourceFields | null | undefined): string[] {
+  const names: string[] = [];
+  for (const name in fields?.env) if (fields.env[name] === null) names.push(name);
+  return names;
+}
+
+function nothingToClear(name: string, layer: Place): Finding {
+  return {
+    code: 'invalid-value',
+    place: atKey(below(layer, 'env', name)),
+    message: `${quote(name)} has no value, and no earlier layer sets one to clear.`,
+    hint: `Give it a value, write ${name}: "" for an empty one, or remove it.`,
+  };
+}
+
+function nothingToPatch(kind: GeneratedKind, layer: Place): Finding {
+  return {
+    code: 'invalid-value',
+    place: atKey(below(layer, 'patches', kind)),
+    message: `This resource has no ${kind} to patch.`,
+    hint: `Remove the patch, or set the field that makes a ${kind}. Entries of "objects" are edited in place.`,
+  };
+}

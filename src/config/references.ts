@@ -1,0 +1,93 @@
+import type { Finding } from '../diagnostics/finding';
+import { atKey, below, type Place } from '../diagnostics/place';
+import { didYouMean } from '../diagnostics/suggest';
+import { quote } from '../diagnostics/words';
+import type { ClusterTargets } from '../model/common';
+import { slugOf } from '../model/resource';
+import { describeSelector } from '../values/selector';
+import { isDamaged, type Placed } from './documents';
+import type { Config } from './load';
+import { isNameList, labelOf, overrideApplies, runsOn } from './targets';
+
+/** The names that documents use for one another exist. */
+export function referenceFindings(config: Config): Finding[] {
+  const findings: Finding[] = [];
+  const clusters = config.clusters.map((cluster) => cluster.value);
+  const clusterNames = clusters.map((cluster) => cluster.name);
+  const clusterLabels = new Set(
+    clusters.flatMap(({ labels }) => Object.entries(labels ?? {}).map((pair) => pair.join('='))),
+  );
+
+  const unknown = (place: Place, mention: string, message: string, hint: string): void => {
+    if (!config.mayBeLost(mention)) findings.push({ code: 'unknown-reference', place, message, hint });
+  };
+  const unknownCluster = (name: string, place: Place): void => {
+    const hint = didYouMean(name, clusterNames) ?? `The clusters are: ${clusterNames.join(', ')}.`;
+    unknown(place, name, `There is no cluster ${quote(name)}.`, hint);
+  };
+  const labelsHint = `The clusters' labels are: ${[...clusterLabels].join(', ') || 'none'}.`;
+  const checkTargets = (targets: ClusterTargets | undefined, owner: Place): void => {
+    if (targets === undefined || targets === 'all') return;
+    const place = below(owner, 'clusters');
+    if (isNameList(targets)) {
+      for (const [index, name] of targets.entries()) {
+        if (!clusterNames.includes(name)) unknownCluster(name, below(place, index));
+      }
+    } else if (!clusters.some((cluster) => runsOn(targets, cluster))) {
+      unknown(place, 'Cluster', `No cluster matches ${describeSelector(targets)}.`, labelsHint);
+    }
+  };
+
+  for (const document of [...config.resources, ...config.tables, ...config.bundles]) {
+    checkTargets(document.value.clusters, document.place);
+    if (lacksTargets(document, config) && !isDamaged(document, 'clusters')) {
+      findings.push({
+        code: 'invalid-value',
+        place: below(document.place, 'clusters'),
+        message: '"clusters" is required once there are two clusters.',
+        hint: `Add clusters: all, a list such as [${clusterNames[0]}], or a selector.`,
+      });
+    }
+  }
+  for (const { value, place } of config.resources) {
+    for (const key in value.overrides) {
+      if (clusters.some((cluster) => overrideApplies(key, cluster))) continue;
+      const at = atKey(below(place, 'overrides', key));
+      if (!labelOf(key)) unknownCluster(key, at);
+      else
+        unknown(
+          at,
+          'Cluster',
+          `No cluster has the label ${quote(key)}.`,
+          didYouMean(key, clusterLabels) ?? labelsHint,
+        );
+    }
+  }
+  const slugs = new Set(config.resources.map(({ value }) => slugOf(value)));
+  for (const { value, place } of config.tables) {
+    value.tasks?.forEach((task, index) => checkTargets(task.clusters, below(place, 'tasks', index)));
+    value.runners?.forEach(({ resource }, index) => {
+      if (resource === undefined || slugs.has(resource)) return;
+      const hint =
+        didYouMean(resource, slugs) ?? "Give a resource's slug, which is its name unless it sets one.";
+      unknown(
+        below(place, 'runners', index, 'resource'),
+        resource,
+        `There is no resource ${quote(resource)}.`,
+        hint,
+      );
+    });
+  }
+  return findings;
+}
+
+/** Such a document is built nowhere, since any guess could be wrong. */
+export function lacksTargets(
+  { value }: Placed<{ clusters?: ClusterTargets }>,
+  config: Pick<Config, 'clusters'>,
+): boolean {
+  return (
+    value.clusters === undefined &&
+    config.clusters.some((cluster) => cluster.value.name !== config.clusters[0]?.value.name)
+  );
+}

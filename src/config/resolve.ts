@@ -1,0 +1,120 @@
+import type { Finding } from '../diagnostics/finding';
+import { below, type Place } from '../diagnostics/place';
+import type { ClusterConfig, NodePool } from '../model/cluster';
+import { DEFAULT_NAMESPACE } from '../model/common';
+import { slugOf, type ResourceConfig, type ResourceFields, type ResourceSpec } from '../model/resource';
+import { deepEqual } from '../values/json';
+import { isDamaged, type Placed } from './documents';
+import { mergeLayers } from './layers';
+import { mountedFiles, type FileReader, type MountedFile } from './mounts';
+import { poolFindings } from './pool-choice';
+import { specFindings } from './spec-rules';
+import { labelOf, overrideApplies } from './targets';
+
+export interface Layer {
+  readonly kind: 'defaults' | 'resource' | 'override';
+  /** An override's key: a cluster's name, or `label=value`. */
+  readonly key?: string;
+  readonly fields: ResourceFields;
+  readonly place: Place;
+}
+
+/** A resource's layers on one cluster, and what they merge to. */
+export interface MergedResource {
+  readonly slug: string;
+  readonly name: string;
+  readonly namespace: string;
+  readonly spec: ResourceSpec;
+  readonly layers: readonly Layer[];
+}
+
+/** With what it refers to looked up. Clusters on which it comes out the same share one of these. */
+export interface ResolvedResource extends MergedResource {
+  readonly pool?: NodePool;
+  readonly files: readonly MountedFile[];
+}
+
+export interface Resolution {
+  readonly resource: ResolvedResource;
+  readonly findings: readonly Finding[];
+  /** False if its objects would be wrong, so that checking them would only repeat a finding in other words. */
+  readonly sound: boolean;
+}
+
+/** One set of layers, and the resolved forms that it has taken so far. */
+interface Variant {
+  readonly merged: MergedResource;
+  readonly findings: readonly Finding[];
+  readonly resolved: ResolvedResource[];
+}
+
+/** Bounds what a long-running server remembers of earlier versions of clusters and files. */
+const MOST_VARIANTS = 64;
+
+const variantsByDocument = new WeakMap<Placed<ResourceConfig>, Variant[]>();
+
+/** The layers that apply on a cluster, earliest first. */
+export function layersOn(resource: Placed<ResourceConfig>, cluster: Placed<ClusterConfig>): Layer[] {
+  const layers: Layer[] = [];
+  const { defaults } = cluster.value;
+  if (defaults) layers.push({ kind: 'defaults', fields: defaults, place: below(cluster.place, 'defaults') });
+  layers.push({ kind: 'resource', fields: resource.value, place: resource.place });
+  let byName: Layer | undefined;
+  for (const key in resource.value.overrides) {
+    const fields = resource.value.overrides[key];
+    if (!fields || !overrideApplies(key, cluster.value)) continue;
+    const layer: Layer = { kind: 'override', key, fields, place: below(resource.place, 'overrides', key) };
+    if (labelOf(key)) layers.push(layer);
+    else byName = layer;
+  }
+  if (byName) layers.push(byName);
+  return layers;
+}
+
+export function resolveResource(
+  declared: Placed<ResourceConfig>,
+  cluster: Placed<ClusterConfig>,
+  readFile: FileReader,
+): Resolution {
+  const variant = variantFor(declared, layersOn(declared, cluster));
+  const { merged } = variant;
+  const intact = declared.dropped.length === 0 && !isDamaged(cluster, 'defaults', 'labels');
+  const findings = intact ? [...variant.findings] : [];
+
+  const poolName = merged.spec.hosting?.nodePool;
+  const pool =
+    poolName === undefined ? undefined : cluster.value.nodePools?.find(({ name }) => name === poolName);
+  if (poolName !== undefined && !isDamaged(declared, 'overrides', 'clusters')) {
+    findings.push(...poolFindings(merged, poolName, pool, cluster));
+  }
+  const files = mountedFiles(merged, readFile, findings);
+
+  let resource = variant.resolved.find(
+    (known) => deepEqual(known.pool, pool) && deepEqual(known.files, files),
+  );
+  if (!resource) remember(variant.resolved, (resource = { ...merged, pool, files }));
+  // Without its pool a resource is merely unpinned, and its other mistakes are still worth finding.
+  return { resource, findings, sound: intact && findings.every(({ code }) => code === 'unknown-node-pool') };
+}
+
+function variantFor(declared: Placed<ResourceConfig>, layers: readonly Layer[]): Variant {
+  let variants = variantsByDocument.get(declared);
+  if (!variants) variantsByDocument.set(declared, (variants = []));
+  const known = variants.find(
+    ({ merged }) =>
+      merged.layers.length === layers.length &&
+      merged.layers.every((layer, index) => layer.fields === layers[index]?.fields),
+  );
+  if (known) return known;
+
+  const spec = mergeLayers(layers.map((layer) => layer.fields));
+  const namespace = spec.namespace ?? DEFAULT_NAMESPACE;
+  const merged = { slug: slugOf(declared.value), name: declared.value.name, namespace, spec, layers };
+  const variant = { merged, findings: specFindings(merged), resolved: [] };
+  remember(variants, variant);
+  return variant;
+}
+
+function remember<T>(list: T[], item: T): void {
+  if (list.push(item) > MOST_VARIANTS) list.shift();
+}

@@ -1,0 +1,94 @@
+import type { Finding } from '../diagnostics/finding';
+import { below, formatPath, formatPlace, type Path } from '../diagnostics/place';
+import { listOf, quote } from '../diagnostics/words';
+import { ENV_SOURCES } from '../model/env';
+import { hostingProblems } from '../model/hosting';
+import { hasService, ingressPort, selectorOf } from '../model/derived';
+import { isEmpty, own } from '../values/json';
+import { disagreement } from './disagreement';
+import { layerOf, placeOfField } from './origin';
+import type { MergedResource } from './resolve';
+import { labelOf } from './targets';
+
+/** Rules between a resource's fields, which can only be judged once its layers are merged. */
+export function specFindings(resource: MergedResource): Finding[] {
+  const { spec, name } = resource;
+  const findings = resource.layers.length > 2 ? overrideConflicts(resource) : [];
+  const refuse = (path: Path, message: string, hint?: string): void => {
+    findings.push({ code: 'invalid-value', place: placeOfField(resource, path), message, hint });
+  };
+
+  if (spec.image === undefined && spec.container?.image === undefined) {
+    refuse(
+      [],
+      `Resource ${quote(name)} has no image.`,
+      'Add "image", such as image: ghcr.io/acme/web:1.0.0.',
+    );
+  }
+  for (const { path, message, hint } of spec.hosting ? hostingProblems(spec.hosting) : []) {
+    refuse(['hosting', ...path], message, hint);
+  }
+  for (const key in spec.env) {
+    const value = spec.env[key];
+    if (typeof value === 'object' && Object.keys(value).length !== 1) {
+      refuse(['env', key], `${quote(key)} needs text, or exactly one of ${listOf(ENV_SOURCES, 'or')}.`);
+    }
+  }
+  if (spec.selector && isEmpty(spec.selector)) {
+    refuse(
+      ['selector'],
+      'An empty selector would select every pod in the namespace.',
+      'Add a label, or remove "selector".',
+    );
+  }
+  for (const key in spec.podLabels) {
+    const selected = own(selectorOf(name, spec), key);
+    if (selected !== undefined && selected !== spec.podLabels[key]) {
+      refuse(
+        ['podLabels', key],
+        `The selector needs ${key}=${selected} on the pods.`,
+        'Remove this label, or set "selector".',
+      );
+    }
+  }
+  const isExposed = spec.service === 'NodePort' || spec.service === 'LoadBalancer';
+  if (isExposed && !spec.ports?.length && layerOf(resource, ['service'])?.kind !== 'defaults') {
+    refuse(['service'], `A ${spec.service} Service needs a port.`, 'Add "ports", or set service: false.');
+  }
+  if (spec.ingress && !(hasService(spec) && spec.ports?.length)) {
+    const ownsIngress = resource.layers.some((layer) => layer.kind !== 'defaults' && layer.fields.ingress);
+    if (ownsIngress)
+      refuse(
+        ['ingress'],
+        'An ingress needs a Service with a port.',
+        'Add "ports", and do not set service: false.',
+      );
+  } else if (spec.ingress && ingressPort(spec) === undefined) {
+    const offered = spec.ports?.map((port) => port.name ?? port.servicePort ?? port.port).join(', ');
+    refuse(
+      ['ingress', 'port'],
+      `The Service has no port ${quote(String(spec.ingress.port))}.`,
+      `Its ports are: ${offered}.`,
+    );
+  }
+  return findings;
+}
+
+function overrideConflicts({ layers, namespace }: MergedResource): Finding[] {
+  const byLabel = layers.filter((layer) => layer.key !== undefined && labelOf(layer.key));
+  return byLabel.flatMap((later, index) =>
+    byLabel.slice(0, index).flatMap((earlier): Finding[] => {
+      const path = disagreement(earlier.fields, later.fields, namespace);
+      if (!path) return [];
+      const other = `${quote(earlier.key ?? '')} (${formatPlace({ ...earlier.place, part: 'key' })})`;
+      return [
+        {
+          code: 'invalid-value',
+          place: below(later.place, ...path),
+          message: `Overrides ${other} and ${quote(later.key ?? '')} match one cluster, and disagree on ${formatPath(path)}.`,
+          hint: "Set it in only one of them, or in an override by the cluster's name.",
+        },
+      ];
+    }),
+  );
+}

@@ -1,0 +1,74 @@
+import { listOf, quote } from '../diagnostics/words';
+import { RunnerSelector } from '../model/selector';
+import { own } from '../values/json';
+import { meets, requirementsOf, type SelectorRequirement } from '../values/selector';
+import { supports, type Runner, type TaskSpec } from './runner';
+import { RunnerIndex } from './runner-index';
+
+/** Why one runner did or did not get a task. */
+export interface RunnerVerdict {
+  readonly runner: Runner;
+  /** It is the first that matches. */
+  readonly picked: boolean;
+  readonly matches: boolean;
+  /** Each requirement that it misses, such as `zone is "us", not "eu"`. */
+  readonly reasons: readonly string[];
+}
+
+/** Sends each task to the first registered runner that supports its kind and meets its selector. */
+export class RunnerRouter {
+  private readonly runners: Runner[] = [];
+  private readonly names = new Set<string>();
+  private readonly index = new RunnerIndex();
+
+  /** Later changes to the runner's labels or kinds have no effect. @throws if the name is taken. */
+  register(runner: Runner): this {
+    if (this.names.has(runner.name))
+      throw new Error(`A runner named ${quote(runner.name)} is already registered.`);
+    const copy = {
+      ...runner,
+      labels: { ...runner.labels },
+      ...(runner.kinds && { kinds: [...runner.kinds] }),
+    };
+    this.names.add(copy.name);
+    this.runners.push(copy);
+    this.index.add(copy);
+    return this;
+  }
+
+  /** @throws if the selector is invalid. */
+  pick(task: TaskSpec = {}): Runner | undefined {
+    const position = this.index.first(task.kind ?? undefined, requirementsFor(task));
+    return position < 0 ? undefined : this.runners[position];
+  }
+
+  /** A verdict on every runner, in registration order. */
+  explain(task: TaskSpec = {}): RunnerVerdict[] {
+    const picked = this.pick(task);
+    const requirements = requirementsFor(task);
+    return this.runners.map((runner) => {
+      const reasons = requirements
+        .filter((item) => !meets(item, runner.labels))
+        .map((item) => reasonFor(item, runner));
+      if (task.kind != null && !supports(runner, task.kind))
+        reasons.unshift(`does not run kind ${quote(task.kind)}`);
+      return { runner, picked: runner === picked, matches: reasons.length === 0, reasons };
+    });
+  }
+}
+
+function requirementsFor({ runnerSelector }: TaskSpec): SelectorRequirement[] {
+  if (runnerSelector == null) return [];
+  return requirementsOf(
+    runnerSelector instanceof RunnerSelector ? runnerSelector : RunnerSelector.fromJSON(runnerSelector),
+  );
+}
+
+function reasonFor({ key, operator, values = [] }: SelectorRequirement, { labels }: Runner): string {
+  const value = own(labels, key);
+  if (value === undefined) return `has no label ${quote(key)}`;
+  if (operator === 'In') return `${key} is ${quote(value)}, not ${listOf(values.map(quote), 'or')}`;
+  return operator === 'NotIn'
+    ? `${key} is ${quote(value)}, which is excluded`
+    : `has the label ${quote(key)}`;
+}

@@ -1,0 +1,22 @@
+import type { RunnerSelector } from '../model/selector';
+import type { StringMap } from '../values/json';
+import type { SelectorJson } from '../values/selector';
+
+export interface Runner {
+  readonly name: string;
+  readonly labels: StringMap;
+  /** The kinds of task that it runs. @default any kind */
+  readonly kinds?: readonly string[];
+}
+
+export interface TaskSpec {
+  readonly name?: string;
+  /** Only runners that support this kind are considered. @default any runner */
+  readonly kind?: string;
+  /** @default matches every runner */
+  readonly runnerSelector?: RunnerSelector | SelectorJson;
+}
+
+export function supports({ kinds }: Runner, kind: string | undefined): boolean {
+  return kind === undefined || !kinds?.length || kinds.includes(kind);
+}

@@ -1,0 +1,88 @@
+import { duplicatesIn } from '../config/duplicates';
+import type { Placed } from '../config/documents';
+import type { ResolvedResource } from '../config/resolve';
+import { runsOn } from '../config/targets';
+import type { Finding } from '../diagnostics/finding';
+import { below, type Place } from '../diagnostics/place';
+import type { ClusterConfig } from '../model/cluster';
+import { DEFAULT_NAMESPACE } from '../model/common';
+import { replicaRange } from '../model/hosting';
+import type { RoutingTableConfig, RunnerConfig, TaskConfig } from '../model/routing-table';
+import { sortedMap } from '../values/json';
+import { RunnerRouter } from './router';
+import type { Runner } from './runner';
+
+export interface Route {
+  readonly task: TaskConfig;
+  readonly runner: Runner | undefined;
+  readonly place: Place;
+}
+
+/** A runner whose resource is not there to back it. */
+export interface AbsentRunner {
+  readonly name: string;
+  readonly reason: string;
+}
+
+/** A routing table on one cluster. */
+export interface ResolvedTable {
+  readonly name: string;
+  readonly namespace: string;
+  readonly runners: readonly Runner[];
+  readonly absent: readonly AbsentRunner[];
+  readonly routes: readonly Route[];
+  readonly router: RunnerRouter;
+}
+
+/** `resources` holds those that run on the cluster, by slug. */
+export function resolveTable(
+  { value: table, place }: Placed<RoutingTableConfig>,
+  cluster: ClusterConfig,
+  resources: ReadonlyMap<string, ResolvedResource>,
+): ResolvedTable {
+  const runners = new Map<string, Runner>();
+  const absent: AbsentRunner[] = [];
+  for (const declared of table.runners ?? []) {
+    const runner = runnerOn(declared, cluster, resources);
+    if ('reason' in runner) absent.push(runner);
+    else if (!runners.has(runner.name)) runners.set(runner.name, runner);
+  }
+  const router = new RunnerRouter();
+  for (const runner of runners.values()) router.register(runner);
+  const routes = (table.tasks ?? []).flatMap((task, index) =>
+    runsOn(task.clusters, cluster)
+      ? [{ task, runner: router.pick(task), place: below(place, 'tasks', index) }]
+      : [],
+  );
+  const namespace = table.namespace ?? DEFAULT_NAMESPACE;
+  return { name: table.name, namespace, runners: [...runners.values()], absent, routes, router };
+}
+
+/** Two tasks may share a name if no cluster has both. */
+export function duplicateTasks({ routes }: ResolvedTable): Finding[] {
+  return duplicatesIn(
+    routes,
+    'task',
+    ({ task }) => task.name,
+    ({ place }) => below(place, 'name'),
+  );
+}
+
+function runnerOn(
+  { name, labels, kinds, resource: slug }: RunnerConfig,
+  cluster: ClusterConfig,
+  resources: ReadonlyMap<string, ResolvedResource>,
+): Runner | AbsentRunner {
+  if (slug === undefined) return { name, labels: sortedMap(labels ?? {}), ...(kinds && { kinds }) };
+  const resource = resources.get(slug);
+  if (!resource) return { name, reason: `its resource "${slug}" does not run here` };
+  if (replicaRange(resource.spec.hosting).stopped)
+    return { name, reason: `its resource "${slug}" is stopped` };
+  const inherited = {
+    ...cluster.labels,
+    ...resource.pool?.nodeSelector,
+    ...resource.pool?.labels,
+    ...labels,
+  };
+  return { name, labels: sortedMap(inherited), ...(kinds && { kinds }) };
+}
