@@ -13,9 +13,24 @@ export interface NewFile {
 
 const TEMPORARY = '.berth-tmp';
 
-/** Replaces or creates one of the user's files, whole or not at all. A link stays a link, and the mode is kept. */
-export function writeFileAtomically(file: string, bytes: Buffer | string): void {
-  if (!fs.existsSync(file)) return createFilesAtomically([{ path: file, bytes }]);
+export interface WriteOptions {
+  /** Write only if the file still holds these bytes at the last moment: an editor takes no lock. */
+  readonly expected?: Buffer;
+}
+
+/**
+ * Replaces or creates one of the user's files, whole or not at all. A link stays a link, and the mode is kept.
+ * False, with nothing written, if the file is not as `expected`.
+ */
+export function writeFileAtomically(
+  file: string,
+  bytes: Buffer | string,
+  { expected }: WriteOptions = {},
+): boolean {
+  if (!fs.existsSync(file)) {
+    if (!expected) createFilesAtomically([{ path: file, bytes }]);
+    return !expected;
+  }
   let temporary: string | undefined;
   try {
     const target = fs.realpathSync.native(file);
@@ -24,10 +39,13 @@ export function writeFileAtomically(file: string, bytes: Buffer | string): void 
     removeAbandoned(path.dirname(target));
     temporary = temporaryBeside(target);
     writeDurably(temporary, bytes, fs.statSync(target));
+    if (expected && !expected.equals(fs.readFileSync(target))) return false;
     fs.renameSync(temporary, target);
+    return true;
   } catch (error) {
-    if (temporary !== undefined) discard(temporary);
     throw cannotWrite(file, error);
+  } finally {
+    if (temporary !== undefined) discard(temporary);
   }
 }
 
