@@ -1,0 +1,61 @@
+import type { Command } from 'commander';
+import { diagnosticJson, hasErrors, type Diagnostic } from '../../diagnostics/finding';
+import { formatText, summarize } from '../../diagnostics/text';
+import type { Project } from '../../project/project';
+import {
+  formatOption,
+  printJson,
+  projectFrom,
+  withExamples,
+  withProjectFlags,
+  type Context,
+  type ProjectFlags,
+} from '../command';
+import { colorsFor, type Io } from '../io';
+
+type Format = 'text' | 'json' | 'github' | 'gitlab' | 'sarif';
+
+interface CheckFlags extends ProjectFlags {
+  readonly strict?: boolean;
+  readonly format: Format;
+}
+
+export function registerCheck(program: Command, context: Context): void {
+  const command = withProjectFlags(program.command('check'))
+    .description('Report every error and warning in the config, and write nothing')
+    .option('--strict', 'fail on warnings too')
+    .addOption(formatOption('text', 'json', 'github', 'gitlab', 'sarif'))
+    .action((flags: CheckFlags) => check(flags, context));
+  withExamples(
+    command,
+    'berth check',
+    'berth check --strict --cluster prod-eu',
+    'berth check --format sarif > berth.sarif',
+  );
+}
+
+async function check(flags: CheckFlags, context: Context): Promise<void> {
+  const { io } = context;
+  const project = projectFrom(flags, io);
+  const { planSynth } = await import('../../project/synth');
+  const { diagnostics } = planSynth(project, { allowEmpty: io.env.BERTH_ALLOW_EMPTY?.split(',') });
+  await print(diagnostics, flags.format, project, io);
+  if (hasErrors(diagnostics) || (flags.strict && diagnostics.length > 0)) context.exitCode = 1;
+}
+
+async function print(
+  diagnostics: readonly Diagnostic[],
+  format: Format,
+  project: Project,
+  io: Io,
+): Promise<void> {
+  if (format === 'text') {
+    io.stdout.write(`${formatText(diagnostics, colorsFor(io, io.stdout))}${summarize(diagnostics)}\n`);
+  } else if (format === 'json') {
+    printJson({ diagnostics: diagnostics.map(diagnosticJson) }, io);
+  } else {
+    const { formatForCi } = await import('../../diagnostics/formats/ci');
+    io.stdout.write(formatForCi(format, diagnostics, project));
+    io.stderr.write(`${summarize(diagnostics)}\n`);
+  }
+}

@@ -1,0 +1,95 @@
+import path from 'node:path';
+import { Option, type Command } from 'commander';
+import { Failure } from '../../diagnostics/failure';
+import { count, printable } from '../../diagnostics/words';
+import { acceptanceOf, acceptancesOf, checkAcceptance } from '../../diff/accept';
+import type { DiffReport, Hazard } from '../../diff/types';
+import {
+  formatOption,
+  printDiagnostics,
+  printJson,
+  projectFrom,
+  repeatable,
+  withExamples,
+  withProjectFlags,
+  type Context,
+  type ProjectFlags,
+} from '../command';
+import { colorsFor, type Io } from '../io';
+
+interface DiffFlags extends ProjectFlags {
+  readonly base?: string;
+  readonly baseDir?: string;
+  readonly format: 'text' | 'markdown' | 'json';
+  readonly failOnHazard?: boolean;
+  readonly accept?: readonly string[];
+}
+
+export function registerDiff(program: Command, context: Context): void {
+  const command = withProjectFlags(program.command('diff'))
+    .description('Say what syncing the current config would restart, delete or reroute')
+    .addOption(
+      new Option('--base <ref>', 'compare with the output at the merge base with this Git ref').conflicts(
+        'baseDir',
+      ),
+    )
+    .option('--base-dir <dir>', 'compare with the output in this folder')
+    .addOption(formatOption('text', 'markdown', 'json'))
+    .option('--fail-on-hazard', 'exit with status 1 unless every hazard is accepted')
+    .option('--accept <code:name>', 'accept a hazard, such as pdb-removed:web; repeatable', repeatable)
+    .action((flags: DiffFlags) => diff(flags, context));
+  withExamples(
+    command,
+    'berth diff',
+    'berth diff --base origin/main --format markdown',
+    'berth diff --fail-on-hazard --accept pdb-removed:checkoutservice',
+  );
+}
+
+async function diff(flags: DiffFlags, context: Context): Promise<void> {
+  const { io } = context;
+  const accepted = new Set(flags.accept);
+  accepted.forEach(checkAcceptance);
+  const { diffProject } = await import('../../project/diff');
+  const dir = flags.baseDir === undefined ? undefined : path.resolve(io.cwd, flags.baseDir);
+  const { diagnostics, report, baseIsEmpty } = diffProject(projectFrom(flags, io), { ref: flags.base, dir });
+  printDiagnostics(diagnostics, io);
+  if (!report) {
+    context.exitCode = 1;
+    return;
+  }
+
+  if (baseIsEmpty) io.stderr.write('The base has no output from Berth, so everything is new.\n');
+  const usable = new Set(report.hazards.flatMap(acceptancesOf));
+  for (const value of accepted) {
+    if (!usable.has(value)) io.stderr.write(`--accept ${printable(value)} matches no hazard.\n`);
+  }
+  const isAccepted = (hazard: Hazard): boolean => acceptancesOf(hazard).some((value) => accepted.has(value));
+  await printReport(report, flags.format, isAccepted, io);
+
+  const open = report.hazards.filter((hazard) => !isAccepted(hazard));
+  if (flags.failOnHazard && open.length > 0) {
+    const missing = [...new Set(open.map(acceptanceOf))].map((value) => `--accept ${value}`);
+    throw new Failure(
+      `${count(open.length, 'hazard is', 'hazards are')} not accepted.`,
+      `If that is intended, add: ${missing.join(' ')}`,
+    );
+  }
+}
+
+async function printReport(
+  report: DiffReport,
+  format: DiffFlags['format'],
+  isAccepted: (hazard: Hazard) => boolean,
+  io: Io,
+): Promise<void> {
+  if (format === 'json') {
+    printJson(report, io);
+  } else if (format === 'markdown') {
+    const { formatDiffMarkdown } = await import('../../diff/formats/markdown');
+    io.stdout.write(formatDiffMarkdown(report, isAccepted));
+  } else {
+    const { formatDiffText } = await import('../../diff/formats/text');
+    io.stdout.write(formatDiffText(report, colorsFor(io, io.stdout), isAccepted));
+  }
+}

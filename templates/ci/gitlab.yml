@@ -1,0 +1,82 @@
+# Checks the config, fails if dist/ is stale, and says on each merge request what merging it will do.
+
+berth:review:
+  image: node:22
+  interruptible: true
+  rules:
+    - if: $CI_PIPELINE_SOURCE == "merge_request_event"
+    - if: $CI_COMMIT_BRANCH == $CI_DEFAULT_BRANCH
+  variables:
+    GIT_DEPTH: '0' # The report needs the merge base.
+    CDK8S_CHECK_UPGRADE: 'false'
+  before_script:
+    - echo 'Berth has no report for this commit. See the failed job.' > berth-report.md
+    - npm ci
+  script:
+    # Once for the merge request's annotations, once for this log.
+    - npm run --silent berth -- check --format gitlab > gl-code-quality-report.json || true
+    - npm run --silent berth -- check
+    # Add --fail-on-hazard to block a merge until each hazard has its --accept.
+    - |
+      if [ -n "${CI_MERGE_REQUEST_IID:-}" ]; then
+        base=${CI_MERGE_REQUEST_TARGET_BRANCH_SHA:-$CI_MERGE_REQUEST_DIFF_BASE_SHA}
+        npm run --silent berth -- diff --base "$base" --format markdown > berth-report.md
+      fi
+    - npm run synth
+    - |
+      stale=$(git status --porcelain --untracked-files=all --ignored -- dist)
+      if [ -n "$stale" ]; then
+        echo "$stale"
+        echo 'dist/ is stale. Run "npm run synth" and commit the result.'
+        exit 1
+      fi
+  artifacts:
+    when: always
+    expose_as: Berth report
+    paths: [berth-report.md]
+    reports:
+      codequality: gl-code-quality-report.json
+
+# A job's own token cannot comment. To get the report as a comment, make a project access token (role
+# Reporter, scope api) and store it as the masked variable BERTH_GITLAB_TOKEN, scoped to the environment
+# berth-comment. This job runs none of the repository's code, and never runs for a fork.
+berth:comment:
+  image: node:22
+  needs: ['berth:review']
+  rules:
+    - if: $CI_PIPELINE_SOURCE == "merge_request_event" && $CI_MERGE_REQUEST_SOURCE_PROJECT_ID == $CI_MERGE_REQUEST_PROJECT_ID
+      when: always
+  environment:
+    name: berth-comment
+    action: access
+  variables:
+    GIT_STRATEGY: none
+  inherit:
+    default: false
+  script:
+    - |
+      node --input-type=module <<'END'
+      import fs from 'node:fs';
+      const { BERTH_GITLAB_TOKEN, CI_API_V4_URL, CI_MERGE_REQUEST_PROJECT_ID, CI_MERGE_REQUEST_IID } = process.env;
+      if (!BERTH_GITLAB_TOKEN) {
+        console.log('BERTH_GITLAB_TOKEN is not set, so the report is only an artifact.');
+        process.exit();
+      }
+      async function api(method, path, body) {
+        const headers = { 'private-token': BERTH_GITLAB_TOKEN, 'content-type': 'application/json' };
+        const response = await fetch(CI_API_V4_URL + path, { method, headers, body: body && JSON.stringify(body) });
+        if (!response.ok) throw new Error(`${method} ${path}: ${response.status}`);
+        return response.json();
+      }
+      const marker = '<!-- berth-report -->';
+      const notes = `/projects/${CI_MERGE_REQUEST_PROJECT_ID}/merge_requests/${CI_MERGE_REQUEST_IID}/notes`;
+      const me = await api('GET', '/user');
+      let ours;
+      for (let page = 1; !ours; page++) {
+        const found = await api('GET', `${notes}?sort=asc&per_page=100&page=${page}`);
+        if (found.length === 0) break;
+        ours = found.find((note) => note.author.id === me.id && note.body.startsWith(marker));
+      }
+      const body = `${marker}\n\n${fs.readFileSync('berth-report.md', 'utf8')}`;
+      await (ours ? api('PUT', `${notes}/${ours.id}`, { body }) : api('POST', notes, { body }));
+      END
