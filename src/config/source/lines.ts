@@ -20,7 +20,7 @@ export class Lines {
     while (lineEnd > lineStart && '\r\n'.includes(this.text.charAt(lineEnd - 1))) lineEnd--;
     return {
       line: low + 1,
-      column: start - lineStart + 1,
+      column: Math.min(start, lineEnd) - lineStart + 1,
       width: Math.max(1, Math.min(end, lineEnd) - start),
       lineText: this.text.slice(lineStart, lineEnd),
     };

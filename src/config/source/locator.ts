@@ -2,6 +2,7 @@ import { EVENT_ID, getScalarValue, type Event } from 'js-yaml';
 import type { Part, Path, Span } from '../../diagnostics/place';
 import { rangeOf, readEvents } from './events';
 import { Lines } from './lines';
+import { readKey, type Dialect } from './scalars';
 import { isMergeKey } from './values';
 
 /** A map's entry or a list's item, as indexes of events. An item is its own key. */
@@ -22,7 +23,10 @@ export class Locator {
   private readonly aliasTargets = new Map<number, number>();
   private readonly entries = new Map<number, Entries>();
 
-  constructor(private readonly text: string) {
+  constructor(
+    private readonly text: string,
+    private readonly dialect: Dialect,
+  ) {
     this.events = readEvents(text);
     this.lines = new Lines(text);
     this.ends = new Int32Array(this.events.length);
@@ -96,11 +100,11 @@ export class Locator {
       const [key = 0, value = 0] = [children[position], children[position + 1]];
       const event = this.events[this.follow(key)];
       if (event?.type !== EVENT_ID.SCALAR) continue;
-      const name = getScalarValue(this.text, event);
+      const name = readKey(getScalarValue(this.text, event), event, this.dialect);
       if (isMergeKey(name, event)) {
         const source = this.follow(value);
         sources = this.events[source]?.type === EVENT_ID.SEQUENCE ? this.childrenOf(source) : [source];
-      } else if (!entries.has(name)) {
+      } else if (!entries.has(name) || this.dialect === 'kubectl') {
         entries.set(name, { key, value });
       }
     }

@@ -45,6 +45,7 @@ class ParsedDocument implements SourceDocument {
     readonly source: SourceFile,
     readonly index: number,
     readonly value: Raw,
+    private readonly dialect: Dialect,
   ) {}
 
   get file(): string {
@@ -52,7 +53,7 @@ class ParsedDocument implements SourceDocument {
   }
 
   locate(path: Path, part: Part = 'value'): Span {
-    const locator = locators.get(this.source) ?? new Locator(this.source.text);
+    const locator = locators.get(this.source) ?? new Locator(this.source.text, this.dialect);
     locators.set(this.source, locator);
     return locator.locate(this.index, path, part);
   }
@@ -60,16 +61,17 @@ class ParsedDocument implements SourceDocument {
 
 /** Reads YAML or JSON. Empty documents are left out. */
 export function parseSource(file: SourceFile, options?: ParseOptions): ParsedSource {
+  const dialect = options?.dialect ?? 'core';
   try {
     refuseTooManyDocuments(file.text);
-    const builder = new ValueBuilder(file.text, readEvents(file.text), options?.dialect ?? 'core');
+    const builder = new ValueBuilder(file.text, readEvents(file.text), dialect);
     const documents: SourceDocument[] = [];
     for (
       let index = 0, value = builder.document();
       value !== undefined;
       index++, value = builder.document()
     ) {
-      if (value !== null) documents.push(new ParsedDocument(file, index, value));
+      if (value !== null) documents.push(new ParsedDocument(file, index, value, dialect));
     }
     return { documents, findings: findingsOf(builder.faults, file) };
   } catch (error) {

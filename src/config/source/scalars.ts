@@ -1,8 +1,9 @@
+import { SCALAR_STYLE, type ScalarEvent } from 'js-yaml';
 import { TypedScalar, type Raw } from '../../values/raw';
 
 /**
  * How unquoted scalars are read. `core` is YAML 1.2 with `0644` as octal. `kubectl` adds what kubectl
- * takes from YAML 1.1: `yes`, `no`, `on` and `off`, `1_000` and `0b11`.
+ * takes from YAML 1.1 (`yes`, `no`, `on` and `off`, `1_000` and `0b11`), and lets the last of two equal keys win.
  */
 export type Dialect = 'core' | 'kubectl';
 
@@ -45,6 +46,13 @@ export function readPlainScalar(text: string, dialect: Dialect): Raw {
   }
   const word = text.length <= LONGEST_WORD ? WORDS[dialect].get(text) : undefined;
   return word === undefined ? text : word;
+}
+
+/** A key is text as typed, except to kubectl, for which `on` is "true" and `0x10` is "16". */
+export function readKey(text: string, event: ScalarEvent, dialect: Dialect): string {
+  if (dialect === 'core' || event.style !== SCALAR_STYLE.PLAIN || event.tagStart >= 0) return text;
+  const value = readPlainScalar(text, dialect);
+  return value instanceof TypedScalar ? String(value.value) : text;
 }
 
 /** The value of a scalar with one of YAML's own tags, or `undefined` if the text does not fit the tag. */

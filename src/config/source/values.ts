@@ -17,7 +17,7 @@ import { misplacedSpace, ODD_SPACE, template, tooDeep, tooManyAliases } from './
 import { rangeOf } from './events';
 import { FatalFault, type Fault } from './fault';
 import { LIMITS } from './limits';
-import { readPlainScalar, readTaggedScalar, type Dialect } from './scalars';
+import { readKey, readPlainScalar, readTaggedScalar, type Dialect } from './scalars';
 
 type WrittenEvent = ScalarEvent | MappingEvent | SequenceEvent;
 
@@ -171,7 +171,7 @@ export class ValueBuilder {
           message,
           key === '<<' ? 'To merge, remove the quotes.' : 'Rename it.',
         );
-      } else if (Object.hasOwn(map, key) && !merged?.delete(key)) {
+      } else if (Object.hasOwn(map, key) && !merged?.delete(key) && this.dialect === 'core') {
         const hint = 'Keep one of the two. If a new document starts here, put a "---" line before it.';
         this.report('duplicate', event, `Duplicate key ${quote(key)}: this map already has it.`, hint);
       } else {
@@ -182,13 +182,12 @@ export class ValueBuilder {
     return map;
   }
 
-  /** A key is text as typed, whatever it would mean as a value. */
   private key(event: Event, depth: number): string {
     if (event.type === EVENT_ID.SCALAR && event.valueStart >= 0) {
       if (event.tagStart >= 0 && !['str', 'merge'].includes(this.tagOf(event))) this.scalar(event);
       if (event.anchorStart >= 0) this.anchored(event, depth);
       this.next++;
-      return this.textOf(event);
+      return readKey(this.textOf(event), event, this.dialect);
     }
     const key = event.type === EVENT_ID.ALIAS ? asText(this.node(depth)) : undefined;
     if (typeof key === 'string') return key;
