@@ -28,7 +28,9 @@ export function configJsonSchema(): string {
     title: 'Berth config',
     description: `One document of Berth's config: ${kinds.join(', ')}.`,
     type: ['object', 'null'],
-    required: ['kind'],
+    // A document may hold nothing but anchors.
+    if: { minProperties: 1, propertyNames: { pattern: '^x-' } },
+    else: { required: ['kind'] },
     properties: { kind: { description: ABOUT.kind, anyOf: inAnyCase(kinds) } },
     // Unlike oneOf, this keeps an editor's errors and completions to the kind at hand.
     allOf: kinds.map((kind) => ({
