@@ -33,7 +33,7 @@ const RULES: Readonly<Record<string, readonly Rule[]>> = {
     'spec.successPolicy',
     'spec.backoffLimitPerIndex',
     'spec.managedBy',
-    ['spec.completions', (_, { after }) => !isElastic(after)],
+    ['spec.completions', (_, update) => !isElastic(update.after) && !keepsFilledInCompletions(update)],
     ['spec.template', ({ field }, { before }) => !(specOf(before, 'suspend') && JOB_SCHEDULING.test(field))],
   ],
   '/Pod': [['spec', (difference) => !isPodUpdate(difference)]],
@@ -99,6 +99,13 @@ function specOf(object: KubeObject, field: string): unknown {
 function isElastic(job: KubeObject): boolean {
   return (
     specOf(job, 'completionMode') === 'Indexed' && specOf(job, 'completions') === specOf(job, 'parallelism')
+  );
+}
+
+/** The server set `completions` when the Job was made, and applying a new `parallelism` leaves it so. */
+function keepsFilledInCompletions({ before, after }: Update): boolean {
+  return (
+    (specOf(before, 'completions') ?? specOf(before, 'parallelism') ?? specOf(after, 'completions')) == null
   );
 }
 
