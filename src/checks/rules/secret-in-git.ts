@@ -27,6 +27,11 @@ export function secretProblems(object: KubeObject, json: string): Problem[] {
   return [...named, ...embedded];
 }
 
+/** Whether an environment variable holds a secret, going by its name. */
+export function looksSecret(name: string, value: string): boolean {
+  return SECRET_NAME.test(name) && !NOT_THE_SECRET.test(value);
+}
+
 export function holdsCredential(text: string): boolean {
   return PASSWORD_IN_URL.test(text) || PRIVATE_KEY.test(text);
 }
@@ -54,7 +59,7 @@ function secretEnvProblems(object: KubeObject): Problem[] {
     mapsOf(podSpec[list]).forEach((container, at) => {
       mapsOf(container.env).forEach(({ name, value }, index) => {
         if (typeof name !== 'string' || typeof value !== 'string') return;
-        if (!SECRET_NAME.test(name) || NOT_THE_SECRET.test(value)) return;
+        if (!looksSecret(name, value)) return;
         const path = [...templatePath, 'spec', list, at, 'env', index, 'value'];
         problems.push(
           problem(path, `${quote(name)} looks like a secret`, `${KEEP_OUT}, and use secretKeyRef.`),
