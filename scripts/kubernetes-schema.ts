@@ -18,6 +18,8 @@ interface Definition {
   additionalProperties?: Definition;
   properties?: Record<string, Definition>;
   required?: string[];
+  'x-kubernetes-list-type'?: string;
+  'x-kubernetes-list-map-keys'?: string[];
   'x-kubernetes-group-version-kind'?: { group: string; version: string; kind: string }[];
 }
 
@@ -89,7 +91,11 @@ function typeName(id: string): string {
 /** `reported` is true below a `status`, whose content the server decodes and then ignores. */
 function shapeOf(definition: Definition, reported: boolean): string {
   if (definition.$ref) return addType(definition.$ref.replace('#/definitions/', ''), reported);
-  if (definition.items) return `[]${shapeOf(definition.items, reported)}`;
+  if (definition.items) {
+    const keys =
+      definition['x-kubernetes-list-type'] === 'set' ? ['.'] : definition['x-kubernetes-list-map-keys'];
+    return `[${keys?.join(',') ?? ''}]${shapeOf(definition.items, reported)}`;
+  }
   if (definition.additionalProperties) return `{}${shapeOf(definition.additionalProperties, reported)}`;
   if (definition.enum && !reported) return `=${definition.enum.join('|')}`;
   if (definition.format === 'byte') return 'bytes';
@@ -150,7 +156,7 @@ function definitionOf(apiVersion: string, kind: string): string {
 }
 
 function typescriptOf(shape: string): string {
-  if (shape.startsWith('[]')) return `readonly (${typescriptOf(shape.slice(2))})[]`;
+  if (shape.startsWith('[')) return `readonly (${typescriptOf(shape.replace(/^.*?]/, ''))})[]`;
   if (shape.startsWith('{}')) return `Readonly<Record<string, ${typescriptOf(shape.slice(2))} | null>>`;
   if (shape.startsWith('=')) return 'string';
   return types.has(shape) ? shape : (TYPESCRIPT_SCALARS[shape] ?? 'unknown');
@@ -175,7 +181,7 @@ write('schema.generated.ts', [
   'export const TYPES: Readonly<Record<string, string>> = {',
   ...sorted.map(([type, fields]) => {
     const entries = fields.map(({ name, shape, required }) => `${name}${required ? '!' : ''}:${shape}`);
-    return `  ${type}: '${entries.join(' ')}',`;
+    return `  ${type}: '${entries.join('; ')}',`;
   }),
   '};',
 ]);

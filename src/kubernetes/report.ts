@@ -38,6 +38,12 @@ export class Report {
     this.path.pop();
   }
 
+  /** Applies `rule` to a `spec` that the object cannot do without. */
+  spec<T>(spec: Maybe<T>, rule: Rule<T>): void {
+    this.require('spec', spec);
+    this.field('spec', spec, rule);
+  }
+
   fail(where: Step | Path, message: string, hint?: string, code: Code = 'invalid-value'): void {
     this.problems.push({ code, path: this.path.concat(where), message, hint });
   }
@@ -66,10 +72,15 @@ export class Report {
     this.each(step, list, nameHere, rule);
   }
 
-  range(step: string, value: Maybe<number>, least: number, most: number = Infinity): void {
+  range(step: Step | Path, value: Maybe<number>, least: number, most: number = Infinity): void {
     if (value == null || (value >= least && value <= most)) return;
     const allowed = most === Infinity ? `at least ${least}` : `from ${least} to ${most}`;
     this.fail(step, `${this.nameOf(step)} must be ${allowed}, not ${value}.`);
+  }
+
+  atMost(step: string, list: Maybe<readonly unknown[]>, most: number): void {
+    if (list && list.length > most)
+      this.fail(step, `${step} can have at most ${most} items.`, 'Remove some.');
   }
 
   choice(where: Step | Path, text: Maybe<string>, choices: readonly string[]): void {

@@ -8,7 +8,8 @@ export type ScalarForm =
 export type Shape =
   | { readonly form: ScalarForm | 'any' | 'jsonSchema' }
   | { readonly form: 'choice'; readonly choices: readonly string[] }
-  | { readonly form: 'list' | 'map'; readonly of: Shape }
+  | { readonly form: 'list'; readonly of: Shape; readonly keys: readonly string[] }
+  | { readonly form: 'map'; readonly of: Shape }
   | { readonly form: 'struct'; readonly name: string };
 
 export interface Struct {
@@ -31,11 +32,16 @@ export function structNamed(name: string): Struct {
   return struct;
 }
 
-/** Reads `name!:string ports:[]ContainerPort labels:{}string protocol:=TCP|UDP`, where `!` means required. */
+/**
+ * Reads `name!:string; env:[name]EnvVar; labels:{}string; protocol:=TCP|UDP`. A `!` means required, and a list's
+ * brackets hold the fields that identify an item, or `.` for the item itself.
+ */
 function decodeStruct(name: string): Struct {
   const fields = new Map<string, Shape>();
   const required: string[] = [];
-  for (const entry of (own(TYPES, name) ?? 'apiVersion:string kind:string metadata:ObjectMeta').split(' ')) {
+  for (const entry of (own(TYPES, name) ?? 'apiVersion:string; kind:string; metadata:ObjectMeta').split(
+    '; ',
+  )) {
     const [, field = '', mark, shape = ''] = /^(.+?)(!?):(.*)$/.exec(entry) ?? [];
     fields.set(field, decodeShape(shape));
     if (mark) required.push(field);
@@ -44,7 +50,8 @@ function decodeStruct(name: string): Struct {
 }
 
 function decodeShape(text: string): Shape {
-  if (text.startsWith('[]')) return { form: 'list', of: decodeShape(text.slice(2)) };
+  const [, keys, item] = /^\[(.*?)](.*)$/.exec(text) ?? [];
+  if (item) return { form: 'list', of: decodeShape(item), keys: keys ? keys.split(',') : [] };
   if (text.startsWith('{}')) return { form: 'map', of: decodeShape(text.slice(2)) };
   if (text.startsWith('=')) return { form: 'choice', choices: text.slice(1).split('|') };
   return Object.hasOwn(TYPES, text) ? { form: 'struct', name: text } : { form: text as ScalarForm };

@@ -1,4 +1,4 @@
-import { isObject } from '../values/json';
+import { isObject, type JsonObject } from '../values/json';
 import { HERE, isBlank, type Report } from './report';
 import { checkScalar, unknownField, wrongType } from './scalars';
 import { structNamed, type Shape, type Struct } from './schema';
@@ -24,13 +24,9 @@ function checkShape(value: unknown, at: Report, shape: Shape): void {
       for (const key in value) at.field(key, value[key], checkShape, shape.of);
       return;
     case 'list':
-      if (!Array.isArray(value)) return wrongType('a list', value, at);
-      for (let index = 0; index < value.length; index++) {
-        if (value[index] == null)
-          at.fail(index, `${at.nameOf(index)} is empty.`, 'Fill it in, or remove it.');
-        at.field(index, value[index], checkShape, shape.of);
-      }
-      return;
+      return Array.isArray(value)
+        ? checkList(value, at, shape.of, shape.keys)
+        : wrongType('a list', value, at);
     case 'choice':
       return typeof value === 'string' ? at.choice(HERE, value, shape.choices) : wrongType('text', value, at);
     case 'any':
@@ -39,6 +35,28 @@ function checkShape(value: unknown, at: Report, shape: Shape): void {
     default:
       checkScalar(shape.form, value, at);
   }
+}
+
+function checkList(list: readonly unknown[], at: Report, shape: Shape, keys: readonly string[]): void {
+  // Server-side apply, which Flux uses, refuses two items with one identity even where a plain create does not.
+  const seen = keys.length > 0 && list.length > 1 ? new Set<unknown>() : undefined;
+  for (let index = 0; index < list.length; index++) {
+    const item = list[index];
+    if (item == null) at.fail(index, `${at.nameOf(index)} is empty.`, 'Fill it in, or remove it.');
+    at.field(index, item, checkShape, shape);
+    if (!seen || item == null) continue;
+    const identity = isObject(item) ? identityOf(item, keys) : item;
+    if (seen.has(identity))
+      at.duplicate([index], keys[0] === '.' ? 'value' : keys.join(' and '), String(identity));
+    seen.add(identity);
+  }
+}
+
+function identityOf(item: JsonObject, keys: readonly string[]): unknown {
+  if (keys.length === 1) return item[keys[0] ?? ''] ?? '';
+  return keys
+    .map((key) => JSON.stringify(item[key] || (key === 'protocol' ? 'TCP' : '')).replaceAll('"', ''))
+    .join(' ');
 }
 
 function strayDelete(at: Report): void {

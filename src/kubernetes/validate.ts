@@ -1,0 +1,79 @@
+import type { Problem } from '../diagnostics/finding';
+import { isObject } from '../values/json';
+import type { KubeObject } from '../values/object';
+import { typeOf } from './kinds';
+import { Report, type Rule } from './report';
+import { checkAutoscaler, checkAutoscalerV1, checkBudget } from './rules/autoscaling';
+import { checkConfigMap, checkSecret } from './rules/data';
+import { checkIngress } from './rules/ingress';
+import { checkCronJob, checkJob } from './rules/jobs';
+import { checkMetadata } from './rules/metadata';
+import { checkNetworkPolicy } from './rules/network-policy';
+import { checkLimitRange, checkPriorityClass, checkQuota } from './rules/quotas';
+import { checkBinding, checkRole } from './rules/rbac';
+import { checkService } from './rules/service';
+import { checkSize } from './rules/size';
+import { checkClaim, checkPersistentVolume, checkStorageClass } from './rules/storage';
+import {
+  checkDaemonSet,
+  checkDeployment,
+  checkPod,
+  checkReplicaSet,
+  checkStatefulSet,
+} from './rules/workloads';
+import { structNamed } from './schema';
+import { checkStructure } from './structure';
+
+/** By schema type. A kind that is not listed is checked for its structure, metadata and size. */
+const RULES: Readonly<Record<string, Rule<never>>> = {
+  AutoscalingV1HorizontalPodAutoscaler: checkAutoscalerV1,
+  AutoscalingV2HorizontalPodAutoscaler: checkAutoscaler,
+  ClusterRole: checkRole,
+  ClusterRoleBinding: checkBinding,
+  ConfigMap: checkConfigMap,
+  CronJob: checkCronJob,
+  DaemonSet: checkDaemonSet,
+  Deployment: checkDeployment,
+  Ingress: checkIngress,
+  Job: checkJob,
+  LimitRange: checkLimitRange,
+  NetworkPolicy: checkNetworkPolicy,
+  PersistentVolume: checkPersistentVolume,
+  PersistentVolumeClaim: checkClaim,
+  Pod: checkPod,
+  PodDisruptionBudget: checkBudget,
+  PriorityClass: checkPriorityClass,
+  ReplicaSet: checkReplicaSet,
+  ResourceQuota: checkQuota,
+  Role: checkRole,
+  RoleBinding: checkBinding,
+  Secret: checkSecret,
+  Service: checkService,
+  StatefulSet: checkStatefulSet,
+  StorageClass: checkStorageClass,
+};
+
+/** Why the API server would refuse a final object. */
+export function validateObject(object: KubeObject): Problem[] {
+  const at = new Report();
+  const { apiVersion, kind, metadata } = object;
+  at.require('apiVersion', apiVersion);
+  at.require('kind', kind);
+  if (!isObject(metadata) || !metadata.name)
+    at.fail(['metadata', 'name'], 'An object needs a name.', 'Set metadata.name.');
+  if (at.problems.length > 0) return at.problems;
+
+  const type = typeOf(String(apiVersion), String(kind), at);
+  checkStructure(structNamed(type), object, at);
+  // The rules rely on the types and on the required fields.
+  if (at.problems.some(breaksTypes)) return at.problems;
+
+  at.field('metadata', metadata, checkMetadata, type);
+  RULES[type]?.(object as never, at, undefined);
+  if (at.problems.length === 0) checkSize(object, at);
+  return at.problems;
+}
+
+function breaksTypes({ code }: Problem): boolean {
+  return code === 'invalid-value';
+}
