@@ -1,6 +1,5 @@
-import fs from 'node:fs';
 import path from 'node:path';
-import { isInside, shownPath } from '../config/source/disk';
+import { isInside, realPath, shownPath } from '../config/source/disk';
 import { Failure } from '../diagnostics/failure';
 import type { Finding } from '../diagnostics/finding';
 import { placeInFile, type Place } from '../diagnostics/place';
@@ -64,16 +63,6 @@ function refuseOverlap({ cwd, outDir, configDir }: PlanOptions): void {
     `The output folder ${quote(shownPath(cwd, outDir))} ${relation} the config folder ${quote(shownPath(cwd, configDir))}.`,
     'Give the output a folder of its own, such as --out dist.',
   );
-}
-
-/** With links resolved as far as the path exists. */
-function realPath(file: string): string {
-  try {
-    return fs.realpathSync.native(file);
-  } catch {
-    const parent = path.dirname(file);
-    return parent === file ? file : path.join(realPath(parent), path.basename(file));
-  }
 }
 
 function foreignFindings(

@@ -6,10 +6,7 @@ import { Lines } from './lines';
 /** Characters that look like a space, or like nothing, and that YAML takes for letters. */
 const ODD_SPACES = '[\\u00a0\\u2000-\\u200b\\u202f\\u205f\\u2060\\u3000\\ufeff]';
 export const ODD_SPACE = new RegExp(ODD_SPACES);
-const ODD_SPACE_AS_SYNTAX = new RegExp(
-  `(?<=^|:|^-|^ {1,200}-?|: )${ODD_SPACES}|${ODD_SPACES}(?=#|\\r?$)`,
-  'm',
-);
+const ODD_SPACE_AS_SYNTAX = new RegExp(`${ODD_SPACES}(?:(?<=(?:^ *-?|: ?).)|(?=#|\\r?$))`, 'm');
 
 const CONFLICT_MARKER = /^(?:<{7}|={7}|>{7})(?= |\r?$)/m;
 const HELM_ACTION = /\{\{-? *(?:\.[A-Z]|(?:if|range|with|end|include|define|template|toYaml)\b|\/\*)/;
@@ -70,15 +67,6 @@ export function tooDeep(offset: number): Fault {
     offset,
     message: `Nesting is deeper than the limit of ${LIMITS.nesting} levels.`,
     hint: 'Flatten the value. Deep data for an application can go in a file under config/files/.',
-  };
-}
-
-export function tooManyDocuments(offset: number): Fault {
-  return {
-    code: 'limit-exceeded',
-    offset,
-    message: `This file has more than the limit of ${formatCount(LIMITS.documentsPerFile)} documents.`,
-    hint: 'Split it into several files.',
   };
 }
 

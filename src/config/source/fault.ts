@@ -1,7 +1,7 @@
 import type { Code } from '../../diagnostics/codes';
 import type { Finding } from '../../diagnostics/finding';
 import type { Path } from '../../diagnostics/place';
-import type { Lines } from './lines';
+import type { Piece } from './pieces';
 
 /** Something wrong with a file's text, at an offset in it. */
 export interface Fault {
@@ -21,8 +21,8 @@ export class FatalFault extends Error {
   }
 }
 
-export function findingOfFault(fault: Fault, file: string, lines: Lines): Finding {
+export function findingOfFault(fault: Fault, file: string, piece: Piece): Finding {
   const { code, offset, width = 1, path = [], message, hint } = fault;
-  const span = lines.spanOf(offset, offset + width);
+  const span = piece.spanOf(offset, offset + width);
   return { code, message, hint, place: { origin: { file, locate: () => span }, path } };
 }

@@ -1,7 +1,7 @@
 import { EVENT_ID, getScalarValue, type Event } from 'js-yaml';
 import type { Part, Path, Span } from '../../diagnostics/place';
 import { rangeOf, readEvents } from './events';
-import { Lines } from './lines';
+import type { Piece } from './pieces';
 import { readKey, type Dialect } from './scalars';
 import { isMergeKey } from './values';
 
@@ -13,10 +13,9 @@ interface Entry {
 
 type Entries = ReadonlyMap<string, Entry>;
 
-/** Finds paths in a file that is known to parse. Each map or list is indexed once, when a path first enters it. */
+/** Finds paths in text that is known to parse. Each map or list is indexed once, when a path first enters it. */
 export class Locator {
   private readonly events: readonly Event[];
-  private readonly lines: Lines;
   private readonly roots: number[] = [];
   /** For each node, the index of the event after its last. */
   private readonly ends: Int32Array;
@@ -24,11 +23,11 @@ export class Locator {
   private readonly entries = new Map<number, Entries>();
 
   constructor(
-    private readonly text: string,
+    private readonly piece: Piece,
     private readonly dialect: Dialect,
   ) {
+    const { text } = piece;
     this.events = readEvents(text);
-    this.lines = new Lines(text);
     this.ends = new Int32Array(this.events.length);
     const open: number[] = [];
     const anchors = new Map<string, number>();
@@ -68,9 +67,9 @@ export class Locator {
       if (!range) continue;
       // A block map starts with its first key, so underline all of that.
       const first = event.type === EVENT_ID.MAPPING ? rangeOf(this.events[index + 1] ?? event) : undefined;
-      return this.lines.spanOf(...(first?.[0] === range[0] ? first : range));
+      return this.piece.spanOf(...(first?.[0] === range[0] ? first : range));
     }
-    return this.lines.spanOf(0);
+    return this.piece.spanOf(0, 1);
   }
 
   private follow(index: number): number {
@@ -100,7 +99,7 @@ export class Locator {
       const [key = 0, value = 0] = [children[position], children[position + 1]];
       const event = this.events[this.follow(key)];
       if (event?.type !== EVENT_ID.SCALAR) continue;
-      const name = readKey(getScalarValue(this.text, event), event, this.dialect);
+      const name = readKey(getScalarValue(this.piece.text, event), event, this.dialect);
       if (isMergeKey(name, event)) {
         const source = this.follow(value);
         sources = this.events[source]?.type === EVENT_ID.SEQUENCE ? this.childrenOf(source) : [source];

@@ -2,13 +2,13 @@ import { YAMLException } from 'js-yaml';
 import type { Finding } from '../../diagnostics/finding';
 import { placeInFile, type Origin, type Part, type Path, type Span } from '../../diagnostics/place';
 import type { Raw } from '../../values/raw';
-import { explainSyntaxError, tooManyDocuments } from './causes';
+import { explainSyntaxError } from './causes';
 import { decodeText, type DecodedText } from './encoding';
 import { readEvents } from './events';
-import { FatalFault, findingOfFault, type Fault } from './fault';
-import { formatMebibytes, LIMITS } from './limits';
-import { Lines } from './lines';
+import { FatalFault, findingOfFault } from './fault';
+import { formatCount, formatMebibytes, LIMITS } from './limits';
 import { Locator } from './locator';
+import { piecesOf, type Piece } from './pieces';
 import type { Dialect } from './scalars';
 import { ValueBuilder } from './values';
 
@@ -37,14 +37,16 @@ export interface ParseOptions {
   readonly dialect?: Dialect;
 }
 
-const locators = new WeakMap<SourceFile, Locator>();
+const locators = new WeakMap<Piece, Locator>();
 
-/** Keeps no positions, since most runs need none: the first question parses the file again. */
+/** Keeps no positions, since most runs need none: the first question parses the text again. */
 class ParsedDocument implements SourceDocument {
   constructor(
     readonly source: SourceFile,
     readonly index: number,
     readonly value: Raw,
+    private readonly piece: Piece,
+    private readonly indexInPiece: number,
     private readonly dialect: Dialect,
   ) {}
 
@@ -53,32 +55,39 @@ class ParsedDocument implements SourceDocument {
   }
 
   locate(path: Path, part: Part = 'value'): Span {
-    const locator = locators.get(this.source) ?? new Locator(this.source.text, this.dialect);
-    locators.set(this.source, locator);
-    return locator.locate(this.index, path, part);
+    const locator = locators.get(this.piece) ?? new Locator(this.piece, this.dialect);
+    locators.set(this.piece, locator);
+    return locator.locate(this.indexInPiece, path, part);
   }
 }
 
 /** Reads YAML or JSON. Empty documents are left out. */
 export function parseSource(file: SourceFile, options?: ParseOptions): ParsedSource {
-  const dialect = options?.dialect ?? 'core';
-  try {
-    refuseTooManyDocuments(file.text);
-    const builder = new ValueBuilder(file.text, readEvents(file.text), dialect);
-    const documents: SourceDocument[] = [];
-    for (
-      let index = 0, value = builder.document();
-      value !== undefined;
-      index++, value = builder.document()
-    ) {
-      if (value !== null) documents.push(new ParsedDocument(file, index, value, dialect));
-    }
-    return { documents, findings: findingsOf(builder.faults, file) };
-  } catch (error) {
-    if (!(error instanceof FatalFault || error instanceof YAMLException)) throw error;
-    const fault = error instanceof FatalFault ? error.fault : explainSyntaxError(file.text, error);
-    return { documents: [], findings: findingsOf([fault], file) };
+  if (hasTooManyDocuments(file.text)) {
+    const message = `This file has more than the limit of ${formatCount(LIMITS.documentsPerFile)} documents.`;
+    return { documents: [], findings: [tooLarge(file.name, message)] };
   }
+  const dialect = options?.dialect ?? 'core';
+  const documents: SourceDocument[] = [];
+  const findings: Finding[] = [];
+  const size = { written: 0, aliased: 0 };
+  let index = 0;
+  for (const piece of piecesOf(file.text)) {
+    try {
+      const builder = new ValueBuilder(piece.text, readEvents(piece.text), dialect, size);
+      const first = index;
+      for (let value = builder.document(); value !== undefined; value = builder.document(), index++) {
+        if (value !== null)
+          documents.push(new ParsedDocument(file, index, value, piece, index - first, dialect));
+      }
+      for (const fault of builder.faults) findings.push(findingOfFault(fault, file.name, piece));
+    } catch (error) {
+      if (!(error instanceof FatalFault || error instanceof YAMLException)) throw error;
+      const fault = error instanceof FatalFault ? error.fault : explainSyntaxError(piece.text, error);
+      return { documents: [], findings: [findingOfFault(fault, file.name, piece)] };
+    }
+  }
+  return { documents, findings };
 }
 
 export function parseBytes(path: string, name: string, bytes: Buffer, options?: ParseOptions): ParsedSource {
@@ -89,12 +98,7 @@ export function parseBytes(path: string, name: string, bytes: Buffer, options?: 
 /** The file's text, or why it has none. */
 export function decodeSource(path: string, name: string, bytes: Buffer): SourceFile | Finding {
   if (bytes.length > LIMITS.fileBytes) {
-    return {
-      code: 'limit-exceeded',
-      place: placeInFile(name),
-      message: `This file is larger than the size limit of ${formatMebibytes(LIMITS.fileBytes)}.`,
-      hint: 'Split it into several files.',
-    };
+    return tooLarge(name, `This file is larger than the size limit of ${formatMebibytes(LIMITS.fileBytes)}.`);
   }
   const decoded = decodeText(bytes);
   if ('text' in decoded) return { path, name, text: decoded.text, encoding: decoded.encoding };
@@ -102,18 +106,16 @@ export function decodeSource(path: string, name: string, bytes: Buffer): SourceF
   return { code: 'syntax', place: placeInFile(name, span), message, hint };
 }
 
-/** Counted before parsing, since the parser would hold millions of empty documents in memory. */
-function refuseTooManyDocuments(text: string): void {
-  if (text.length < LIMITS.documentsPerFile) return;
+/** Counted before parsing, so that the refusal is quick. */
+function hasTooManyDocuments(text: string): boolean {
+  if (text.length < LIMITS.documentsPerFile) return false;
   // An end marker directly before a start marker is one boundary, and a marker on the first line is none.
   const boundary = /[\r\n]\ufeff?(?:\.\.\.\r?\n---|---|\.\.\.(?!\s*$))(?=\s|$)/g;
-  for (let documents = 1; boundary.test(text);) {
-    if (++documents > LIMITS.documentsPerFile) throw new FatalFault(tooManyDocuments(boundary.lastIndex - 3));
-  }
+  let documents = 1;
+  while (documents <= LIMITS.documentsPerFile && boundary.test(text)) documents++;
+  return documents > LIMITS.documentsPerFile;
 }
 
-function findingsOf(faults: readonly Fault[], file: SourceFile): Finding[] {
-  if (faults.length === 0) return [];
-  const lines = new Lines(file.text);
-  return faults.map((fault) => findingOfFault(fault, file.name, lines));
+function tooLarge(name: string, message: string): Finding {
+  return { code: 'limit-exceeded', place: placeInFile(name), message, hint: 'Split it into several files.' };
 }

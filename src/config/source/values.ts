@@ -28,17 +28,21 @@ interface Anchor {
   readonly height: number;
 }
 
+/** How many values the file has had so far, across all its pieces. */
+export interface FileSize {
+  written: number;
+  aliased: number;
+}
+
 const YAML_TAG = /^!!(\w+)$|^!<tag:yaml\.org,2002:(\w+)>$/;
 
-/** Builds the values of one file's documents from the parser's events. An alias shares its anchor's value. */
+/** Builds the values of documents from the parser's events. An alias shares its anchor's value. */
 export class ValueBuilder {
   readonly faults: Fault[] = [];
   private next = 0;
   private readonly path: (string | number)[] = [];
   /** `null` while the anchored value is still being read. */
   private anchors: Map<string, Anchor | null> | undefined;
-  private writtenSize = 0;
-  private aliasedSize = 0;
   private deepest = 0;
   private readonly hasOddSpaces: boolean;
 
@@ -46,6 +50,7 @@ export class ValueBuilder {
     private readonly text: string,
     private readonly events: readonly Event[],
     private readonly dialect: Dialect,
+    private readonly size: FileSize,
   ) {
     this.hasOddSpaces = ODD_SPACE.test(text);
   }
@@ -69,7 +74,7 @@ export class ValueBuilder {
     if (event.type === EVENT_ID.SCALAR) return this.scalar(event);
     if (depth >= LIMITS.nesting) throw new FatalFault(tooDeep(event.start));
     if (depth >= this.deepest) this.deepest = depth + 1;
-    this.writtenSize++;
+    this.size.written++;
     const isMap = event.type === EVENT_ID.MAPPING;
     if (event.tagStart >= 0 && this.tagOf(event) !== (isMap ? 'map' : 'seq')) this.refuseTag(event);
     const value = isMap ? this.map(depth) : this.list(depth);
@@ -80,10 +85,10 @@ export class ValueBuilder {
   private anchored(event: WrittenEvent, depth: number): Raw {
     const name = this.text.slice(event.anchorStart, event.anchorEnd);
     const anchors = (this.anchors ??= new Map<string, Anchor | null>()).set(name, null);
-    const [sizeBefore, deepestBefore] = [this.writtenSize + this.aliasedSize, this.deepest];
+    const [sizeBefore, deepestBefore] = [this.size.written + this.size.aliased, this.deepest];
     this.deepest = depth;
     const value = this.written(event, depth);
-    const size = this.writtenSize + this.aliasedSize - sizeBefore;
+    const size = this.size.written + this.size.aliased - sizeBefore;
     // A later anchor of the same name wins, even one inside this value.
     if (anchors.get(name) === null) anchors.set(name, { value, size, height: this.deepest - depth });
     this.deepest = Math.max(this.deepest, deepestBefore);
@@ -105,8 +110,8 @@ export class ValueBuilder {
         this.fault('syntax', event, `The alias ${quote(`*${name}`)} has no anchor.`, hint),
       );
     }
-    this.aliasedSize += anchor.size;
-    if (this.aliasedSize > LIMITS.aliasValues + LIMITS.aliasValuesPerValue * this.writtenSize) {
+    this.size.aliased += anchor.size;
+    if (this.size.aliased > LIMITS.aliasValues + LIMITS.aliasValuesPerValue * this.size.written) {
       throw new FatalFault(tooManyAliases(event.anchorStart - 1));
     }
     this.deepest = Math.max(this.deepest, depth + anchor.height);
@@ -125,7 +130,7 @@ export class ValueBuilder {
 
   private textOf(event: ScalarEvent): string {
     const text = getScalarValue(this.text, event);
-    this.writtenSize += 1 + Math.floor(text.length / LIMITS.charactersPerValue);
+    this.size.written += 1 + Math.floor(text.length / LIMITS.charactersPerValue);
     if (this.hasOddSpaces && event.style === SCALAR_STYLE.PLAIN) {
       const fault = misplacedSpace(this.text.slice(event.valueStart, event.valueEnd), event.valueStart);
       if (fault) throw new FatalFault(fault);

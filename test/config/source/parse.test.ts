@@ -123,6 +123,19 @@ describe('locating', () => {
   });
 });
 
+test('far into a large file, documents keep their index, and faults their line', () => {
+  const many = Array.from({ length: 5000 }, (_, index) => `n: ${index}\ntext: |\n  ---\n`).join('---\n');
+  const { documents, findings } = parse(`${many}n: again`);
+  expect(documents.map(({ index, value }: any) => value.n - index)).toEqual(Array(5000).fill(0));
+  expect(documents[4000]!.locate(['n'])).toMatchObject({ line: 16_001, lineText: 'n: 4000' });
+  expect(toDiagnostics([...findings, ...parse(`${many}\tx: 1`).findings])).toMatchObject(
+    [
+      { code: 'syntax', line: 20_000 },
+      { code: 'duplicate', line: 20_000 },
+    ].reverse(),
+  );
+});
+
 describe('faults', () => {
   test.each<[string | Buffer, string, RegExp]>([
     ['a:\n\tb: 1', 'syntax 2:1', /tab.*spaces/],
