@@ -1,0 +1,105 @@
+import { Console } from 'node:console';
+import fs from 'node:fs';
+import { createRequire } from 'node:module';
+import path from 'node:path';
+import vm from 'node:vm';
+import { messageOf, systemCodeOf } from '../diagnostics/failure';
+import type { Finding } from '../diagnostics/finding';
+import { placeInFile, type Place } from '../diagnostics/place';
+import type { ClusterConfig } from '../model/cluster';
+import { reasonOf, shownPath } from './source/disk';
+import { decodeText } from './source/encoding';
+
+/** The user's `extend.js`. */
+export interface Extension {
+  run(chart: unknown, cluster: ClusterConfig): unknown;
+  /** The line of the file that `error` was made under, or else its first. */
+  placeOf(error?: unknown): Place;
+}
+
+const FILE_NAME = 'extend.js';
+const HOW_TO_EXPORT = 'Write it as: module.exports = (chart, cluster) => { ... };';
+
+/** Berth's own copies stand in for these, so that the file works before anything is installed beside it. */
+const PROVIDED = /^(cdk8s|cdk8s-plus-28|cdk8s-berth|constructs)$/;
+
+/** The user's own modules that the last load pulled in. A server must read them afresh. */
+let staleModules: string[] = [];
+
+export function loadExtension(cwd: string, configDir: string): { extension?: Extension; findings: Finding[] } {
+  const file = path.join(configDir, FILE_NAME);
+  const name = shownPath(cwd, file);
+  const failed = (place: Place, message: string, hint?: string, code: Finding['code'] = 'invalid-value'): { findings: Finding[] } => ({
+    findings: [{ code, place, message, hint }],
+  });
+
+  let decoded: ReturnType<typeof decodeText>;
+  try {
+    if (!fs.lstatSync(file, { throwIfNoEntry: false })) return { findings: [] };
+    decoded = decodeText(fs.readFileSync(file));
+  } catch (error) {
+    if (!fs.existsSync(path.join(configDir, '.', path.sep))) return { findings: [] };
+    return failed(placeInFile(name), `Cannot read ${name}: ${reasonOf(error)}.`, 'Make it readable, or remove it.');
+  }
+  if ('problem' in decoded) {
+    return failed(placeInFile(name, decoded.problem.span), decoded.problem.message, decoded.problem.hint, 'syntax');
+  }
+
+  const { text } = decoded;
+  const placeOf = (error?: unknown): Place => placeInStack(error, file, name, text);
+  try {
+    const exported = evaluate(text, file);
+    const run: unknown = typeof exported === 'function' ? exported : (exported as { default?: unknown } | null)?.default;
+    if (typeof run !== 'function') return failed(placeOf(), `${name} does not export a function.`, HOW_TO_EXPORT);
+    return { extension: { run: run as Extension['run'], placeOf }, findings: [] };
+  } catch (error) {
+    const message = `${name} failed to load: ${messageOf(error).split('\nRequire stack:')[0]}`;
+    if ((error as Error | null)?.name !== 'SyntaxError') return failed(placeOf(error), message, 'Fix the script, or install what it needs.');
+    return failed(placeOf(error), message, `The file is CommonJS, with require in place of import. ${HOW_TO_EXPORT}`, 'syntax');
+  }
+}
+
+/** Compiled here, not required, so that it is CommonJS whatever package.json says and is never cached. */
+function evaluate(text: string, file: string): unknown {
+  const [theirs, ours] = [createRequire(file), createRequire(__filename)];
+  for (const id of staleModules.splice(0)) Reflect.deleteProperty(theirs.cache, id);
+  const requireModule = (id: string): unknown => {
+    if (PROVIDED.test(id) && !canResolve(theirs, id)) return ours(id);
+    const before = new Set(Object.keys(theirs.cache));
+    try {
+      return theirs(id);
+    } finally {
+      const isUsers = (key: string): boolean => !PROVIDED.test(id) && !key.includes(`${path.sep}node_modules${path.sep}`);
+      staleModules = staleModules.concat(Object.keys(theirs.cache).filter((key) => !before.has(key) && isUsers(key)));
+    }
+  };
+  const module = { exports: {} };
+  const scope = {
+    module,
+    exports: module.exports,
+    require: Object.assign(requireModule, theirs),
+    __filename: file,
+    __dirname: path.dirname(file),
+  };
+  // What it prints must not end up in JSON or YAML on stdout.
+  const contextExtensions = [{ console: new Console(process.stderr) }];
+  vm.compileFunction(text, Object.keys(scope), { filename: file, contextExtensions }).apply(module.exports, Object.values(scope));
+  return module.exports;
+}
+
+function canResolve(from: NodeJS.Require, id: string): boolean {
+  try {
+    from.resolve(id);
+    return true;
+  } catch (error) {
+    if (systemCodeOf(error) === 'MODULE_NOT_FOUND') return false;
+    throw error;
+  }
+}
+
+function placeInStack(error: unknown, file: string, name: string, text: string): Place {
+  const stack = String((error as Error | null | undefined)?.stack ?? '');
+  const [, line = '1', column = '1'] = /^(\d+)(?::(\d+))?/.exec(stack.split(`${file}:`)[1] ?? '') ?? [];
+  const lineText = text.split(/\r?\n/)[Number(line) - 1];
+  return placeInFile(name, { line: Number(line), column: Number(column), width: 1, lineText });
+}

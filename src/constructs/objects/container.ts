@@ -1,0 +1,42 @@
+import type { k8s } from 'cdk8s-plus-28';
+import { mergeMaps } from '../../config/layers';
+import type { ResolvedResource } from '../../config/resolve';
+import type { Port, ResourceSpec } from '../../model/resource';
+import { isEmpty, type JsonObject } from '../../values/json';
+import { fileMounts } from './files';
+import { typed } from './typed';
+
+export function mainContainer({ name, spec, files }: ResolvedResource): JsonObject {
+  const generated = typed<k8s.Container>({
+    name,
+    image: spec.image,
+    command: spec.command,
+    args: spec.args,
+    ports: spec.ports?.length ? containerPorts(spec.ports) : undefined,
+    env: spec.env && !isEmpty(spec.env) ? envList(spec.env) : undefined,
+    resources: resourceRequirements(spec.hosting),
+    readinessProbe: spec.healthCheck?.readiness,
+    livenessProbe: spec.healthCheck?.liveness,
+    startupProbe: spec.healthCheck?.startup,
+    volumeMounts: files.length > 0 ? fileMounts(files) : undefined,
+  });
+  return spec.container ? mergeMaps(generated, spec.container, 'container') : generated;
+}
+
+export function resourceRequirements({ cpu, memory, limits }: ResourceSpec['hosting'] = {}): JsonObject | undefined {
+  const requests = (cpu ?? memory) === undefined ? undefined : typed<Record<string, k8s.Quantity | undefined>>({ cpu, memory });
+  if (!requests && isEmpty(limits)) return undefined;
+  return typed<k8s.ResourceRequirements>({ requests, limits: isEmpty(limits) ? undefined : limits });
+}
+
+/** Two Service ports may lead to one container port, which is then listed once. */
+function containerPorts(ports: readonly Port[]): JsonObject[] {
+  const isSame = (a: Port, b: Port): boolean => a.port === b.port && (a.protocol ?? 'TCP') === (b.protocol ?? 'TCP');
+  return ports
+    .filter((port, index) => ports.findIndex((other) => isSame(port, other)) === index)
+    .map(({ name, port, protocol }) => typed<k8s.ContainerPort>({ name, containerPort: port, protocol }));
+}
+
+function envList(env: NonNullable<ResourceSpec['env']>): JsonObject[] {
+  return Object.entries(env).map(([name, value]) => (typeof value === 'string' ? { name, value } : { name, valueFrom: value }));
+}

@@ -1,0 +1,48 @@
+import { createHash } from 'node:crypto';
+import type { MountedFile } from '../../config/mounts';
+import type { JsonObject, StringMap } from '../../values/json';
+import type { KubeObject, ObjectMeta } from '../../values/object';
+
+const VOLUME = 'berth-files';
+const CHECKSUM_ANNOTATION = 'checksum/files';
+const LONGEST_KEY = 240;
+
+export function filesConfigMap(files: readonly MountedFile[], metadata: ObjectMeta): KubeObject {
+  const keys = configMapKeys(files);
+  const section = (binary: boolean): JsonObject | undefined => {
+    const entries = files.flatMap((file, index) => (file.binary === binary ? [[keys[index], file.content]] : []));
+    return entries.length > 0 ? Object.fromEntries(entries) : undefined;
+  };
+  const [data, binaryData] = [section(false), section(true)];
+  return { apiVersion: 'v1', kind: 'ConfigMap', metadata, ...(data && { data }), ...(binaryData && { binaryData }) };
+}
+
+export function filesVolume(configMapName: string): JsonObject {
+  return { name: VOLUME, configMap: { name: configMapName } };
+}
+
+/** Each file is mounted by itself, so that the rest of its folder in the image stays visible. */
+export function fileMounts(files: readonly MountedFile[]): JsonObject[] {
+  const keys = configMapKeys(files);
+  return files.map(({ mountPath }, index) => ({ name: VOLUME, mountPath, subPath: keys[index], readOnly: true }));
+}
+
+export function filesChecksum(files: readonly MountedFile[]): StringMap {
+  const contents = JSON.stringify(files.map(({ mountPath, content, binary }) => [mountPath, content, binary]));
+  return { [CHECKSUM_ANNOTATION]: createHash('sha256').update(contents).digest('hex') };
+}
+
+/** The mounted file's own name, made valid and unique. */
+export function configMapKeys(files: readonly MountedFile[]): string[] {
+  const taken = new Set(['__proto__', '.']);
+  return files.map(({ mountPath }) => {
+    const base = mountPath
+      .slice(mountPath.lastIndexOf('/') + 1)
+      .slice(-LONGEST_KEY)
+      .replace(/[^\w.-]|^\.(?=\.)/g, '_');
+    let key = base;
+    for (let copy = 2; taken.has(key); copy++) key = `${copy}-${base}`;
+    taken.add(key);
+    return key;
+  });
+}

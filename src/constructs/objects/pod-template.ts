@@ -1,0 +1,88 @@
+import type { k8s } from 'cdk8s-plus-28';
+import { mergeMaps } from '../../config/layers';
+import type { ResolvedResource } from '../../config/resolve';
+import type { NodePool } from '../../model/cluster';
+import { selectorOf } from '../../model/derived';
+import { compact, isEmpty, sortedMap, type JsonObject } from '../../values/json';
+import { mainContainer } from './container';
+import { filesChecksum, filesVolume } from './files';
+import { typed } from './typed';
+
+const TOPOLOGY_KEYS = { zone: 'topology.kubernetes.io/zone', node: 'kubernetes.io/hostname' } as const;
+
+const RESTRICTED_POD = { securityContext: { runAsNonRoot: true, seccompProfile: { type: 'RuntimeDefault' } } };
+const RESTRICTED_CONTAINER = { securityContext: { allowPrivilegeEscalation: false, capabilities: { drop: ['ALL'] } } };
+
+/** Any change here restarts pods, so nothing in it may depend on replicas, strategy, budget or Berth's version. */
+export function podTemplate(resource: ResolvedResource): JsonObject {
+  const { name, spec, files } = resource;
+  const selector = selectorOf(name, spec);
+  const annotations = files.length > 0 ? { ...filesChecksum(files), ...spec.podAnnotations } : spec.podAnnotations;
+  return {
+    metadata: typed<k8s.ObjectMeta>({
+      labels: spec.podLabels ? sortedMap({ ...selector, ...spec.podLabels }) : selector,
+      annotations: annotations && !isEmpty(annotations) ? sortedMap(annotations) : undefined,
+    }),
+    spec: podSpec(resource),
+  };
+}
+
+export function poolPlacement(pool: NodePool | undefined): { nodeSelector?: JsonObject; tolerations?: JsonObject[] } {
+  return {
+    nodeSelector: isEmpty(pool?.nodeSelector) ? undefined : pool?.nodeSelector,
+    tolerations: pool?.tolerations?.length ? pool.tolerations.map(compact) : undefined,
+  };
+}
+
+export function spreadConstraints(
+  spread: readonly (keyof typeof TOPOLOGY_KEYS)[] | undefined,
+  labelSelector: JsonObject,
+): JsonObject[] | undefined {
+  if (!spread?.length) return undefined;
+  return [...new Set(spread)].map((domain) =>
+    typed<k8s.TopologySpreadConstraint>({
+      maxSkew: 1,
+      topologyKey: TOPOLOGY_KEYS[domain],
+      whenUnsatisfiable: 'ScheduleAnyway',
+      labelSelector,
+    }),
+  );
+}
+
+function podSpec(resource: ResolvedResource): JsonObject {
+  const { name, spec, pool, files } = resource;
+  const main = mainContainer(resource);
+  const { nodeSelector, tolerations } = poolPlacement(pool);
+  const generated = typed<k8s.PodSpec>({
+    nodeSelector,
+    tolerations,
+    topologySpreadConstraints: spreadConstraints(spec.hosting?.spread, { matchLabels: selectorOf(name, spec) }),
+    containers: [main],
+    volumes: files.length > 0 ? [filesVolume(name)] : undefined,
+  });
+  const pod = spec.pod ? withPodFields(generated, spec.pod, main) : generated;
+  return spec.security === 'restricted' ? restricted(pod) : pod;
+}
+
+/** The main container comes first, unless `pod.containers` names it and so gives it a place. */
+function withPodFields(generated: JsonObject, fields: JsonObject, main: JsonObject): JsonObject {
+  const pod = mergeMaps(generated, fields, 'pod');
+  const position = (fields.containers as JsonObject[] | undefined)?.findIndex(({ name }) => name === main.name) ?? -1;
+  if (position <= 0) return pod;
+  const [merged, ...sidecars] = pod.containers as JsonObject[];
+  return { ...pod, containers: sidecars.toSpliced(position, 0, merged as JsonObject) };
+}
+
+/** Pod Security judges every container, so sidecars and init containers get the fields too. */
+function restricted(pod: JsonObject): JsonObject {
+  const under = (own: JsonObject, required: { securityContext: JsonObject }): JsonObject => ({
+    ...own,
+    securityContext: mergeMaps(required.securityContext, (own.securityContext ?? {}) as JsonObject, 'securityContext'),
+  });
+  const secured = under(pod, RESTRICTED_POD);
+  for (const key of ['initContainers', 'containers']) {
+    const containers = pod[key] as JsonObject[] | undefined;
+    if (containers) secured[key] = containers.map((container) => under(container, RESTRICTED_CONTAINER));
+  }
+  return secured;
+}

@@ -1,0 +1,32 @@
+import type { k8s } from 'cdk8s-plus-28';
+import type { ResolvedResource } from '../../config/resolve';
+import { selectorOf } from '../../model/derived';
+import type { Port } from '../../model/resource';
+import type { JsonObject } from '../../values/json';
+import type { KubeObject, ObjectMeta } from '../../values/object';
+import { typed } from './typed';
+
+export function service({ name, spec }: ResolvedResource, metadata: ObjectMeta): KubeObject {
+  const { ports = [], service: type } = spec;
+  return {
+    apiVersion: 'v1',
+    kind: 'Service',
+    metadata,
+    spec: typed<k8s.ServiceSpec & { clusterIP?: string }>({
+      type: type && type !== 'Headless' ? type : undefined,
+      clusterIP: type === 'Headless' ? 'None' : undefined,
+      selector: selectorOf(name, spec),
+      ports: ports.length > 0 ? ports.map((port) => servicePort(port, ports.length > 1)) : undefined,
+    }),
+  };
+}
+
+/** Kubernetes wants every port of a Service named once there are two. */
+function servicePort({ name, port, protocol, servicePort: offered = port }: Port, needsName: boolean): JsonObject {
+  return typed<k8s.ServicePort>({
+    name: name ?? (needsName ? `${(protocol ?? 'TCP').toLowerCase()}-${offered}` : undefined),
+    port: offered,
+    targetPort: port,
+    protocol,
+  });
+}

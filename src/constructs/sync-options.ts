@@ -1,0 +1,56 @@
+import { own, type Json, type StringMap } from '../values/json';
+import { isKind, type KubeObject } from '../values/object';
+
+const SYNC_OPTIONS = 'argocd.argoproj.io/sync-options';
+
+/** Pruning one of these deletes data. The tools read the opt-outs from the live object, so they are there from the start. */
+const KEPT_WHEN_PRUNED: StringMap = {
+  'argocd.argoproj.io/compare-options': 'IgnoreExtraneous',
+  [SYNC_OPTIONS]: 'Prune=false,Delete=false',
+  'kustomize.toolkit.fluxcd.io/prune': 'disabled',
+};
+
+/** Client-side apply keeps a copy of the object in an annotation, and annotations hold 262,144 bytes in all. */
+const CLIENT_SIDE_BYTES = 260_000;
+
+/** Go's JSON writes a character as at most six bytes. */
+const MOST_BYTES_PER_CHARACTER = 6;
+
+/** Adds the annotations that Argo CD and Flux need to sync an object safely. */
+export function withSyncOptions(object: KubeObject): KubeObject {
+  const holdsData = isKind(object, '', 'Namespace') || isKind(object, '', 'PersistentVolumeClaim');
+  const kept = holdsData ? withOptions(object, KEPT_WHEN_PRUNED) : object;
+  return needsServerSideApply(kept) ? withOptions(kept, { [SYNC_OPTIONS]: 'ServerSideApply=true' }) : kept;
+}
+
+/** Argo CD's annotations are lists of options. One that the user set stays as it is. */
+function withOptions(object: KubeObject, wanted: StringMap): KubeObject {
+  const annotations = { ...object.metadata.annotations };
+  const nameOf = (option: string): string | undefined => option.split('=')[0]?.trim();
+  for (const [key, value] of Object.entries(wanted)) {
+    const written = own(annotations, key);
+    if (!written) annotations[key] = value;
+    else if (key.startsWith('argocd.') && typeof written === 'string') {
+      const names = written.split(',').map(nameOf);
+      annotations[key] = [written, ...value.split(',').filter((option) => !names.includes(nameOf(option)))].join(',');
+    }
+  }
+  return { ...object, metadata: { ...object.metadata, annotations } };
+}
+
+function needsServerSideApply(object: KubeObject): boolean {
+  if (characters(object) * MOST_BYTES_PER_CHARACTER < CLIENT_SIDE_BYTES) return false;
+  const json = JSON.stringify([object, object.metadata.annotations]);
+  const escaped = json.match(/[<>&\u2028\u2029]/g)?.length ?? 0;
+  return Buffer.byteLength(json) + escaped * (MOST_BYTES_PER_CHARACTER - 1) > CLIENT_SIDE_BYTES;
+}
+
+/** A cheap estimate from above, which spares nearly every object its serialisation. */
+function characters(value: Json | undefined): number {
+  if (typeof value === 'string') return value.length + 1;
+  if (typeof value !== 'object' || value === null) return 4;
+  let total = 1;
+  if (Array.isArray(value)) for (const item of value) total += characters(item);
+  else for (const key in value) total += key.length + characters(value[key]);
+  return total;
+}

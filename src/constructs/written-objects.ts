@@ -1,0 +1,20 @@
+import { isNamespaced } from '../kubernetes/kinds';
+import { getIn, type JsonObject } from '../values/json';
+import { groupOf, type KubeObject } from '../values/object';
+import { withSyncOptions } from './sync-options';
+
+/** Objects that users wrote out. A namespaced one that names no namespace gets `namespace`. */
+export function writtenObjects(objects: readonly JsonObject[], namespace: string): KubeObject[] {
+  const all = objects as readonly KubeObject[];
+  const clusterScoped = new Set(
+    all
+      .filter((object) => object.kind === 'CustomResourceDefinition' && getIn(object, ['spec', 'scope']) === 'Cluster')
+      .map((definition) => `${getIn(definition, ['spec', 'group'])}/${getIn(definition, ['spec', 'names', 'kind'])}`),
+  );
+  return all.map(({ apiVersion = '', kind, metadata, ...rest }) => {
+    const namespaced = isNamespaced(apiVersion, kind) ?? !clusterScoped.has(`${groupOf(apiVersion)}/${kind}`);
+    const { name, namespace: written, ...others } = metadata;
+    const placed = namespaced && !written ? { name, namespace, ...others } : metadata;
+    return withSyncOptions({ apiVersion, kind, metadata: placed, ...rest });
+  });
+}
