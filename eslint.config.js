@@ -3,7 +3,7 @@ const globals = require('globals');
 const typescript = require('typescript-eslint');
 
 module.exports = typescript.config(
-  { ignores: ['lib', 'dist', 'test/fixtures', '**/*.generated.*'] },
+  { ignores: ['lib', 'dist', 'test/fixtures', 'templates', '**/*.generated.*'] },
   js.configs.recommended,
   typescript.configs.strict,
   {

@@ -1,7 +1,9 @@
 import path from 'node:path';
 import { Option, type Command } from 'commander';
+import { Failure, messageOf } from '../diagnostics/failure';
 import type { Diagnostic } from '../diagnostics/finding';
 import { formatText, summarize } from '../diagnostics/text';
+import { printable } from '../diagnostics/words';
 import type { Project } from '../project/project';
 import { colorsFor, type Io } from './io';
 
@@ -54,4 +56,30 @@ export function printDiagnostics(diagnostics: readonly Diagnostic[], io: Io): vo
 
 export function printJson(value: unknown, io: Io): void {
   io.stdout.write(`${JSON.stringify(value, null, 2)}\n`);
+}
+
+export function printFailure(error: unknown, io: Io): void {
+  const known = error instanceof Failure ? error : undefined;
+  if (known) printDiagnostics(known.diagnostics, io);
+  const hint = known ? known.hint : 'If this looks like a fault in Berth, BERTH_DEBUG=1 shows where it happened.';
+  const detail = !known && io.env.BERTH_DEBUG ? (error as Error | undefined)?.stack : hint;
+  const text = [messageOf(error), ...(detail ? [detail] : [])].join('\n').replaceAll('\n', '\n  ');
+  io.stderr.write(`${colorsFor(io, io.stderr).red('error:')} ${printable(text)}\n`);
+}
+
+/** Clusters that may lose their objects or their folder, from `--allow-empty` and `BERTH_ALLOW_EMPTY`. */
+export function allowedEmpty(io: Io, flagged: readonly string[] = []): string[] {
+  return [...flagged, io.env.BERTH_ALLOW_EMPTY ?? '']
+    .flatMap((names) => names.split(','))
+    .map((name) => name.trim())
+    .filter(Boolean);
+}
+
+/** Rows as aligned columns. The last column is not padded. */
+export function formatTable(rows: readonly (readonly string[])[], indent: string = ''): string {
+  const cells = rows.map((row) => row.map((cell) => printable(cell).replace(/[\n\t]/g, ' ')));
+  const widths: number[] = [];
+  for (const row of cells) row.forEach((cell, column) => (widths[column] = Math.max(widths[column] ?? 0, cell.length)));
+  const line = (row: readonly string[]): string => row.map((cell, column) => cell.padEnd(widths[column] ?? 0)).join('  ');
+  return cells.map((row) => `${indent}${line(row).trimEnd()}\n`).join('');
 }

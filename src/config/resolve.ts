@@ -71,6 +71,10 @@ export function layersOn(resource: Placed<ResourceConfig>, cluster: Placed<Clust
   return layers;
 }
 
+export function mergeOn(resource: Placed<ResourceConfig>, cluster: Placed<ClusterConfig>): MergedResource {
+  return variantFor(resource, layersOn(resource, cluster)).merged;
+}
+
 export function resolveResource(
   declared: Placed<ResourceConfig>,
   cluster: Placed<ClusterConfig>,

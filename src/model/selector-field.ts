@@ -28,7 +28,7 @@ const operator: Field<SelectorOperator> = {
     refuse(
       problems,
       expected(`an operator: ${listOf(OPERATORS, 'or')}`, input),
-      didYouMean(String(input), OPERATORS),
+      typeof input === 'string' ? didYouMean(input, OPERATORS) : undefined,
     ),
 };
 

@@ -21,7 +21,7 @@ import { slugOf, type ResourceConfig } from '../model/resource';
 import type { RoutingTableConfig } from '../model/routing-table';
 import { duplicateTasks, resolveTable, type ResolvedTable } from '../routing/table';
 import { unroutableFindings } from '../routing/unroutable';
-import { oncePer } from '../values/memo';
+import { oncePer } from '../values/once';
 
 /** What clusters are built from. Slugs are unique here. */
 export interface BuildInput {

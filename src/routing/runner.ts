@@ -1,6 +1,6 @@
 import type { RunnerSelector } from '../model/selector';
 import type { StringMap } from '../values/json';
-import type { SelectorJson } from '../values/selector';
+import { describeSelector, type SelectorJson } from '../values/selector';
 
 export interface Runner {
   readonly name: string;
@@ -19,4 +19,9 @@ export interface TaskSpec {
 
 export function supports({ kinds }: Runner, kind: string | undefined): boolean {
   return kind === undefined || !kinds?.length || kinds.includes(kind);
+}
+
+/** `kind container, zone=eu, gpu`; empty for a task that any runner can take. */
+export function describeTask({ kind, runnerSelector = {} }: TaskSpec): string {
+  return [kind === undefined ? '' : `kind ${kind}`, describeSelector(runnerSelector)].filter(Boolean).join(', ');
 }

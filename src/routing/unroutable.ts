@@ -3,8 +3,8 @@ import { nearest } from '../diagnostics/suggest';
 import { count, quote, quoteAll } from '../diagnostics/words';
 import type { TaskConfig } from '../model/routing-table';
 import { own } from '../values/json';
-import { describeSelector, meets, requirementsOf, type SelectorRequirement } from '../values/selector';
-import { supports } from './runner';
+import { meets, requirementsOf, type SelectorRequirement } from '../values/selector';
+import { describeTask, supports } from './runner';
 import type { ResolvedTable, Route } from './table';
 
 const NEAREST_SHOWN = 5;
@@ -25,11 +25,8 @@ function unroutable(
   explain: boolean,
 ): Finding {
   const requirements = requirementsOf(task.runnerSelector ?? {});
-  const wants = [
-    task.kind === undefined ? '' : `kind ${task.kind}`,
-    describeSelector(task.runnerSelector ?? {}),
-  ];
-  const subject = `task ${quote(task.name)}${wants.some(Boolean) ? ` (${wants.filter(Boolean).join(', ')})` : ''}`;
+  const wants = describeTask(task);
+  const subject = `task ${quote(task.name)}${wants ? ` (${wants})` : ''}`;
   const common = { code: 'unroutable-task', place, cluster } as const;
 
   const contradicted = contradictedKey(requirements);

@@ -1,0 +1,35 @@
+import fs from 'node:fs';
+import path from 'node:path';
+import { clusterOf, holdsClusterObjects, type OutputFile } from '../output/layout';
+import { allowedEmpty, printFailure, projectFrom } from './command';
+import type { Io } from './io';
+import { manifestsIn, write } from './synth-modes';
+
+/** `output:` in cdk8s.yaml. `cdk8s synth` wipes that folder before it runs the app, so it cannot be `dist`. */
+const STAGING_FOLDER = '.cdk8s.out';
+
+/** What `cdk8s synth` runs. Gives the exit status. */
+export async function runApp(io: Io): Promise<number> {
+  const given = io.env.CDK8S_OUTDIR ? path.resolve(io.cwd, io.env.CDK8S_OUTDIR) : undefined;
+  const isStaging = given === path.join(io.cwd, STAGING_FOLDER);
+  // Under `--output` or `--stdout` the user asked for another place, and dist is left alone.
+  const project = projectFrom({ config: 'config', out: given === undefined || isStaging ? 'dist' : given }, io);
+  try {
+    const files = await write(project, { allowEmpty: allowedEmpty(io) }, io);
+    if (files && isStaging) stage(files, given);
+    return files ? 0 : 1;
+  } catch (error) {
+    printFailure(error, io);
+    return 1;
+  }
+}
+
+/** cdk8s lists what it finds in its folder and runs its validation plugins on that, so each cluster leaves a copy. */
+function stage(files: readonly OutputFile[], folder: string): void {
+  const byCluster = new Map<string, OutputFile[]>();
+  for (const file of files.filter(({ path: name }) => holdsClusterObjects(name))) {
+    if (!byCluster.get(clusterOf(file.path))?.push(file)) byCluster.set(clusterOf(file.path), [file]);
+  }
+  fs.mkdirSync(folder, { recursive: true });
+  for (const [cluster, own] of byCluster) fs.writeFileSync(path.join(folder, `${cluster}.k8s.yaml`), manifestsIn(own));
+}

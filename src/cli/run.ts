@@ -1,0 +1,54 @@
+import { Command, CommanderError } from 'commander';
+import { UsageFailure } from '../diagnostics/failure';
+import { printable } from '../diagnostics/words';
+import { packageVersion } from '../project/project';
+import { printFailure, withExamples, type Context } from './command';
+import { registerCheck } from './commands/check';
+import { registerDiff } from './commands/diff';
+import { registerExplain } from './commands/explain';
+import { registerInit } from './commands/init';
+import { registerPools } from './commands/pools';
+import { registerRoutes } from './commands/routes';
+import { registerSchema } from './commands/schema';
+import { registerSynth } from './commands/synth';
+import type { Io } from './io';
+import { withProgress } from './progress';
+
+const COMMANDS = [
+  registerSynth,
+  registerCheck,
+  registerDiff,
+  registerRoutes,
+  registerPools,
+  registerExplain,
+  registerInit,
+  registerSchema,
+];
+
+const FAILED = 1;
+const WRONG_USAGE = 2;
+
+export function createProgram(context: Context): Command {
+  const { io } = context;
+  const program = new Command('berth')
+    .description('Turns short service descriptions into checked Kubernetes YAML for Argo CD and Flux.')
+    .version(packageVersion(), '-V, --version', 'print the version')
+    .exitOverride()
+    .showHelpAfterError('Run it with --help for its options and examples.')
+    .configureOutput({ writeOut: (text) => io.stdout.write(text), writeErr: (text) => io.stderr.write(printable(text)) });
+  for (const register of COMMANDS) register(program, context);
+  return withExamples(program, 'berth init', 'berth synth', 'berth diff --base main');
+}
+
+/** Runs one command line, and gives its exit status. */
+export async function run(argv: readonly string[], io: Io): Promise<number> {
+  const context: Context = { io, exitCode: 0 };
+  try {
+    await withProgress(io, 'Working', () => createProgram(context).parseAsync(argv, { from: 'user' }));
+    return context.exitCode;
+  } catch (error) {
+    if (error instanceof CommanderError) return error.exitCode === 0 ? 0 : WRONG_USAGE;
+    printFailure(error, io);
+    return error instanceof UsageFailure ? WRONG_USAGE : FAILED;
+  }
+}

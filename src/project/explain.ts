@@ -1,0 +1,85 @@
+import { layerOf, placeOfField } from '../config/origin';
+import { mergeOn, type Layer, type MergedResource } from '../config/resolve';
+import { runsOn } from '../config/targets';
+import { Failure } from '../diagnostics/failure';
+import { atKey, below, formatPath, formatPlace, type Path } from '../diagnostics/place';
+import { didYouMean } from '../diagnostics/suggest';
+import { quote } from '../diagnostics/words';
+import { DEFAULT_NAMESPACE } from '../model/common';
+import { slugOf } from '../model/resource';
+import { getIn, isObject, type Json } from '../values/json';
+import type { Fleet } from './build';
+
+/** One final value, and what set it. */
+export interface ValueOrigin {
+  readonly path: string;
+  readonly value: string;
+  readonly layer: string;
+  /** `file:line`; empty for a built-in default. */
+  readonly place: string;
+}
+
+const BUILT_IN_DEFAULTS: readonly (readonly [Path, Json])[] = [
+  [['namespace'], DEFAULT_NAMESPACE],
+  [['hosting', 'minReplicas'], 1],
+  [['hosting', 'deployStrategy'], 'Rolling'],
+];
+
+/** A resource's final values on each built cluster that it runs on. */
+export function explainResource({ config, clusters }: Fleet, slug: string): Map<string, ValueOrigin[]> {
+  const declared = config.resources.find(({ value }) => slugOf(value) === slug);
+  if (!declared) {
+    const hint = didYouMean(slug, config.resources.map(({ value }) => slugOf(value)));
+    throw new Failure(`There is no resource ${quote(slug)}.`, hint);
+  }
+  const targets = config.clusters.filter(
+    ({ value }) => clusters.some(({ cluster }) => cluster === value) && runsOn(declared.value.clusters, value),
+  );
+  return new Map(targets.map((cluster) => [cluster.value.name, originsIn(mergeOn(declared, cluster))]));
+}
+
+function originsIn(resource: MergedResource): ValueOrigin[] {
+  const written = leavesOf(resource.spec as Json, []).map(([path, value]) => ({
+    path: formatPath(path),
+    value,
+    layer: nameOf(layerOf(resource, path)),
+    place: formatPlace(placeOfField(resource, path)),
+  }));
+  const patches = resource.layers.flatMap((layer) =>
+    Object.entries(layer.fields.patches ?? {}).map(([kind, patch]) => ({
+      path: `patches.${kind}`,
+      value: JSON.stringify(patch),
+      layer: nameOf(layer),
+      place: formatPlace(atKey(below(layer.place, 'patches', kind))),
+    })),
+  );
+  const defaults = BUILT_IN_DEFAULTS.filter(([path]) => getIn(resource.spec, path) === undefined).map(([path, value]) => ({
+    path: formatPath(path),
+    value: shown(value),
+    layer: nameOf(undefined),
+    place: '',
+  }));
+  return [...written, ...patches, ...defaults];
+}
+
+function leavesOf(value: Json | undefined, path: Path): (readonly [Path, string])[] {
+  if (value === undefined) return [];
+  // A Secret may be among the objects, and this output ends up in logs.
+  if (path[0] === 'objects' && path.length === 2 && getIn(value, ['kind']) === 'Secret') {
+    return [[path, `Secret ${getIn(value, ['metadata', 'name'])} (not shown)`]];
+  }
+  const isNested = isObject(value) || (Array.isArray(value) && value.some((item) => typeof item === 'object'));
+  const children = isNested ? Object.entries(value) : [];
+  if (children.length === 0) return path.length > 0 ? [[path, shown(value)]] : [];
+  return children.flatMap(([key, child]) => leavesOf(child, [...path, Array.isArray(value) ? Number(key) : key]));
+}
+
+function shown(value: Json): string {
+  return typeof value === 'string' && /^\S+$/.test(value) ? value : JSON.stringify(value);
+}
+
+function nameOf(layer: Layer | undefined): string {
+  if (!layer) return 'built-in default';
+  if (layer.kind === 'override') return `override ${layer.key}`;
+  return layer.kind === 'defaults' ? 'cluster defaults' : 'resource';
+}
