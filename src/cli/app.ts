@@ -13,7 +13,10 @@ export async function runApp(io: Io): Promise<number> {
   const given = io.env.CDK8S_OUTDIR ? path.resolve(io.cwd, io.env.CDK8S_OUTDIR) : undefined;
   const isStaging = given === path.join(io.cwd, STAGING_FOLDER);
   // Under `--output` or `--stdout` the user asked for another place, and dist is left alone.
-  const project = projectFrom({ config: 'config', out: given === undefined || isStaging ? 'dist' : given }, io);
+  const project = projectFrom(
+    { config: 'config', out: given === undefined || isStaging ? 'dist' : given },
+    io,
+  );
   try {
     const files = await write(project, { allowEmpty: allowedEmpty(io) }, io);
     if (files && isStaging) stage(files, given);
@@ -31,5 +34,6 @@ function stage(files: readonly OutputFile[], folder: string): void {
     if (!byCluster.get(clusterOf(file.path))?.push(file)) byCluster.set(clusterOf(file.path), [file]);
   }
   fs.mkdirSync(folder, { recursive: true });
-  for (const [cluster, own] of byCluster) fs.writeFileSync(path.join(folder, `${cluster}.k8s.yaml`), manifestsIn(own));
+  for (const [cluster, own] of byCluster)
+    fs.writeFileSync(path.join(folder, `${cluster}.k8s.yaml`), manifestsIn(own));
 }

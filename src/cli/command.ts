@@ -61,7 +61,9 @@ export function printJson(value: unknown, io: Io): void {
 export function printFailure(error: unknown, io: Io): void {
   const known = error instanceof Failure ? error : undefined;
   if (known) printDiagnostics(known.diagnostics, io);
-  const hint = known ? known.hint : 'If this looks like a fault in Berth, BERTH_DEBUG=1 shows where it happened.';
+  const hint = known
+    ? known.hint
+    : 'If this looks like a fault in Berth, BERTH_DEBUG=1 shows where it happened.';
   const detail = !known && io.env.BERTH_DEBUG ? (error as Error | undefined)?.stack : hint;
   const text = [messageOf(error), ...(detail ? [detail] : [])].join('\n').replaceAll('\n', '\n  ');
   io.stderr.write(`${colorsFor(io, io.stderr).red('error:')} ${printable(text)}\n`);
@@ -79,7 +81,9 @@ export function allowedEmpty(io: Io, flagged: readonly string[] = []): string[] 
 export function formatTable(rows: readonly (readonly string[])[], indent: string = ''): string {
   const cells = rows.map((row) => row.map((cell) => printable(cell).replace(/[\n\t]/g, ' ')));
   const widths: number[] = [];
-  for (const row of cells) row.forEach((cell, column) => (widths[column] = Math.max(widths[column] ?? 0, cell.length)));
-  const line = (row: readonly string[]): string => row.map((cell, column) => cell.padEnd(widths[column] ?? 0)).join('  ');
+  for (const row of cells)
+    row.forEach((cell, column) => (widths[column] = Math.max(widths[column] ?? 0, cell.length)));
+  const line = (row: readonly string[]): string =>
+    row.map((cell, column) => cell.padEnd(widths[column] ?? 0)).join('  ');
   return cells.map((row) => `${indent}${line(row).trimEnd()}\n`).join('');
 }

@@ -35,7 +35,10 @@ export function createProgram(context: Context): Command {
     .version(packageVersion(), '-V, --version', 'print the version')
     .exitOverride()
     .showHelpAfterError('Run it with --help for its options and examples.')
-    .configureOutput({ writeOut: (text) => io.stdout.write(text), writeErr: (text) => io.stderr.write(printable(text)) });
+    .configureOutput({
+      writeOut: (text) => io.stdout.write(text),
+      writeErr: (text) => io.stderr.write(printable(text)),
+    });
   for (const register of COMMANDS) register(program, context);
   return withExamples(program, 'berth init', 'berth synth', 'berth diff --base main');
 }

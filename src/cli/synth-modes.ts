@@ -27,7 +27,9 @@ export async function runSynth(flags: SynthFlags, io: Io): Promise<boolean> {
   const options = { strict: flags.strict, allowEmpty: allowedEmpty(io, flags.allowEmpty) };
   if (flags.stdout) return print(project, options, io);
   const once = async (cache?: SourceCache): Promise<boolean> =>
-    flags.check ? check(project, { ...options, cache }, io) : (await write(project, { ...options, cache }, io)) !== undefined;
+    flags.check
+      ? check(project, { ...options, cache }, io)
+      : (await write(project, { ...options, cache }, io)) !== undefined;
   if (!flags.watch) return once();
 
   const { watchConfig } = await import('../project/watch');
@@ -36,14 +38,20 @@ export async function runSynth(flags: SynthFlags, io: Io): Promise<boolean> {
   const stopped = io.untilStopped();
   const stop = watchConfig(project.configDir, again);
   await again();
-  io.stderr.write(`Watching ${printable(shownPath(io.cwd, project.configDir))} for changes. Press Ctrl-C to stop.\n`);
+  io.stderr.write(
+    `Watching ${printable(shownPath(io.cwd, project.configDir))} for changes. Press Ctrl-C to stop.\n`,
+  );
   await stopped;
   stop();
   return true;
 }
 
 /** Gives the whole output, or undefined if the run failed. */
-export async function write(project: Project, options: Options, io: Io): Promise<readonly OutputFile[] | undefined> {
+export async function write(
+  project: Project,
+  options: Options,
+  io: Io,
+): Promise<readonly OutputFile[] | undefined> {
   const { diagnostics, files, plan, written } = await synth(project, options);
   printDiagnostics(diagnostics, io);
   const folder = printable(shownPath(io.cwd, project.outDir));
@@ -52,7 +60,9 @@ export async function write(project: Project, options: Options, io: Io): Promise
     return undefined;
   }
   const unchanged = files.length - plan.writes.length;
-  io.stderr.write(`${folder}: ${count(plan.writes.length, 'file')} written, ${plan.removals.length} removed, ${unchanged} unchanged.\n`);
+  io.stderr.write(
+    `${folder}: ${count(plan.writes.length, 'file')} written, ${plan.removals.length} removed, ${unchanged} unchanged.\n`,
+  );
   return files;
 }
 
@@ -73,7 +83,9 @@ function check(project: Project, options: Options, io: Io): boolean {
   }
   const lines = stale.slice(0, MOST_STALE_SHOWN).map(([state, file]) => `  ${state}  ${folder}/${file}\n`);
   if (stale.length > lines.length) lines.push(`  and ${stale.length - lines.length} more\n`);
-  io.stderr.write(printable(`${folder} is stale:\n${lines.join('')}Run "berth synth" and commit the result.\n`));
+  io.stderr.write(
+    printable(`${folder} is stale:\n${lines.join('')}Run "berth synth" and commit the result.\n`),
+  );
   return false;
 }
 

@@ -60,7 +60,12 @@ export function kindOf(raw: unknown): DocumentKind | Problem | undefined {
   }
   if (raw.kind !== undefined) {
     return (
-      knownKind(raw.kind) ?? problem(['kind'], expected(kinds, raw.kind), typeof raw.kind === 'string' ? didYouMean(raw.kind, KINDS) : undefined)
+      knownKind(raw.kind) ??
+      problem(
+        ['kind'],
+        expected(kinds, raw.kind),
+        typeof raw.kind === 'string' ? didYouMean(raw.kind, KINDS) : undefined,
+      )
     );
   }
   const keys = Object.keys(raw);

@@ -26,10 +26,18 @@ const PROVIDED = /^(cdk8s|cdk8s-plus-28|cdk8s-berth|constructs)$/;
 /** The user's own modules that the last load pulled in. A server must read them afresh. */
 let staleModules: string[] = [];
 
-export function loadExtension(cwd: string, configDir: string): { extension?: Extension; findings: Finding[] } {
+export function loadExtension(
+  cwd: string,
+  configDir: string,
+): { extension?: Extension; findings: Finding[] } {
   const file = path.join(configDir, FILE_NAME);
   const name = shownPath(cwd, file);
-  const failed = (place: Place, message: string, hint?: string, code: Finding['code'] = 'invalid-value'): { findings: Finding[] } => ({
+  const failed = (
+    place: Place,
+    message: string,
+    hint?: string,
+    code: Finding['code'] = 'invalid-value',
+  ): { findings: Finding[] } => ({
     findings: [{ code, place, message, hint }],
   });
 
@@ -39,23 +47,40 @@ export function loadExtension(cwd: string, configDir: string): { extension?: Ext
     decoded = decodeText(fs.readFileSync(file));
   } catch (error) {
     if (!fs.existsSync(path.join(configDir, '.', path.sep))) return { findings: [] };
-    return failed(placeInFile(name), `Cannot read ${name}: ${reasonOf(error)}.`, 'Make it readable, or remove it.');
+    return failed(
+      placeInFile(name),
+      `Cannot read ${name}: ${reasonOf(error)}.`,
+      'Make it readable, or remove it.',
+    );
   }
   if ('problem' in decoded) {
-    return failed(placeInFile(name, decoded.problem.span), decoded.problem.message, decoded.problem.hint, 'syntax');
+    return failed(
+      placeInFile(name, decoded.problem.span),
+      decoded.problem.message,
+      decoded.problem.hint,
+      'syntax',
+    );
   }
 
   const { text } = decoded;
   const placeOf = (error?: unknown): Place => placeInStack(error, file, name, text);
   try {
     const exported = evaluate(text, file);
-    const run: unknown = typeof exported === 'function' ? exported : (exported as { default?: unknown } | null)?.default;
-    if (typeof run !== 'function') return failed(placeOf(), `${name} does not export a function.`, HOW_TO_EXPORT);
+    const run: unknown =
+      typeof exported === 'function' ? exported : (exported as { default?: unknown } | null)?.default;
+    if (typeof run !== 'function')
+      return failed(placeOf(), `${name} does not export a function.`, HOW_TO_EXPORT);
     return { extension: { run: run as Extension['run'], placeOf }, findings: [] };
   } catch (error) {
     const message = `${name} failed to load: ${messageOf(error).split('\nRequire stack:')[0]}`;
-    if ((error as Error | null)?.name !== 'SyntaxError') return failed(placeOf(error), message, 'Fix the script, or install what it needs.');
-    return failed(placeOf(error), message, `The file is CommonJS, with require in place of import. ${HOW_TO_EXPORT}`, 'syntax');
+    if ((error as Error | null)?.name !== 'SyntaxError')
+      return failed(placeOf(error), message, 'Fix the script, or install what it needs.');
+    return failed(
+      placeOf(error),
+      message,
+      `The file is CommonJS, with require in place of import. ${HOW_TO_EXPORT}`,
+      'syntax',
+    );
   }
 }
 
@@ -69,8 +94,11 @@ function evaluate(text: string, file: string): unknown {
     try {
       return theirs(id);
     } finally {
-      const isUsers = (key: string): boolean => !PROVIDED.test(id) && !key.includes(`${path.sep}node_modules${path.sep}`);
-      staleModules = staleModules.concat(Object.keys(theirs.cache).filter((key) => !before.has(key) && isUsers(key)));
+      const isUsers = (key: string): boolean =>
+        !PROVIDED.test(id) && !key.includes(`${path.sep}node_modules${path.sep}`);
+      staleModules = staleModules.concat(
+        Object.keys(theirs.cache).filter((key) => !before.has(key) && isUsers(key)),
+      );
     }
   };
   const module = { exports: {} };
@@ -83,7 +111,10 @@ function evaluate(text: string, file: string): unknown {
   };
   // What it prints must not end up in JSON or YAML on stdout.
   const contextExtensions = [{ console: new Console(process.stderr) }];
-  vm.compileFunction(text, Object.keys(scope), { filename: file, contextExtensions }).apply(module.exports, Object.values(scope));
+  vm.compileFunction(text, Object.keys(scope), { filename: file, contextExtensions }).apply(
+    module.exports,
+    Object.values(scope),
+  );
   return module.exports;
 }
 

@@ -21,7 +21,11 @@ export function clusterChart(clusterName: string): Chart {
 export function addUnit(chart: Chart, unit: Unit): ObjectGroup {
   const id = unit.file.slice(0, -'.k8s.yaml'.length).replace('/', ':');
   // Two units of one file are an error that the checks report.
-  return new ObjectGroup(chart, chart.node.tryFindChild(id) ? `${id}#${chart.node.children.length}` : id, unit.objects);
+  return new ObjectGroup(
+    chart,
+    chart.node.tryFindChild(id) ? `${id}#${chart.node.children.length}` : id,
+    unit.objects,
+  );
 }
 
 /** Renders units through their constructs, each once, and lets each go at once since nothing else can reach it. */
@@ -32,7 +36,9 @@ export function synthesize(clusterName: string, units: readonly Unit[]): Unit[] 
     const group = addUnit(chart, unit);
     const objects = group.manifests.map((manifest) => manifest.render());
     chart.node.tryRemoveChild(group.node.id);
-    const result = objects.every((object, index) => object === unit.objects[index]) ? unit : { ...unit, objects };
+    const result = objects.every((object, index) => object === unit.objects[index])
+      ? unit
+      : { ...unit, objects };
     synthesized.add(result);
     return result;
   });

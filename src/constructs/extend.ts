@@ -33,7 +33,9 @@ export function synthesizeExtended(
   extension: Extension,
 ): { units: readonly Unit[]; findings: Finding[] } {
   const chart = clusterChart(cluster.name);
-  const groups = units.toSorted((a, b) => compareText(a.file, b.file)).map((unit) => ({ unit, group: addUnit(chart, unit) }));
+  const groups = units
+    .toSorted((a, b) => compareText(a.file, b.file))
+    .map((unit) => ({ unit, group: addUnit(chart, unit) }));
   const addedAt = recordAdditions(chart);
   try {
     const result = extension.run(chart, JSON.parse(JSON.stringify(cluster)) as ClusterConfig);
@@ -45,7 +47,10 @@ export function synthesizeExtended(
     const theirs = chart.node.root.node.findAll().filter((construct) => !ours.has(construct));
     const kept = groups.filter(({ group }) => chart.node.tryFindChild(group.node.id) === group);
     return {
-      units: [...kept.map(({ unit, group }) => readBack(unit, group, extension)), ...addedUnits(theirs, addedAt, extension)],
+      units: [
+        ...kept.map(({ unit, group }) => readBack(unit, group, extension)),
+        ...addedUnits(theirs, addedAt, extension),
+      ],
       findings: [],
     };
   } catch (error) {
@@ -53,7 +58,8 @@ export function synthesizeExtended(
       code: 'invalid-value',
       place: extension.placeOf(error instanceof ExtensionFault ? error.origin : error),
       cluster: cluster.name,
-      message: (clusters) => `extend.js failed on ${quoteAll(clusters)}: ${messageOf(error).split('\nname:')[0]}`,
+      message: (clusters) =>
+        `extend.js failed on ${quoteAll(clusters)}: ${messageOf(error).split('\nname:')[0]}`,
       hint: 'Fix the script. It is called once for each cluster, as (chart, cluster).',
     };
     return { units, findings: [finding] };
@@ -77,10 +83,17 @@ function readBack(unit: Unit, group: ObjectGroup, extension: Extension): Unit {
   for (const manifest of group.manifests) {
     if (group.node.tryFindChild(manifest.node.id) !== manifest) continue;
     const object = guarded(() => manifest.render(), manifest.patchedAt);
-    manifests.set(object === manifest.source ? object : withSyncOptions(whole(object, manifest.patchedAt)), manifest);
+    manifests.set(
+      object === manifest.source ? object : withSyncOptions(whole(object, manifest.patchedAt)),
+      manifest,
+    );
   }
   const objects = [...manifests.keys()];
-  if (objects.length === unit.objects.length && objects.every((object, index) => object === unit.objects[index])) return unit;
+  if (
+    objects.length === unit.objects.length &&
+    objects.every((object, index) => object === unit.objects[index])
+  )
+    return unit;
   return {
     ...unit,
     objects,
@@ -104,14 +117,18 @@ function addedUnits(
   }
   const apiObjects = constructs.filter(ApiObject.isApiObject);
   const rendered = apiObjects.map((apiObject) =>
-    whole(guarded(() => JSON.parse(JSON.stringify(apiObject.toJson())), addedAt(apiObject)), addedAt(apiObject)),
+    whole(
+      guarded(() => JSON.parse(JSON.stringify(apiObject.toJson())), addedAt(apiObject)),
+      addedAt(apiObject),
+    ),
   );
   const origins = new Map<KubeObject, Error | undefined>();
   const byFolder = new Map<string, KubeObject[]>();
   writtenObjects(rendered, DEFAULT_NAMESPACE).forEach((object, index) => {
     origins.set(object, addedAt(apiObjects[index] as ApiObject));
     const { namespace } = object.metadata;
-    const folder = typeof namespace === 'string' && !dnsLabelProblem(namespace) ? namespace : DEFAULT_NAMESPACE;
+    const folder =
+      typeof namespace === 'string' && !dnsLabelProblem(namespace) ? namespace : DEFAULT_NAMESPACE;
     if (!byFolder.get(folder)?.push(object)) byFolder.set(folder, [object]);
   });
   const placeOf = (object: KubeObject): Place => extension.placeOf(origins.get(object));

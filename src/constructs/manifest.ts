@@ -52,7 +52,8 @@ export class Manifest extends ApiObject {
     let changes: JsonObject | undefined;
     for (const key in state._additionalAttributes) {
       const value = state._additionalAttributes[key];
-      if (key !== 'labels' && key !== 'namespace' && value !== metadata[key]) changes = { ...changes, [key]: value };
+      if (key !== 'labels' && key !== 'namespace' && value !== metadata[key])
+        changes = { ...changes, [key]: value };
     }
     for (const key of ['labels', 'annotations'] as const) {
       if (!deepEqual(state[key], metadata[key] ?? NOTHING)) changes = { ...changes, [key]: state[key] };

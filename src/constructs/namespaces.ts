@@ -15,7 +15,9 @@ const namespaceObject = memoize((name) =>
  * wrote moves there, in place of the generated one.
  */
 export function withNamespaces(units: readonly Unit[], create: boolean): Unit[] {
-  const split = units.flatMap((unit) => (unit.kind !== 'namespace' && unit.objects.some(movesOut) ? splitOut(unit) : unit));
+  const split = units.flatMap((unit) =>
+    unit.kind !== 'namespace' && unit.objects.some(movesOut) ? splitOut(unit) : unit,
+  );
   const written = new Set<string>();
   const firstUsers = new Map<string, readonly [Unit, KubeObject]>();
   for (const unit of split) {
@@ -23,7 +25,8 @@ export function withNamespaces(units: readonly Unit[], create: boolean): Unit[] 
     for (const object of unit.objects) {
       const { name, namespace } = object.metadata;
       if (movesOut(object)) written.add(name);
-      else if (namespace !== undefined && !firstUsers.has(namespace)) firstUsers.set(namespace, [unit, object]);
+      else if (namespace !== undefined && !firstUsers.has(namespace))
+        firstUsers.set(namespace, [unit, object]);
     }
   }
   const result = split.filter((unit) => unit.kind !== 'namespace' || !written.has(folderOf(unit)));
@@ -43,15 +46,13 @@ export function withNamespaces(units: readonly Unit[], create: boolean): Unit[] 
 }
 
 function splitOut(unit: Unit): Unit[] {
-  const moved = unit.objects.filter(movesOut).map(
-    (object): Unit => ({
-      kind: 'bundle',
-      file: fileOf(object.metadata.name),
-      objects: [object],
-      allow: unit.allow,
-      placeOf: unit.placeOf,
-    }),
-  );
+  const moved = unit.objects.filter(movesOut).map((object): Unit => ({
+    kind: 'bundle',
+    file: fileOf(object.metadata.name),
+    objects: [object],
+    allow: unit.allow,
+    placeOf: unit.placeOf,
+  }));
   const staying = unit.objects.filter((object) => !movesOut(object));
   return staying.length > 0 ? [...moved, { ...unit, objects: staying }] : moved;
 }
@@ -62,7 +63,12 @@ function movesOut(object: KubeObject): boolean {
 
 /** Kubernetes makes `default` and `kube-*` itself. An invalid name is for the checks to report. */
 function hasOwnFile(name: string): boolean {
-  return typeof name === 'string' && name !== DEFAULT_NAMESPACE && !name.startsWith('kube-') && !dnsLabelProblem(name);
+  return (
+    typeof name === 'string' &&
+    name !== DEFAULT_NAMESPACE &&
+    !name.startsWith('kube-') &&
+    !dnsLabelProblem(name)
+  );
 }
 
 function fileOf(namespace: string): string {

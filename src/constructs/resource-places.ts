@@ -66,9 +66,17 @@ const SOURCES: Readonly<Record<string, readonly (readonly [from: string, to: str
 const POD_SPEC: Path = ['spec', 'template', 'spec'];
 
 /** The config behind `path` in one of a resource's objects. `writtenIndex` is its place in `objects`, or negative. */
-export function placeInResource(resource: ResolvedResource, object: KubeObject, writtenIndex: number, path: Path): Place {
+export function placeInResource(
+  resource: ResolvedResource,
+  object: KubeObject,
+  writtenIndex: number,
+  path: Path,
+): Place {
   if (writtenIndex >= 0) return placeOfField(resource, ['objects', writtenIndex, ...path]);
-  return placeInPatch(resource, object.kind as GeneratedKind, path) ?? placeOfField(resource, fieldOf(resource, object, path));
+  return (
+    placeInPatch(resource, object.kind as GeneratedKind, path) ??
+    placeOfField(resource, fieldOf(resource, object, path))
+  );
 }
 
 function placeInPatch({ layers }: ResolvedResource, kind: GeneratedKind, path: Path): Place | undefined {
@@ -99,12 +107,15 @@ function podField({ name, spec }: ResolvedResource, pod: unknown, path: Path): P
   const inPod = traceInto({ pod: spec.pod }, { pod }, ['pod', ...path]);
   const wholly = (traced: Path, whole: unknown, wanted: Path): boolean =>
     wanted.length > 0 && traced.length > traceInto(whole, whole, wanted).length;
-  if (path.length > 2 && wholly(inPod, pod, path)) return ['pod', ...inPod.slice(1), ...path.slice(inPod.length - 1)];
+  if (path.length > 2 && wholly(inPod, pod, path))
+    return ['pod', ...inPod.slice(1), ...path.slice(inPod.length - 1)];
 
   const container = path[0] === 'containers' ? getIn(pod, path.slice(0, 2)) : undefined;
   if (!isObject(container) || container.name !== (spec.container?.name ?? name)) {
     const generated = translate('pod', path);
-    return wholly(inPod, pod, path) || !generated || getIn(spec, generated.slice(0, 2)) === undefined ? inPod : generated;
+    return wholly(inPod, pod, path) || !generated || getIn(spec, generated.slice(0, 2)) === undefined
+      ? inPod
+      : generated;
   }
   const rest = path.slice(2);
   const inContainer = traceInto({ container: spec.container }, { container }, ['container', ...rest]);

@@ -24,7 +24,10 @@ const MAKERS: readonly (readonly [GeneratedKind, Maker])[] = [
   ['Service', service],
   ['Ingress', ingress],
   ['HorizontalPodAutoscaler', ({ spec }, metadata) => autoscaler(spec.hosting, metadata)],
-  ['PodDisruptionBudget', ({ name, spec }, metadata) => budget(spec.hosting, metadata, { matchLabels: selectorOf(name, spec) })],
+  [
+    'PodDisruptionBudget',
+    ({ name, spec }, metadata) => budget(spec.hosting, metadata, { matchLabels: selectorOf(name, spec) }),
+  ],
 ];
 
 const NOTHING_ALLOWED: readonly string[] = [];
@@ -58,6 +61,10 @@ function patched(object: KubeObject, kind: GeneratedKind, { layers }: ResolvedRe
   }
   if (result === object) return object;
   // Without these it could not be checked or filed; the checks report the empty name.
-  const metadata = { name: '', namespace: object.metadata.namespace, ...(isObject(result.metadata) && result.metadata) };
+  const metadata = {
+    name: '',
+    namespace: object.metadata.namespace,
+    ...(isObject(result.metadata) && result.metadata),
+  };
   return { apiVersion: object.apiVersion, kind, ...result, metadata } as KubeObject;
 }

@@ -32,7 +32,10 @@ function withOptions(object: KubeObject, wanted: StringMap): KubeObject {
     if (!written) annotations[key] = value;
     else if (key.startsWith('argocd.') && typeof written === 'string') {
       const names = written.split(',').map(nameOf);
-      annotations[key] = [written, ...value.split(',').filter((option) => !names.includes(nameOf(option)))].join(',');
+      annotations[key] = [
+        written,
+        ...value.split(',').filter((option) => !names.includes(nameOf(option))),
+      ].join(',');
     }
   }
   return { ...object, metadata: { ...object.metadata, annotations } };

@@ -8,8 +8,14 @@ export function writtenObjects(objects: readonly JsonObject[], namespace: string
   const all = objects as readonly KubeObject[];
   const clusterScoped = new Set(
     all
-      .filter((object) => object.kind === 'CustomResourceDefinition' && getIn(object, ['spec', 'scope']) === 'Cluster')
-      .map((definition) => `${getIn(definition, ['spec', 'group'])}/${getIn(definition, ['spec', 'names', 'kind'])}`),
+      .filter(
+        (object) =>
+          object.kind === 'CustomResourceDefinition' && getIn(object, ['spec', 'scope']) === 'Cluster',
+      )
+      .map(
+        (definition) =>
+          `${getIn(definition, ['spec', 'group'])}/${getIn(definition, ['spec', 'names', 'kind'])}`,
+      ),
   );
   return all.map(({ apiVersion = '', kind, metadata, ...rest }) => {
     const namespaced = isNamespaced(apiVersion, kind) ?? !clusterScoped.has(`${groupOf(apiVersion)}/${kind}`);

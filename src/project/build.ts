@@ -37,7 +37,8 @@ export function buildFleet(project: Project, { overlay, cache, allowEmpty = [] }
   requireClusters(project.clusters?.filter((name) => !allowEmpty.includes(name)) ?? [], config);
   const { extension, findings: extensionFindings } = loadExtension(cwd, configDir);
 
-  const isAimed = (document: Placed<{ clusters?: ClusterTargets }>): boolean => !lacksTargets(document, config);
+  const isAimed = (document: Placed<{ clusters?: ClusterTargets }>): boolean =>
+    !lacksTargets(document, config);
   const input: BuildInput = {
     resources: firstOfEach(config.resources, ({ value }) => slugOf(value)).filter(isAimed),
     tables: config.tables.filter(isAimed),

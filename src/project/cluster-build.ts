@@ -55,9 +55,11 @@ export function buildCluster(declared: Placed<ClusterConfig>, input: BuildInput)
   const cluster = declared.value;
   const findings: Finding[] = [];
   const report = (more: readonly Finding[]): void => {
-    for (const finding of more) findings.push(finding.cluster ? finding : { ...finding, cluster: cluster.name });
+    for (const finding of more)
+      findings.push(finding.cluster ? finding : { ...finding, cluster: cluster.name });
   };
-  const isHere = (document: Placed<Pick<BundleConfig, 'clusters'>>): boolean => runsOn(document.value.clusters, cluster);
+  const isHere = (document: Placed<Pick<BundleConfig, 'clusters'>>): boolean =>
+    runsOn(document.value.clusters, cluster);
 
   const units: Unit[] = [];
   const resources = new Map<string, ResolvedResource>();
@@ -81,7 +83,8 @@ export function buildCluster(declared: Placed<ClusterConfig>, input: BuildInput)
   }
 
   const bundles = input.bundles.filter((bundle) => isHere(bundle) && bundle.dropped.length === 0);
-  const bundleName = ({ value }: Placed<BundleConfig>): string => bundleFile(value).replace('.bundle.k8s.yaml', '');
+  const bundleName = ({ value }: Placed<BundleConfig>): string =>
+    bundleFile(value).replace('.bundle.k8s.yaml', '');
   report(duplicatesIn(bundles, 'bundle', bundleName, ({ place }) => below(place, 'name')));
   for (const bundle of bundles) units.push(unitOfBundle(bundle));
 

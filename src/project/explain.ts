@@ -29,11 +29,15 @@ const BUILT_IN_DEFAULTS: readonly (readonly [Path, Json])[] = [
 export function explainResource({ config, clusters }: Fleet, slug: string): Map<string, ValueOrigin[]> {
   const declared = config.resources.find(({ value }) => slugOf(value) === slug);
   if (!declared) {
-    const hint = didYouMean(slug, config.resources.map(({ value }) => slugOf(value)));
+    const hint = didYouMean(
+      slug,
+      config.resources.map(({ value }) => slugOf(value)),
+    );
     throw new Failure(`There is no resource ${quote(slug)}.`, hint);
   }
   const targets = config.clusters.filter(
-    ({ value }) => clusters.some(({ cluster }) => cluster === value) && runsOn(declared.value.clusters, value),
+    ({ value }) =>
+      clusters.some(({ cluster }) => cluster === value) && runsOn(declared.value.clusters, value),
   );
   return new Map(targets.map((cluster) => [cluster.value.name, originsIn(mergeOn(declared, cluster))]));
 }
@@ -53,12 +57,14 @@ function originsIn(resource: MergedResource): ValueOrigin[] {
       place: formatPlace(atKey(below(layer.place, 'patches', kind))),
     })),
   );
-  const defaults = BUILT_IN_DEFAULTS.filter(([path]) => getIn(resource.spec, path) === undefined).map(([path, value]) => ({
-    path: formatPath(path),
-    value: shown(value),
-    layer: nameOf(undefined),
-    place: '',
-  }));
+  const defaults = BUILT_IN_DEFAULTS.filter(([path]) => getIn(resource.spec, path) === undefined).map(
+    ([path, value]) => ({
+      path: formatPath(path),
+      value: shown(value),
+      layer: nameOf(undefined),
+      place: '',
+    }),
+  );
   return [...written, ...patches, ...defaults];
 }
 
@@ -68,10 +74,13 @@ function leavesOf(value: Json | undefined, path: Path): (readonly [Path, string]
   if (path[0] === 'objects' && path.length === 2 && getIn(value, ['kind']) === 'Secret') {
     return [[path, `Secret ${getIn(value, ['metadata', 'name'])} (not shown)`]];
   }
-  const isNested = isObject(value) || (Array.isArray(value) && value.some((item) => typeof item === 'object'));
+  const isNested =
+    isObject(value) || (Array.isArray(value) && value.some((item) => typeof item === 'object'));
   const children = isNested ? Object.entries(value) : [];
   if (children.length === 0) return path.length > 0 ? [[path, shown(value)]] : [];
-  return children.flatMap(([key, child]) => leavesOf(child, [...path, Array.isArray(value) ? Number(key) : key]));
+  return children.flatMap(([key, child]) =>
+    leavesOf(child, [...path, Array.isArray(value) ? Number(key) : key]),
+  );
 }
 
 function shown(value: Json): string {

@@ -15,5 +15,6 @@ export interface Project {
 export const PACKAGE_ROOT = path.resolve(__dirname, '..', '..');
 
 export function packageVersion(): string {
-  return (JSON.parse(fs.readFileSync(path.join(PACKAGE_ROOT, 'package.json'), 'utf8')) as { version: string }).version;
+  return (JSON.parse(fs.readFileSync(path.join(PACKAGE_ROOT, 'package.json'), 'utf8')) as { version: string })
+    .version;
 }

@@ -32,7 +32,9 @@ export function explainRoutes({ clusters }: Fleet, taskName: string): RouteExpla
           ...rowOf(cluster.name, table, route),
           requires: describeTask(route.task),
           runners: [
-            ...table.router.explain(route.task).map(({ runner, picked, reasons }) => ({ name: runner.name, picked, reasons })),
+            ...table.router
+              .explain(route.task)
+              .map(({ runner, picked, reasons }) => ({ name: runner.name, picked, reasons })),
             ...table.absent.map(({ name, reason }) => ({ name, picked: false, reasons: [reason] })),
           ],
         })),

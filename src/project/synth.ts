@@ -33,7 +33,8 @@ export function synth(
 ): Promise<SynthPlan & { readonly written: boolean }> {
   return withLock(project.outDir, () => {
     const planned = planSynth(project, options);
-    if (!planned.plan || (options.strict && planned.diagnostics.length > 0)) return { ...planned, written: false };
+    if (!planned.plan || (options.strict && planned.diagnostics.length > 0))
+      return { ...planned, written: false };
     publish(planned.plan);
     return { ...planned, written: true };
   });

@@ -23,5 +23,7 @@ export function supports({ kinds }: Runner, kind: string | undefined): boolean {
 
 /** `kind container, zone=eu, gpu`; empty for a task that any runner can take. */
 export function describeTask({ kind, runnerSelector = {} }: TaskSpec): string {
-  return [kind === undefined ? '' : `kind ${kind}`, describeSelector(runnerSelector)].filter(Boolean).join(', ');
+  return [kind === undefined ? '' : `kind ${kind}`, describeSelector(runnerSelector)]
+    .filter(Boolean)
+    .join(', ');
 }

@@ -12,7 +12,9 @@ export function build(config: Record<string, string | Buffer> | object[]): Fleet
   const files = Array.isArray(config)
     ? config.map((document, index) => [`${index}.json`, JSON.stringify(document, null, 2)])
     : Object.entries(config);
-  return buildFleet(projectIn(tempRepo(Object.fromEntries(files.map(([name, text]) => [`config/${name}`, text])))));
+  return buildFleet(
+    projectIn(tempRepo(Object.fromEntries(files.map(([name, text]) => [`config/${name}`, text])))),
+  );
 }
 
 /** All objects of a cluster, by default the first. */

@@ -1,7 +1,15 @@
 import type { Command } from 'commander';
 import { hasErrors } from '../../diagnostics/finding';
 import { printable } from '../../diagnostics/words';
-import { formatTable, printDiagnostics, projectFrom, withExamples, withProjectFlags, type Context, type ProjectFlags } from '../command';
+import {
+  formatTable,
+  printDiagnostics,
+  projectFrom,
+  withExamples,
+  withProjectFlags,
+  type Context,
+  type ProjectFlags,
+} from '../command';
 import { colorsFor } from '../io';
 
 /** A longer value moves to the end of its line, so that it does not push every other row apart. */
@@ -17,9 +25,15 @@ export function registerExplain(program: Command, context: Context): void {
 
 async function explain(slug: string, flags: ProjectFlags, context: Context): Promise<void> {
   const { io } = context;
-  const [{ buildFleet }, { explainResource }] = await Promise.all([import('../../project/build'), import('../../project/explain')]);
+  const [{ buildFleet }, { explainResource }] = await Promise.all([
+    import('../../project/build'),
+    import('../../project/explain'),
+  ]);
   const fleet = buildFleet(projectFrom(flags, io));
-  printDiagnostics(fleet.diagnostics.filter(({ severity }) => severity === 'error'), io);
+  printDiagnostics(
+    fleet.diagnostics.filter(({ severity }) => severity === 'error'),
+    io,
+  );
   if (hasErrors(fleet.diagnostics)) context.exitCode = 1;
 
   const { bold } = colorsFor(io, io.stdout);

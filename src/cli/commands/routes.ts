@@ -27,7 +27,12 @@ export function registerRoutes(program: Command, context: Context): void {
     .option('--explain <task>', 'say why each runner was picked or skipped for this task')
     .addOption(formatOption('text', 'json'))
     .action((flags: RoutesFlags) => routes(flags, context));
-  withExamples(command, 'berth routes', 'berth routes --explain train --cluster prod-eu', 'berth routes --format json');
+  withExamples(
+    command,
+    'berth routes',
+    'berth routes --explain train --cluster prod-eu',
+    'berth routes --format json',
+  );
 }
 
 async function routes(flags: RoutesFlags, context: Context): Promise<void> {
@@ -37,7 +42,10 @@ async function routes(flags: RoutesFlags, context: Context): Promise<void> {
     import('../../project/routes'),
   ]);
   const fleet = buildFleet(projectFrom(flags, io));
-  printDiagnostics(fleet.diagnostics.filter(({ severity }) => severity === 'error'), io);
+  printDiagnostics(
+    fleet.diagnostics.filter(({ severity }) => severity === 'error'),
+    io,
+  );
   if (hasErrors(fleet.diagnostics)) context.exitCode = 1;
 
   if (flags.explain === undefined) {
@@ -47,7 +55,10 @@ async function routes(flags: RoutesFlags, context: Context): Promise<void> {
   }
   const explained = explainRoutes(fleet, flags.explain);
   if (explained.length === 0) {
-    const hint = didYouMean(flags.explain, listRoutes(fleet).map(({ task }) => task));
+    const hint = didYouMean(
+      flags.explain,
+      listRoutes(fleet).map(({ task }) => task),
+    );
     throw new Failure(`There is no task ${quote(flags.explain)}.`, hint ?? '"berth routes" lists the tasks.');
   }
   if (flags.format === 'json') printJson({ routes: explained }, io);
@@ -63,7 +74,9 @@ function overview(rows: readonly RouteRow[]): string {
 function explanation({ cluster, table, task, runner, requires, runners }: RouteExplanation): string {
   const rows = runners.map(({ name, picked, reasons }) => {
     if (reasons.length > 0) return [name, 'skipped', reasons.join('; ')];
-    return picked ? [name, 'picked', 'is the first that matches'] : [name, 'skipped', 'matches, but comes later'];
+    return picked
+      ? [name, 'picked', 'is the first that matches']
+      : [name, 'skipped', 'matches, but comes later'];
   });
   const heading = `${cluster}, table ${table}: ${task} (${requires || 'any runner'}) → ${runner ?? 'no runner'}\n`;
   return printable(heading) + formatTable(rows, '  ');

@@ -9,7 +9,10 @@ const DEFAULT_TARGET_PERCENT = 80;
 /** Scales the Deployment of the same name. */
 export function autoscaler(hosting: HostingSpec | undefined, metadata: ObjectMeta): KubeObject {
   const { min, max } = replicaRange(hosting);
-  const target = { type: 'Utilization', averageUtilization: hosting?.targetCpuUtilization ?? DEFAULT_TARGET_PERCENT };
+  const target = {
+    type: 'Utilization',
+    averageUtilization: hosting?.targetCpuUtilization ?? DEFAULT_TARGET_PERCENT,
+  };
   return {
     apiVersion: 'autoscaling/v2',
     kind: 'HorizontalPodAutoscaler',

@@ -4,7 +4,11 @@ import type { KubeObject, ObjectMeta } from '../../values/object';
 import type { HostingSpec } from './deployment';
 import { typed } from './typed';
 
-export function budget(hosting: HostingSpec | undefined, metadata: ObjectMeta, selector: JsonObject): KubeObject {
+export function budget(
+  hosting: HostingSpec | undefined,
+  metadata: ObjectMeta,
+  selector: JsonObject,
+): KubeObject {
   return {
     apiVersion: 'policy/v1',
     kind: 'PodDisruptionBudget',

@@ -23,20 +23,27 @@ export function mainContainer({ name, spec, files }: ResolvedResource): JsonObje
   return spec.container ? mergeMaps(generated, spec.container, 'container') : generated;
 }
 
-export function resourceRequirements({ cpu, memory, limits }: ResourceSpec['hosting'] = {}): JsonObject | undefined {
-  const requests = (cpu ?? memory) === undefined ? undefined : typed<Record<string, k8s.Quantity | undefined>>({ cpu, memory });
+export function resourceRequirements({ cpu, memory, limits }: ResourceSpec['hosting'] = {}):
+  JsonObject | undefined {
+  const requests =
+    (cpu ?? memory) === undefined
+      ? undefined
+      : typed<Record<string, k8s.Quantity | undefined>>({ cpu, memory });
   if (!requests && isEmpty(limits)) return undefined;
   return typed<k8s.ResourceRequirements>({ requests, limits: isEmpty(limits) ? undefined : limits });
 }
 
 /** Two Service ports may lead to one container port, which is then listed once. */
 function containerPorts(ports: readonly Port[]): JsonObject[] {
-  const isSame = (a: Port, b: Port): boolean => a.port === b.port && (a.protocol ?? 'TCP') === (b.protocol ?? 'TCP');
+  const isSame = (a: Port, b: Port): boolean =>
+    a.port === b.port && (a.protocol ?? 'TCP') === (b.protocol ?? 'TCP');
   return ports
     .filter((port, index) => ports.findIndex((other) => isSame(port, other)) === index)
     .map(({ name, port, protocol }) => typed<k8s.ContainerPort>({ name, containerPort: port, protocol }));
 }
 
 function envList(env: NonNullable<ResourceSpec['env']>): JsonObject[] {
-  return Object.entries(env).map(([name, value]) => (typeof value === 'string' ? { name, value } : { name, valueFrom: value }));
+  return Object.entries(env).map(([name, value]) =>
+    typeof value === 'string' ? { name, value } : { name, valueFrom: value },
+  );
 }

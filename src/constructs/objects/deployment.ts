@@ -35,6 +35,9 @@ export function fixedReplicas(hosting: HostingSpec | undefined): number | undefi
 export function strategy(hosting: HostingSpec | undefined): JsonObject {
   if (hosting?.deployStrategy === 'Recreate') return { type: 'Recreate' };
   // Server-side apply can switch to Recreate later only if it owns both of these.
-  const rollingUpdate = { maxSurge: hosting?.maxSurge ?? '25%', maxUnavailable: hosting?.maxUnavailable ?? '25%' };
+  const rollingUpdate = {
+    maxSurge: hosting?.maxSurge ?? '25%',
+    maxUnavailable: hosting?.maxUnavailable ?? '25%',
+  };
   return { type: 'RollingUpdate', rollingUpdate };
 }

@@ -10,11 +10,19 @@ const LONGEST_KEY = 240;
 export function filesConfigMap(files: readonly MountedFile[], metadata: ObjectMeta): KubeObject {
   const keys = configMapKeys(files);
   const section = (binary: boolean): JsonObject | undefined => {
-    const entries = files.flatMap((file, index) => (file.binary === binary ? [[keys[index], file.content]] : []));
+    const entries = files.flatMap((file, index) =>
+      file.binary === binary ? [[keys[index], file.content]] : [],
+    );
     return entries.length > 0 ? Object.fromEntries(entries) : undefined;
   };
   const [data, binaryData] = [section(false), section(true)];
-  return { apiVersion: 'v1', kind: 'ConfigMap', metadata, ...(data && { data }), ...(binaryData && { binaryData }) };
+  return {
+    apiVersion: 'v1',
+    kind: 'ConfigMap',
+    metadata,
+    ...(data && { data }),
+    ...(binaryData && { binaryData }),
+  };
 }
 
 export function filesVolume(configMapName: string): JsonObject {
@@ -24,11 +32,18 @@ export function filesVolume(configMapName: string): JsonObject {
 /** Each file is mounted by itself, so that the rest of its folder in the image stays visible. */
 export function fileMounts(files: readonly MountedFile[]): JsonObject[] {
   const keys = configMapKeys(files);
-  return files.map(({ mountPath }, index) => ({ name: VOLUME, mountPath, subPath: keys[index], readOnly: true }));
+  return files.map(({ mountPath }, index) => ({
+    name: VOLUME,
+    mountPath,
+    subPath: keys[index],
+    readOnly: true,
+  }));
 }
 
 export function filesChecksum(files: readonly MountedFile[]): StringMap {
-  const contents = JSON.stringify(files.map(({ mountPath, content, binary }) => [mountPath, content, binary]));
+  const contents = JSON.stringify(
+    files.map(({ mountPath, content, binary }) => [mountPath, content, binary]),
+  );
   return { [CHECKSUM_ANNOTATION]: createHash('sha256').update(contents).digest('hex') };
 }
 

@@ -9,7 +9,10 @@ export function ingress({ name, spec }: ResolvedResource, metadata: ObjectMeta):
   const { host, path = '/', className, tlsSecret, annotations } = spec.ingress ?? {};
   const port = ingressPort(spec);
   const backend = { service: { name, port: typeof port === 'string' ? { name: port } : { number: port } } };
-  const tls = typed<k8s.IngressTls>({ hosts: host === undefined ? undefined : [host], secretName: tlsSecret });
+  const tls = typed<k8s.IngressTls>({
+    hosts: host === undefined ? undefined : [host],
+    secretName: tlsSecret,
+  });
   return {
     apiVersion: 'networking.k8s.io/v1',
     kind: 'Ingress',

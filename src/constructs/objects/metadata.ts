@@ -11,5 +11,7 @@ export function metadataFor(name: string, namespace: string, labels?: StringMap)
 }
 
 export function annotated(metadata: ObjectMeta, annotations: StringMap | undefined): ObjectMeta {
-  return annotations && !isEmpty(annotations) ? { ...metadata, annotations: sortedMap(annotations) } : metadata;
+  return annotations && !isEmpty(annotations)
+    ? { ...metadata, annotations: sortedMap(annotations) }
+    : metadata;
 }

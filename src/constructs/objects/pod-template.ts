@@ -10,14 +10,19 @@ import { typed } from './typed';
 
 const TOPOLOGY_KEYS = { zone: 'topology.kubernetes.io/zone', node: 'kubernetes.io/hostname' } as const;
 
-const RESTRICTED_POD = { securityContext: { runAsNonRoot: true, seccompProfile: { type: 'RuntimeDefault' } } };
-const RESTRICTED_CONTAINER = { securityContext: { allowPrivilegeEscalation: false, capabilities: { drop: ['ALL'] } } };
+const RESTRICTED_POD = {
+  securityContext: { runAsNonRoot: true, seccompProfile: { type: 'RuntimeDefault' } },
+};
+const RESTRICTED_CONTAINER = {
+  securityContext: { allowPrivilegeEscalation: false, capabilities: { drop: ['ALL'] } },
+};
 
 /** Any change here restarts pods, so nothing in it may depend on replicas, strategy, budget or Berth's version. */
 export function podTemplate(resource: ResolvedResource): JsonObject {
   const { name, spec, files } = resource;
   const selector = selectorOf(name, spec);
-  const annotations = files.length > 0 ? { ...filesChecksum(files), ...spec.podAnnotations } : spec.podAnnotations;
+  const annotations =
+    files.length > 0 ? { ...filesChecksum(files), ...spec.podAnnotations } : spec.podAnnotations;
   return {
     metadata: typed<k8s.ObjectMeta>({
       labels: spec.podLabels ? sortedMap({ ...selector, ...spec.podLabels }) : selector,
@@ -27,7 +32,10 @@ export function podTemplate(resource: ResolvedResource): JsonObject {
   };
 }
 
-export function poolPlacement(pool: NodePool | undefined): { nodeSelector?: JsonObject; tolerations?: JsonObject[] } {
+export function poolPlacement(pool: NodePool | undefined): {
+  nodeSelector?: JsonObject;
+  tolerations?: JsonObject[];
+} {
   return {
     nodeSelector: isEmpty(pool?.nodeSelector) ? undefined : pool?.nodeSelector,
     tolerations: pool?.tolerations?.length ? pool.tolerations.map(compact) : undefined,
@@ -56,7 +64,9 @@ function podSpec(resource: ResolvedResource): JsonObject {
   const generated = typed<k8s.PodSpec>({
     nodeSelector,
     tolerations,
-    topologySpreadConstraints: spreadConstraints(spec.hosting?.spread, { matchLabels: selectorOf(name, spec) }),
+    topologySpreadConstraints: spreadConstraints(spec.hosting?.spread, {
+      matchLabels: selectorOf(name, spec),
+    }),
     containers: [main],
     volumes: files.length > 0 ? [filesVolume(name)] : undefined,
   });
@@ -67,7 +77,8 @@ function podSpec(resource: ResolvedResource): JsonObject {
 /** The main container comes first, unless `pod.containers` names it and so gives it a place. */
 function withPodFields(generated: JsonObject, fields: JsonObject, main: JsonObject): JsonObject {
   const pod = mergeMaps(generated, fields, 'pod');
-  const position = (fields.containers as JsonObject[] | undefined)?.findIndex(({ name }) => name === main.name) ?? -1;
+  const position =
+    (fields.containers as JsonObject[] | undefined)?.findIndex(({ name }) => name === main.name) ?? -1;
   if (position <= 0) return pod;
   const [merged, ...sidecars] = pod.containers as JsonObject[];
   return { ...pod, containers: sidecars.toSpliced(position, 0, merged as JsonObject) };
@@ -77,7 +88,11 @@ function withPodFields(generated: JsonObject, fields: JsonObject, main: JsonObje
 function restricted(pod: JsonObject): JsonObject {
   const under = (own: JsonObject, required: { securityContext: JsonObject }): JsonObject => ({
     ...own,
-    securityContext: mergeMaps(required.securityContext, (own.securityContext ?? {}) as JsonObject, 'securityContext'),
+    securityContext: mergeMaps(
+      required.securityContext,
+      (own.securityContext ?? {}) as JsonObject,
+      'securityContext',
+    ),
   });
   const secured = under(pod, RESTRICTED_POD);
   for (const key of ['initContainers', 'containers']) {

@@ -4,7 +4,11 @@ import { metadataFor } from './metadata';
 
 /** One runner or route on each line, so that a changed route is a changed line. */
 export function routingConfigMap({ name, namespace, runners, routes }: ResolvedTable): KubeObject {
-  const runnerRows = runners.map((runner) => ({ name: runner.name, labels: runner.labels, kinds: runner.kinds }));
+  const runnerRows = runners.map((runner) => ({
+    name: runner.name,
+    labels: runner.labels,
+    kinds: runner.kinds,
+  }));
   const routeRows = routes.map(({ task, runner }) => ({
     task: task.name,
     kind: task.kind,

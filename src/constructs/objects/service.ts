@@ -22,7 +22,10 @@ export function service({ name, spec }: ResolvedResource, metadata: ObjectMeta):
 }
 
 /** Kubernetes wants every port of a Service named once there are two. */
-function servicePort({ name, port, protocol, servicePort: offered = port }: Port, needsName: boolean): JsonObject {
+function servicePort(
+  { name, port, protocol, servicePort: offered = port }: Port,
+  needsName: boolean,
+): JsonObject {
   return typed<k8s.ServicePort>({
     name: name ?? (needsName ? `${(protocol ?? 'TCP').toLowerCase()}-${offered}` : undefined),
     port: offered,

@@ -7,7 +7,11 @@ type Plain<T> = T extends k8s.IntOrString | k8s.Quantity
   : T extends (infer Item)[]
     ? readonly (Plain<Item> | JsonObject)[]
     : T extends object
-      ? { [K in keyof T]: Plain<T[K]> | (NonNullable<T[K]> extends string | number | boolean | unknown[] ? never : JsonObject) }
+      ? {
+          [K in keyof T]:
+            | Plain<T[K]>
+            | (NonNullable<T[K]> extends string | number | boolean | unknown[] ? never : JsonObject);
+        }
       : T;
 
 /** Checks field names against Kubernetes' types at compile time, and leaves out those that are unset. */
