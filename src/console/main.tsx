@@ -1,3 +1,6 @@
 import { render } from 'preact';
+import { App } from './shell/app';
+import { takeTokenFromAddress } from './state/token';
 
-render(<h1>Berth</h1>, document.body);
+takeTokenFromAddress();
+render(<App />, document.body.appendChild(document.createElement('div')));

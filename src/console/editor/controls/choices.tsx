@@ -1,0 +1,166 @@
+import type { JSX } from 'preact';
+import type { ClusterOverview } from '../../../server/types';
+import { Segmented } from '../../ui/segmented';
+import { listed } from '../../words';
+import type { Form } from '../form';
+import { FIELDS, type Budget } from '../model/fields';
+import { isMap, textOf } from '../model/json';
+import { readField } from '../model/scope';
+import { FieldFrame, type ControlProps } from './field-frame';
+import { TextInput } from './text-field';
+
+export function StrategyField({ form }: { form: Form }): JSX.Element {
+  const field = FIELDS.strategy;
+  const choose = (strategy: string): void => {
+    form.set(field, strategy);
+    if (strategy === 'Rolling') return;
+    // Their controls go away, and nothing out of sight may be saved.
+    form.set(FIELDS.maxSurge, undefined);
+    form.set(FIELDS.maxUnavailable, undefined);
+  };
+  const help = form.value(field) === 'Recreate' ? 'Stops every pod before it starts new ones.' : undefined;
+  return (
+    <FieldFrame form={form} field={field} help={help} group>
+      {(control) => (
+        <Segmented
+          {...control}
+          label={field.label}
+          segments={['Rolling', 'Recreate'].map((value) => ({ value, label: value }))}
+          value={form.isSettled(field) ? form.value(field) : undefined}
+          onChange={choose}
+        />
+      )}
+    </FieldFrame>
+  );
+}
+
+export function BudgetField({ form }: { form: Form }): JSX.Element {
+  const field = FIELDS.budget;
+  const { mode, amount } = form.value(field);
+  return (
+    <FieldFrame form={form} field={field} help="Limits how many pods a node drain may evict at once." group>
+      {(control) => (
+        <div class="inline">
+          <Segmented<Budget['mode']>
+            label={field.label}
+            describedBy={control.describedBy}
+            segments={[
+              { value: 'none', label: 'None' },
+              { value: 'minAvailable', label: 'Keep at least' },
+              { value: 'maxUnavailable', label: 'Evict at most' },
+            ]}
+            value={form.isSettled(field) ? mode : undefined}
+            onChange={(mode) => form.set(field, { mode, amount: amount || '1' })}
+          />
+          {mode !== 'none' && (
+            <label class="amount">
+              <TextInput
+                {...control}
+                label="Budget in pods or percent"
+                value={amount}
+                onChange={(amount) => form.set(field, { mode, amount })}
+              />
+              pods or percent
+            </label>
+          )}
+        </div>
+      )}
+    </FieldFrame>
+  );
+}
+
+export function SpreadField({ form }: { form: Form }): JSX.Element {
+  const field = FIELDS.spread;
+  return (
+    <FieldFrame form={form} field={field} group>
+      {(control) => (
+        <Checkboxes
+          {...control}
+          label={field.label}
+          options={['zone', 'node']}
+          labelOf={(option) => `Across ${option}s`}
+          chosen={form.value(field)}
+          onChange={(chosen) => form.set(field, chosen)}
+        />
+      )}
+    </FieldFrame>
+  );
+}
+
+export function ClustersField({ form, all }: { form: Form; all: readonly ClusterOverview[] }): JSX.Element {
+  const field = FIELDS.clusters;
+  const written = readField(field, form.scope).value;
+  const value = form.value(field);
+  const targets = form.scope.clusters.map(({ name }) => name);
+  const mode = Array.isArray(value) ? 'list' : isMap(value) ? 'selector' : value === null ? undefined : 'all';
+  const names = Array.isArray(value) ? value.map(textOf) : [];
+  const help =
+    mode === 'selector' ? `The selector in the file picks ${listed(targets) || 'none'}.` : undefined;
+  return (
+    <FieldFrame form={form} field={field} help={help} group>
+      {(control) => (
+        <div class="inline">
+          <Segmented
+            {...control}
+            label={field.label}
+            segments={[
+              { value: 'all', label: 'All' },
+              { value: 'list', label: 'By name' },
+              ...(isMap(written) ? [{ value: 'selector', label: 'By label' }] : []),
+            ]}
+            value={mode}
+            onChange={(mode) => {
+              const list = Array.isArray(written) ? written : targets;
+              form.set(field, mode === 'all' ? 'all' : mode === 'list' ? list : written);
+            }}
+          />
+          {mode === 'list' && (
+            <Checkboxes
+              {...control}
+              label="Cluster names"
+              options={[...new Set([...all.map(({ name }) => name), ...names])]}
+              chosen={names}
+              onChange={(chosen) => form.set(field, chosen)}
+            />
+          )}
+        </div>
+      )}
+    </FieldFrame>
+  );
+}
+
+interface CheckboxesProps extends ControlProps {
+  readonly label: string;
+  readonly options: readonly string[];
+  readonly labelOf?: (option: string) => string;
+  readonly chosen: readonly string[];
+  readonly onChange: (chosen: string[]) => void;
+}
+
+function Checkboxes({
+  label,
+  describedBy,
+  options,
+  labelOf = String,
+  chosen,
+  onChange,
+}: CheckboxesProps): JSX.Element {
+  return (
+    <div class="inline" role="group" aria-label={label} aria-describedby={describedBy}>
+      {options.map((option) => (
+        <label class="check" key={option}>
+          <input
+            type="checkbox"
+            checked={chosen.includes(option)}
+            onChange={({ currentTarget }) =>
+              onChange(
+                currentTarget.checked ? [...chosen, option] : chosen.filter((other) => other !== option),
+              )
+            }
+          />
+          {labelOf(option)}
+        </label>
+      ))}
+    </div>
+  );
+}

@@ -1,0 +1,76 @@
+import type { ComponentChildren, JSX } from 'preact';
+import { useId } from 'preact/hooks';
+import type { Form } from '../form';
+import type { Field } from '../model/fields';
+import { hidingOverrides, readField } from '../model/scope';
+
+export interface FieldProps<T> {
+  readonly form: Form;
+  readonly field: Field<T>;
+  readonly help?: string;
+}
+
+export interface ControlProps {
+  readonly id: string;
+  readonly invalid: boolean;
+  readonly describedBy: string;
+}
+
+interface FrameProps<T> extends FieldProps<T> {
+  /** The field is several controls, each with a name of its own. */
+  readonly group?: boolean;
+  readonly children: (control: ControlProps) => ComponentChildren;
+}
+
+/** A control with its label, what is wrong with it, and what other layers have to do with it. */
+export function FieldFrame<T>({ form, field, help, group, children }: FrameProps<T>): JSX.Element {
+  const id = useId();
+  const complaints = form.complaints(field);
+  const invalid = complaints.some(({ severity }) => severity === 'error');
+  const Label = group ? 'span' : 'label';
+  return (
+    <div class={form.isChanged(field) ? 'field changed' : 'field'}>
+      <Label class="label" for={group ? undefined : id}>
+        {field.label}
+      </Label>
+      {children({ id, invalid, describedBy: `${id}-notes` })}
+      <div id={`${id}-notes`} class="notes">
+        {complaints.map(({ severity, message, hint }) => (
+          <p class={`prose complaint tone-${severity}`}>
+            {message} {hint}
+          </p>
+        ))}
+        {complaints.length === 0 && help && <p>{help}</p>}
+        {layerNotes(form, field).map((note) => (
+          <p>{note}</p>
+        ))}
+      </div>
+      {form.inherit && readField(field, form.scope).own && (
+        <p class="notes">
+          <span>
+            Overridden here.{' '}
+            <button type="button" class="link" onClick={() => form.inherit?.(field)}>
+              Inherit<span class="visually-hidden"> {field.label}</span>
+            </button>
+          </span>
+        </p>
+      )}
+    </div>
+  );
+}
+
+function layerNotes<T>(form: Form, field: Field<T>): string[] {
+  const { scope } = form;
+  const { differing, inherited } = readField(field, scope);
+  const each = (entries: readonly (readonly [string, T])[]): string =>
+    entries.map(([key, value]) => (field.describe ? `${key} (${field.describe(value)})` : key)).join(', ');
+  const notes: string[] = [];
+  if (!form.isChanged(field)) {
+    if (differing)
+      notes.push(field.describe ? `Differs: ${each(differing)}.` : 'Some clusters add their own.');
+    else if (inherited && scope.override === undefined) notes.push('From cluster defaults.');
+  }
+  const hiding = hidingOverrides(field, scope);
+  if (hiding.length > 0) notes.push(`Overridden on ${each(hiding)}.`);
+  return notes;
+}

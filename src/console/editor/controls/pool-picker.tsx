@@ -1,0 +1,70 @@
+import type { JSX } from 'preact';
+import { Chips } from '../../ui/badge';
+import { Segmented } from '../../ui/segmented';
+import { listed } from '../../words';
+import type { Form } from '../form';
+import { FIELDS } from '../model/fields';
+import { poolChoices } from '../model/pools';
+import { readField } from '../model/scope';
+import { FieldFrame } from './field-frame';
+
+export function PoolPicker({ form }: { form: Form }): JSX.Element {
+  const field = FIELDS.nodePool;
+  const chosen = form.isSettled(field) ? form.value(field) : undefined;
+  const pools = poolChoices(form.scope.clusters, [readField(field, form.scope).value, chosen ?? '']);
+  const help = pools.length === 0 ? 'The target clusters list no node pools.' : undefined;
+  return (
+    <FieldFrame form={form} field={field} help={help} group>
+      {(control) => (
+        <div class="pool-picker">
+          <Segmented
+            {...control}
+            label={field.label}
+            value={chosen}
+            onChange={(name) => form.set(field, name)}
+            segments={[
+              { value: '', label: 'No constraint' },
+              ...pools.map(({ name, label, missingOn, variants }, index) => ({
+                value: name,
+                label,
+                caution: missingOn.length > 0 ? `Not on ${listed(missingOn)}` : undefined,
+                describedBy: variants.map((_, variant) => `${control.id}-${index}-${variant}`).join(' '),
+              })),
+            ]}
+          />
+          {pools.length > 0 && (
+            <table class="table pool-facts" aria-label="What each pool adds to the pods">
+              <thead>
+                <tr>
+                  <th scope="col">Pool</th>
+                  <th scope="col">Selector</th>
+                  <th scope="col">Tolerations</th>
+                </tr>
+              </thead>
+              <tbody>
+                {pools.flatMap(({ name, variants }, index) =>
+                  variants.map(({ clusters, selector, tolerations }, variant) => (
+                    <tr
+                      id={`${control.id}-${index}-${variant}`}
+                      class={name === chosen ? 'chosen' : undefined}
+                    >
+                      <th scope="row">
+                        {name} {variants.length > 1 && <span class="muted">on {listed(clusters)}</span>}
+                      </th>
+                      <td data-label="Selector">
+                        <Chips items={selector} none="None" />
+                      </td>
+                      <td data-label="Tolerations">
+                        <Chips items={tolerations} none="None" />
+                      </td>
+                    </tr>
+                  )),
+                )}
+              </tbody>
+            </table>
+          )}
+        </div>
+      )}
+    </FieldFrame>
+  );
+}

@@ -1,0 +1,19 @@
+import type { Complaint } from './model/complaints';
+import type { Field } from './model/fields';
+import type { Keys } from './model/json';
+import type { Scope } from './model/scope';
+
+/** What each control gets from the form around it. */
+export interface Form {
+  readonly scope: Scope;
+  /** The user's input, or else what the config says. */
+  value<T>(field: Field<T>): T;
+  /** False while the clusters differ and the user has not chosen for all of them. */
+  isSettled(field: Field): boolean;
+  isChanged(field: Field): boolean;
+  /** `undefined` takes the user's input back. */
+  set<T>(field: Field<T>, value: T | undefined): void;
+  complaints(field: Field, ...below: Keys): readonly Complaint[];
+  /** Asks to take a field out of the edited override. */
+  inherit?(field: Field): void;
+}

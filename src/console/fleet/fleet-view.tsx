@@ -1,0 +1,102 @@
+import type { JSX } from 'preact';
+import { useMemo } from 'preact/hooks';
+import type { Overview } from '../../server/types';
+import { NO_FILTER, searchFor, showsCluster, type FilterProps } from '../state/filter';
+import { hrefOf } from '../state/route';
+import { ClusterFilter, Search } from '../ui/filters';
+import { Icon } from '../ui/icon';
+import { Empty, PageHead } from '../ui/page';
+import { usePaged } from '../ui/paged';
+import { counted } from '../words';
+import { FleetFindings } from './fleet-findings';
+import { ResourceTable } from './resource-table';
+import { groupRows } from './rows';
+
+type Props = FilterProps & { readonly overview: Overview };
+
+export function FleetView(props: Props): JSX.Element {
+  const { clusters, resources, readOnly, diagnostics } = props.overview;
+  const summary = `${counted(resources.length, 'resource')} on ${counted(clusters.length, 'cluster')}`;
+  return (
+    <>
+      <PageHead title="Fleet" summary={diagnostics.length === 0 ? `${summary}, with no findings` : summary}>
+        {!readOnly && clusters.length > 0 && (
+          <a class="button primary" href={hrefOf({ view: 'new' })} data-returns-focus>
+            <Icon name="plus" />
+            New resource
+          </a>
+        )}
+      </PageHead>
+      <FleetFindings overview={props.overview} />
+      {resources.length > 0 ? (
+        <Resources {...props} />
+      ) : clusters.length > 0 ? (
+        <Empty title="No resources yet">
+          <p>
+            A resource is an image and how to host it. Create one, or bring in what you already run with{' '}
+            <code>berth import manifests</code>.
+          </p>
+        </Empty>
+      ) : (
+        <Empty title="No clusters yet">
+          <p>
+            Add a document with <code>kind: Cluster</code> to the config, or start from{' '}
+            <code>berth init</code>.
+          </p>
+        </Empty>
+      )}
+    </>
+  );
+}
+
+function Resources({ overview, filter, onFilter }: Props): JSX.Element {
+  const all = useMemo(() => groupRows(overview), [overview]);
+  const matches = searchFor(filter.search);
+  const narrowed = filter.onlyFindings || filter.search.trim() !== '';
+  const groups = all
+    .filter(({ cluster }) => !cluster || showsCluster(filter, cluster.name))
+    .map(({ cluster, rows }) => ({
+      cluster,
+      total: rows.length,
+      rows: rows.filter(
+        (row) => matches(row.searchText) && (!filter.onlyFindings || row.findings.length > 0),
+      ),
+    }))
+    .filter(({ cluster, rows }) => rows.length > 0 || (cluster && !narrowed));
+  const [shown, more] = usePaged(groups, 12);
+  const found = new Set(groups.flatMap(({ rows }) => rows.map(({ resource }) => resource))).size;
+
+  return (
+    <>
+      <div class="toolbar">
+        <Search label="Search resources" value={filter.search} onChange={(search) => onFilter({ search })} />
+        <ClusterFilter clusters={overview.clusters} filter={filter} onFilter={onFilter} />
+        <label class="check">
+          <input
+            type="checkbox"
+            checked={filter.onlyFindings}
+            onChange={(event) => onFilter({ onlyFindings: event.currentTarget.checked })}
+          />
+          Only with findings
+        </label>
+        <p class="muted toolbar-end" role="status">
+          {narrowed && `${counted(found, 'resource')} found`}
+        </p>
+      </div>
+      {shown.map((group) => (
+        <ResourceTable key={group.cluster?.name} {...group} />
+      ))}
+      {more}
+      {groups.length === 0 && (
+        <Empty title="Nothing matches">
+          <p>
+            Search looks at names, namespaces, images, clusters, pools, strategies and the codes of findings.
+          </p>
+          <button type="button" class="button" onClick={() => onFilter(NO_FILTER)}>
+            Clear the filters
+          </button>
+        </Empty>
+      )}
+    </>
+  );
+}

@@ -1,0 +1,123 @@
+import type { JSX } from 'preact';
+import { useId } from 'preact/hooks';
+import type { Placement } from '../../server/types';
+import { resourceHref } from '../state/route';
+import { Badge, Chips } from '../ui/badge';
+import { usePaged } from '../ui/paged';
+import { counted, labelTexts } from '../words';
+import type { Row, RowGroup } from './rows';
+
+const COLUMNS = ['Resource', 'Node pool', 'Requests', 'Replicas', 'Strategy', 'Budget', 'Findings'];
+
+export function ResourceTable({ cluster, rows, total }: RowGroup & { total: number }): JSX.Element {
+  const [shown, more] = usePaged(rows, 25);
+  const titleId = useId();
+  return (
+    <section class="card" aria-labelledby={titleId} tabIndex={-1}>
+      <div class="card-head">
+        <h2 id={titleId}>{cluster?.name ?? 'On no cluster'}</h2>
+        <Chips items={labelTexts(cluster?.labels)} />
+        <span class="muted card-head-end">
+          {rows.length < total && `${rows.length} of `}
+          {counted(total, 'resource')}
+        </span>
+      </div>
+      {rows.length > 0 && (
+        <table class="table resources" aria-labelledby={titleId}>
+          <thead>
+            <tr>
+              {COLUMNS.map((column) => (
+                <th scope="col">{column}</th>
+              ))}
+            </tr>
+          </thead>
+          <tbody>
+            {shown.map((row) => (
+              <ResourceRow key={row.resource.slug} {...row} />
+            ))}
+          </tbody>
+        </table>
+      )}
+      {more}
+    </section>
+  );
+}
+
+function ResourceRow({ resource, placement, findings }: Row): JSX.Element {
+  const override = placement?.overrides.at(-1);
+  const severities = new Map(findings.map(({ code, severity }) => [code, severity]));
+  return (
+    <tr>
+      <th scope="row">
+        <a class="name" href={resourceHref(resource.slug)} data-returns-focus>
+          {resource.slug}
+        </a>{' '}
+        {override !== undefined && (
+          <a
+            class="badge tone-neutral"
+            href={resourceHref(resource.slug, override)}
+            title={`Override ${override}`}
+          >
+            override
+          </a>
+        )}
+        <span class="detail" title={placement?.image}>
+          {resource.namespace} · {placement ? placement.image : resource.file}
+        </span>
+      </th>
+      {placement ? (
+        <HostingCells {...placement} />
+      ) : (
+        <td class="muted whole" colSpan={5}>
+          {findings.length > 0 ? 'Not built' : 'Runs nowhere'}
+        </td>
+      )}
+      <td class="whole">
+        <span class="chips">
+          {[...severities].map(([code, severity]) => (
+            <Badge tone={severity} icon={severity}>
+              {code}
+            </Badge>
+          ))}
+        </span>
+      </td>
+    </tr>
+  );
+}
+
+function HostingCells({ hosting, replicas }: Placement): JSX.Element {
+  const { nodePool, cpu, memory, deployStrategy, pdb } = hosting;
+  const requests = [cpu != null && `${cpu} CPU`, memory].filter(Boolean).join(' · ');
+  return (
+    <>
+      <td data-label="Node pool">
+        {nodePool ? <Badge tone="accent">{nodePool}</Badge> : <Unset text="Any" />}
+      </td>
+      <td data-label="Requests">{requests || <Unset text="None" />}</td>
+      <td data-label="Replicas">
+        {replicas.stopped ? (
+          <Badge>Stopped</Badge>
+        ) : replicas.max > replicas.min ? (
+          `${replicas.min}–${replicas.max}`
+        ) : (
+          replicas.min
+        )}{' '}
+        <Unset text={replicas.external ? 'external' : replicas.autoscaled ? 'auto' : ''} />
+      </td>
+      <td data-label="Strategy">{deployStrategy ?? 'Rolling'}</td>
+      <td data-label="Budget">
+        {pdb?.minAvailable != null ? (
+          `≥ ${pdb.minAvailable} available`
+        ) : pdb?.maxUnavailable != null ? (
+          `≤ ${pdb.maxUnavailable} unavailable`
+        ) : (
+          <Unset text="None" />
+        )}
+      </td>
+    </>
+  );
+}
+
+function Unset({ text }: { text: string }): JSX.Element {
+  return <span class="muted">{text}</span>;
+}

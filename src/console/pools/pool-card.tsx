@@ -1,0 +1,106 @@
+import type { JSX } from 'preact';
+import type { PoolTotal, PoolUsage, PoolWorkload } from '../../checks/pool-usage';
+import type { NodePool } from '../../model/cluster';
+import { resourceHref } from '../state/route';
+import { Badge, Chips } from '../ui/badge';
+import { usePaged } from '../ui/paged';
+import { counted, labelTexts, tolerationTexts } from '../words';
+
+const RESOURCE_NAMES = new Map([
+  ['cpu', 'CPU'],
+  ['memory', 'Memory'],
+  ['pods', 'Pods'],
+]);
+
+export function PoolCard({ pool, usage }: { pool: NodePool; usage?: PoolUsage }): JSX.Element {
+  const totals = usage?.totals ?? [];
+  const [workloads, more] = usePaged(usage?.workloads ?? [], 6);
+  const overflow = overflowOf(totals);
+  return (
+    <article class="card pool" aria-label={pool.name} tabIndex={-1}>
+      <div class="card-head">
+        <h3>{pool.displayName ?? pool.name}</h3>
+        {pool.displayName !== undefined && <code class="muted">{pool.name}</code>}
+        {overflow && (
+          <Badge tone={overflow} icon={overflow}>
+            {overflow === 'error' ? 'Over capacity' : 'Over at maximum'}
+          </Badge>
+        )}
+        <span class="muted card-head-end">
+          {usage?.maxNodes !== undefined && `up to ${counted(usage.maxNodes, 'node')}`}
+        </span>
+      </div>
+      <div class="pool-part">
+        {totals.map((total) => (
+          <Meter {...total} />
+        ))}
+        {totals.every(({ capacity }) => capacity === undefined) && (
+          <p class="muted small">
+            Set <code>nodes.allocatable</code> and <code>nodes.max</code> to see how full it is.
+          </p>
+        )}
+      </div>
+      <dl class="pool-part facts">
+        <dt>Selector</dt>
+        <dd>
+          <Chips items={labelTexts(pool.nodeSelector)} none="None, so pods may run on any node" />
+        </dd>
+        <dt>Tolerations</dt>
+        <dd>
+          <Chips items={tolerationTexts(pool)} none="None" />
+        </dd>
+      </dl>
+      <ul class="pool-part workloads">
+        {workloads.map((workload) => (
+          <Workload {...workload} />
+        ))}
+        {workloads.length === 0 && <li class="muted">Nothing runs here.</li>}
+      </ul>
+      {more}
+    </article>
+  );
+}
+
+function overflowOf(totals: readonly PoolTotal[]): 'error' | 'warning' | undefined {
+  if (totals.some(({ percentAtMin = 0 }) => percentAtMin > 100)) return 'error';
+  return totals.some(({ percentAtMax = 0 }) => percentAtMax > 100) ? 'warning' : undefined;
+}
+
+function range(low: string | number, high: string | number): string {
+  return low === high ? `${low}` : `${low}–${high}`;
+}
+
+function Meter(total: PoolTotal): JSX.Element {
+  const { resource, atMin, atMax, capacity, percentAtMin, percentAtMax } = total;
+  const known = percentAtMin !== undefined && percentAtMax !== undefined;
+  return (
+    <div class={`meter ${overflowOf([total]) ?? ''}`}>
+      <span>{RESOURCE_NAMES.get(resource) ?? resource}</span>
+      <span class="muted">
+        {range(atMin, atMax)}
+        {capacity !== undefined && ` of ${capacity}`}
+      </span>
+      {known && (
+        <>
+          <strong>{range(percentAtMin, percentAtMax)}%</strong>
+          <div class="bar">
+            <i class="at-max" style={{ width: `${Math.min(percentAtMax, 100)}%` }} />
+            <i class="at-min" style={{ width: `${Math.min(percentAtMin, 100)}%` }} />
+          </div>
+        </>
+      )}
+    </div>
+  );
+}
+
+function Workload({ slug, kind, name, minReplicas, maxReplicas, requests }: PoolWorkload): JSX.Element {
+  const size = [requests.cpu && `${requests.cpu} CPU`, requests.memory].filter(Boolean).join(' · ');
+  return (
+    <li>
+      {slug === undefined ? <span>{`${kind} ${name}`}</span> : <a href={resourceHref(slug)}>{slug}</a>}
+      <span class="muted">
+        {range(minReplicas, maxReplicas)} × {size || 'no requests'}
+      </span>
+    </li>
+  );
+}

@@ -1,0 +1,114 @@
+import type { JSX } from 'preact';
+import type { DiffReport, Hazard, Summary } from '../../diff/types';
+import { Badge } from '../ui/badge';
+import { Notice } from '../ui/notice';
+import { usePaged } from '../ui/paged';
+import { listed } from '../words';
+
+const ACTIONS: Record<Summary['action'], string> = {
+  create: 'Creates',
+  update: 'Updates',
+  delete: 'Deletes',
+  keep: 'Stops managing',
+};
+
+const LINE_KINDS = new Map([
+  ['+', 'added'],
+  ['-', 'removed'],
+  ['@', 'hunk'],
+]);
+
+export function DiffView({ diff }: { diff: DiffReport }): JSX.Element {
+  const [summaries, more] = usePaged(diff.summaries, 6);
+  const effects = [
+    ...diff.routes.map(
+      ({ cluster, table, task, from, to }) =>
+        `${cluster}, task ${table}/${task}: ${from ?? 'none'} → ${to ?? 'none'}`,
+    ),
+    ...diff.pools.map(({ cluster, pool, requests }) => {
+      const amounts = Object.entries(requests).map(([name, amount]) => `${amount} ${name}`);
+      return `${cluster}, ${pool === null ? 'no pool' : `pool ${pool}`}: ${amounts.join(', ')}`;
+    }),
+  ];
+  const [shownEffects, moreEffects] = usePaged(effects, 12);
+  return (
+    <>
+      {groupHazards(diff.hazards).map(([{ code, message, hint }, clusters]) => (
+        <Notice tone="warning" title={`Hazard on ${listed(clusters)}: ${code}`}>
+          <p class="prose">{message}</p>
+          <p class="prose">{hint}</p>
+        </Notice>
+      ))}
+      {summaries.length === 0 && <p class="muted">The file changes, but nothing on any cluster does.</p>}
+      {summaries.map((summary, index) => (
+        <Change summary={summary} open={index === 0} />
+      ))}
+      {more}
+      {effects.length > 0 && (
+        <div class="change">
+          <h3>{diff.routes.length > 0 ? 'Routes and capacity' : 'Capacity'}</h3>
+          <ul class="muted small">
+            {shownEffects.map((effect) => (
+              <li>{effect}</li>
+            ))}
+          </ul>
+          {moreEffects}
+        </div>
+      )}
+    </>
+  );
+}
+
+/** One hazard on several clusters is said once. */
+function groupHazards(hazards: readonly Hazard[]): [Hazard, string[]][] {
+  const groups = new Map<string, [Hazard, string[]]>();
+  for (const hazard of hazards) {
+    const key = JSON.stringify({ ...hazard, cluster: undefined });
+    groups.set(key, [hazard, [...(groups.get(key)?.[1] ?? []), hazard.cluster]]);
+  }
+  return [...groups.values()];
+}
+
+function Change({ summary, open }: { summary: Summary; open: boolean }): JSX.Element {
+  const { kind, action, name, clusters, edits, restartReasons, notes, yamlDiff } = summary;
+  return (
+    <div class="change">
+      <div class="change-head">
+        <h3>
+          {ACTIONS[action]} {kind !== 'resource' && kind} {name}{' '}
+          <span class="muted">on {listed(clusters)}</span>
+        </h3>
+        {restartReasons.length > 0 ? (
+          <Badge tone="warning" icon="refresh" title={`Because of ${listed(restartReasons)}`}>
+            Restarts pods
+          </Badge>
+        ) : (
+          action === 'update' && kind === 'resource' && <Badge tone="good">No restart</Badge>
+        )}
+      </div>
+      {edits.length > 0 && (
+        <ul class="edits">
+          {edits.map((edit) => (
+            <li>{edit}</li>
+          ))}
+        </ul>
+      )}
+      {notes.map((note) => (
+        <p class="muted small">{note}</p>
+      ))}
+      {yamlDiff !== '' && (
+        <details open={open && action === 'update'}>
+          <summary>Manifests</summary>
+          <pre class="diff">
+            {yamlDiff
+              .trimEnd()
+              .split('\n')
+              .map((line) => (
+                <span class={LINE_KINDS.get(line.charAt(0))}>{`${line}\n`}</span>
+              ))}
+          </pre>
+        </details>
+      )}
+    </div>
+  );
+}

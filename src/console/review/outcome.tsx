@@ -1,0 +1,69 @@
+import type { JSX } from 'preact';
+import type { Diagnostic } from '../../diagnostics/finding';
+import type { ProblemDetails } from '../../server/types';
+import { FindingList, isError } from '../ui/findings';
+import { Notice, ProblemNotice } from '../ui/notice';
+import { listed } from '../words';
+import { DiffView } from './diff-view';
+import type { PendingWrite } from './use-write';
+
+interface OutcomeProps {
+  readonly write: PendingWrite;
+  /** What the config is already warned of, which is no news here. */
+  readonly known: readonly Diagnostic[];
+  /** Loads the version that someone else saved. */
+  readonly onReload: () => void;
+}
+
+/** What a write would do, or why it cannot be made. */
+export function Outcome({ write, known, onReload }: OutcomeProps): JSX.Element {
+  const { answer, checking } = write;
+  if (!answer) return <p class="muted">Checking…</p>;
+  const identity = ({ code, file, message }: Diagnostic): string => `${code} ${file} ${message}`;
+  const old = new Set(known.map(identity));
+  const news = (answer.value ?? answer.problem).diagnostics.filter(
+    (d) => isError(d) || !old.has(identity(d)),
+  );
+  return (
+    <div class="stack outcome" aria-busy={checking}>
+      {answer.problem && <Refusal problem={answer.problem} write={write} onReload={onReload} />}
+      {news.length > 0 && !answer.problem?.emptiedClusters?.length && <FindingList findings={news} />}
+      {answer.value && <DiffView diff={answer.value.diff} />}
+    </div>
+  );
+}
+
+function Refusal(props: Omit<OutcomeProps, 'known'> & { problem: ProblemDetails }): JSX.Element | null {
+  const { problem, write, onReload } = props;
+  const { status, emptiedClusters = [], diagnostics } = problem;
+  if (status === 412) {
+    return (
+      <Notice tone="warning" title="This resource has changed since you opened it." role="alert">
+        <p>Nothing was saved. Load the newer version to see your changes on top of it.</p>
+        <button type="button" class="button" onClick={keepingFocus(onReload)}>
+          Load it and keep my changes
+        </button>
+      </Notice>
+    );
+  }
+  if (emptiedClusters.length > 0) {
+    return (
+      <Notice tone="warning" title={`This would leave ${listed(emptiedClusters)} empty.`} role="alert">
+        <p>The next sync would remove everything that Berth put there.</p>
+        <button type="button" class="button" onClick={keepingFocus(() => write.allowEmpty(emptiedClusters))}>
+          Allow it
+        </button>
+      </Notice>
+    );
+  }
+  if (diagnostics.some(isError)) return null;
+  return <ProblemNotice problem={problem} onRetry={write.retry} />;
+}
+
+/** For a button that its own action removes. */
+function keepingFocus(action: () => void): (event: { currentTarget: HTMLElement }) => void {
+  return ({ currentTarget }) => {
+    currentTarget.closest<HTMLElement>('[tabindex]')?.focus();
+    action();
+  };
+}

@@ -1,0 +1,63 @@
+import type { ComponentChildren, JSX } from 'preact';
+import { isError } from '../ui/findings';
+import { counted } from '../words';
+import type { PendingWrite } from './use-write';
+
+interface ReviewPanelProps {
+  readonly write: PendingWrite;
+  /** Why there is nothing to save yet. */
+  readonly idleStatus: string;
+  readonly saveLabel: string;
+  readonly onCancel: () => void;
+  readonly children: ComponentChildren;
+}
+
+export function ReviewPanel({
+  write,
+  idleStatus,
+  saveLabel,
+  onCancel,
+  children,
+}: ReviewPanelProps): JSX.Element {
+  return (
+    <div class="review">
+      <section class="card review-card" aria-labelledby="review-title">
+        <div class="card-head">
+          <h2 id="review-title">Review</h2>
+          <span class="muted card-head-end">What the next sync will do</span>
+        </div>
+        <div class="review-body stack" tabIndex={0} role="group" aria-label="Effects of the change">
+          {children}
+        </div>
+      </section>
+      <div class="save-bar">
+        <p role="status">{statusOf(write) ?? idleStatus}</p>
+        <button type="button" class="button" onClick={onCancel}>
+          Cancel
+        </button>
+        {/* Not `disabled`, which would drop the keyboard's focus each time a dry run starts. */}
+        <button class="button primary" aria-disabled={!write.ready}>
+          {saveLabel}
+        </button>
+      </div>
+    </div>
+  );
+}
+
+function statusOf({ answer, checking, saving }: PendingWrite): string | undefined {
+  if (saving) return 'Saving…';
+  if (checking) return 'Checking…';
+  if (answer?.problem) {
+    const errors = answer.problem.diagnostics.filter(isError).length;
+    return errors > 0 ? `${counted(errors, 'error')} to fix` : 'Cannot be saved yet';
+  }
+  if (!answer) return undefined;
+  const { changes, hazards } = answer.value.diff;
+  return [
+    counted(changes.length, 'object'),
+    changes.some(({ restartsPods }) => restartsPods) && 'pods restart',
+    hazards.length > 0 && counted(hazards.length, 'hazard'),
+  ]
+    .filter(Boolean)
+    .join(' · ');
+}

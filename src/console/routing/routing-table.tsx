@@ -1,0 +1,138 @@
+import type { JSX } from 'preact';
+import { useState } from 'preact/hooks';
+import type { TableRouting, TaskRouting } from '../../server/types';
+import { getRouting } from '../api';
+import { useLoaded } from '../state/loaded';
+import { Badge, Chips } from '../ui/badge';
+import { Icon } from '../ui/icon';
+import { ProblemNotice } from '../ui/notice';
+import { usePaged } from '../ui/paged';
+import { counted, labelTexts } from '../words';
+
+/** With more runners than this the columns would not fit, so each task explains itself on request. */
+const MOST_COLUMNS = 6;
+
+type Verdict = NonNullable<TaskRouting['verdicts']>[number];
+
+export function RoutingTable(routing: TableRouting): JSX.Element {
+  const { cluster, namespace, table, runners } = routing;
+  const [tasks, more] = usePaged(routing.tasks, 25);
+  const isMatrix = runners.length <= MOST_COLUMNS && tasks.every(({ verdicts }) => verdicts);
+  return (
+    <section class="card" aria-label={`${namespace}/${table} on ${cluster}`} tabIndex={-1}>
+      <div class="card-head">
+        <h2>
+          {table} <span class="muted">on</span> {cluster}
+        </h2>
+        <span class="muted card-head-end">
+          {namespace} · {counted(routing.tasks.length, 'task')} · {counted(runners.length, 'runner')}
+        </span>
+      </div>
+      <table class="table routes">
+        <thead>
+          <tr>
+            <th scope="col">Task</th>
+            {isMatrix ? runners.map(runnerHead) : <th scope="col">Runner</th>}
+          </tr>
+        </thead>
+        <tbody>
+          {tasks.map((task) => (
+            <tr key={task.name}>
+              <TaskHead {...task} />
+              {isMatrix ? (
+                task.verdicts?.map((verdict) => (
+                  <td class={verdict.picked ? 'picked' : undefined} data-label={verdict.runner}>
+                    <VerdictText {...verdict} />
+                  </td>
+                ))
+              ) : (
+                <Explained routing={routing} task={task} />
+              )}
+            </tr>
+          ))}
+        </tbody>
+      </table>
+      {more}
+    </section>
+  );
+}
+
+function runnerHead({ name, labels, kinds }: TableRouting['runners'][number], index: number): JSX.Element {
+  return (
+    <th scope="col" class="runner">
+      <span class="name">
+        <span class="order">{index + 1}</span> {name}
+      </span>{' '}
+      {kinds && <span>runs {kinds.join(', ')}</span>}
+      <Chips items={labelTexts(labels)} none="No labels" />
+    </th>
+  );
+}
+
+function TaskHead({ name, kind, selector, runner }: TaskRouting): JSX.Element {
+  return (
+    <th scope="row">
+      <span class="name">{name}</span> {kind && <span class="muted">{kind}</span>}{' '}
+      {runner === null && (
+        <Badge tone="error" icon="error">
+          No runner
+        </Badge>
+      )}
+      <Chips items={selector ? [selector] : []} none="No selector" />
+    </th>
+  );
+}
+
+function VerdictText({ picked, matches, reasons }: Verdict): JSX.Element {
+  if (picked) {
+    return (
+      <strong class="verdict">
+        <Icon name="check" /> Picked
+      </strong>
+    );
+  }
+  return (
+    <span class="prose muted">{matches ? 'Fits, but an earlier runner does too' : reasons.join('\n')}</span>
+  );
+}
+
+interface TaskProps {
+  readonly routing: TableRouting;
+  readonly task: TaskRouting;
+}
+
+function Explained({ routing, task }: TaskProps): JSX.Element {
+  const [open, setOpen] = useState(false);
+  return (
+    <td>
+      <details onToggle={(event) => setOpen(event.currentTarget.open)}>
+        <summary>
+          <span class="name">{task.runner ?? 'None'}</span> <span class="muted">Why?</span>
+        </summary>
+        {open && <Verdicts routing={routing} task={task} />}
+      </details>
+    </td>
+  );
+}
+
+function Verdicts({ routing: { cluster, namespace, table }, task }: TaskProps): JSX.Element {
+  const { value, problem, reload } = useLoaded(() => getRouting({ cluster, table, task: task.name }), [task]);
+  const explained = value?.find((found) => found.namespace === namespace)?.tasks[0];
+  const [verdicts, more] = usePaged(explained?.verdicts ?? [], 25);
+  if (problem) return <ProblemNotice problem={problem} onRetry={reload} />;
+  return (
+    <div tabIndex={-1}>
+      <dl class="facts verdicts">
+        {verdicts.map((verdict) => (
+          <>
+            <dt>{verdict.runner}</dt>
+            <dd>
+              <VerdictText {...verdict} />
+            </dd>
+          </>
+        ))}
+      </dl>
+      {more}
+    </div>
+  );
+}

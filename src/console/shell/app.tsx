@@ -1,0 +1,90 @@
+import type { JSX } from 'preact';
+import { useEffect, useState } from 'preact/hooks';
+import type { Overview } from '../../server/types';
+import { getOverview } from '../api';
+import { CreateView, EditView } from '../editor/editor-view';
+import { FleetView } from '../fleet/fleet-view';
+import { PoolsView } from '../pools/pools-view';
+import { RoutingView } from '../routing/routing-view';
+import { NO_FILTER, type Filter } from '../state/filter';
+import { useLoaded } from '../state/loaded';
+import { hrefOf, useRouter } from '../state/route';
+import { Dialog } from '../ui/dialog';
+import { ProblemNotice } from '../ui/notice';
+import { Loading, PageHead } from '../ui/page';
+import { useFocusOnArrival } from './focus';
+import { Header } from './header';
+import { SignIn } from './sign-in';
+import { Toast, type Saved } from './toast';
+
+export function App(): JSX.Element {
+  const { value: overview, problem, reload } = useLoaded(getOverview, []);
+  const router = useRouter(reload);
+  const [chosen, setChosen] = useState(NO_FILTER);
+  const [saved, setSaved] = useState<Saved>();
+  const { route, held } = router;
+  const needsToken = problem?.status === 401;
+
+  useFocusOnArrival(hrefOf(route));
+
+  // Files change in an editor or by `git pull`, while the console is in the background.
+  useEffect(() => {
+    if (needsToken) return;
+    addEventListener('focus', reload);
+    return () => removeEventListener('focus', reload);
+  }, [reload, needsToken]);
+
+  function view(overview: Overview): JSX.Element {
+    const clusterExists = overview.clusters.some(({ name }) => name === chosen.cluster);
+    const filter = clusterExists ? chosen : { ...chosen, cluster: '' };
+    const onFilter = (change: Partial<Filter>): void => setChosen({ ...filter, ...change });
+    const onSaved = async (news: Saved): Promise<void> => {
+      await reload();
+      setSaved(news);
+    };
+    const list = { overview, filter, onFilter };
+    const editor = { overview, router, onSaved };
+    switch (route.view) {
+      case 'fleet':
+        return <FleetView {...list} />;
+      case 'pools':
+        return <PoolsView {...list} />;
+      case 'routing':
+        return <RoutingView {...list} />;
+      case 'new':
+        return <CreateView {...editor} cluster={filter.cluster} />;
+      case 'resource':
+        return <EditView key={route.slug} {...editor} slug={route.slug} override={route.override} />;
+    }
+  }
+
+  return (
+    <>
+      <Header route={route} overview={overview} onReload={reload} />
+      <main tabIndex={-1}>
+        {needsToken && <SignIn onToken={reload} />}
+        {/* Hidden, not removed, so that a form outlives a server that restarts with a new token. */}
+        <div class="stack" hidden={needsToken}>
+          {problem && !needsToken && !overview && <PageHead title="Console unavailable" />}
+          {problem && !needsToken && <ProblemNotice problem={problem} onRetry={reload} />}
+          {overview ? view(overview) : !problem && <Loading />}
+        </div>
+      </main>
+      <Toast saved={saved} onClose={() => setSaved(undefined)} />
+      {held && (
+        <Dialog
+          title="Discard your changes?"
+          closeLabel="Keep editing"
+          onClose={router.stay}
+          action={
+            <button type="button" class="button danger" onClick={() => router.go(held)}>
+              Discard
+            </button>
+          }
+        >
+          <p>The form has changes that are not saved.</p>
+        </Dialog>
+      )}
+    </>
+  );
+}

@@ -1,0 +1,61 @@
+import type { JSX } from 'preact';
+import type { Overview } from '../../server/types';
+import { hrefOf, type Route } from '../state/route';
+import { useThemeSwitch } from '../state/theme';
+import { Badge } from '../ui/badge';
+import { Icon, Logo } from '../ui/icon';
+
+const TABS = [
+  { view: 'fleet', label: 'Fleet' },
+  { view: 'pools', label: 'Pools' },
+  { view: 'routing', label: 'Routing' },
+] as const;
+
+interface HeaderProps {
+  readonly route: Route;
+  readonly overview?: Overview;
+  readonly onReload: () => void;
+}
+
+export function Header({ route, overview, onReload }: HeaderProps): JSX.Element {
+  const switchTheme = useThemeSwitch();
+  const section = route.view === 'new' || route.view === 'resource' ? 'fleet' : route.view;
+  return (
+    <header class="header">
+      <button type="button" class="button skip" onClick={() => document.querySelector('main')?.focus()}>
+        Skip to content
+      </button>
+      <span class="brand">
+        <Logo />
+        <span>Berth</span>
+      </span>
+      {overview && (
+        <nav class="tabs" aria-label="Views">
+          {TABS.map(({ view, label }) => (
+            <a href={hrefOf({ view })} aria-current={view === section ? 'page' : undefined}>
+              {label}
+            </a>
+          ))}
+        </nav>
+      )}
+      <div class="header-end">
+        {overview?.readOnly && (
+          <Badge icon="lock" title="The server was started with --read-only">
+            <span class="wide-only">Read-only</span>
+          </Badge>
+        )}
+        {overview?.commits && !overview.readOnly && (
+          <span class="muted wide-only">Each save is a commit</span>
+        )}
+        {overview && (
+          <button type="button" class="icon-button" title="Read the config again" onClick={onReload}>
+            <Icon name="refresh" />
+          </button>
+        )}
+        <button type="button" class="icon-button" title="Switch between light and dark" onClick={switchTheme}>
+          <Icon name="theme" />
+        </button>
+      </div>
+    </header>
+  );
+}

@@ -1,0 +1,24 @@
+import type { NodePool } from '../model/cluster';
+import type { StringMap } from '../values/json';
+
+/** `1 pod`, `1,200 pods`. */
+export function counted(amount: number, noun: string): string {
+  return `${amount.toLocaleString('en')} ${noun}${amount === 1 ? '' : 's'}`;
+}
+
+/** `a, b and c`. */
+export function listed(items: readonly string[]): string {
+  return new Intl.ListFormat('en-GB').format(items);
+}
+
+export function labelTexts(labels: StringMap | null | undefined): string[] {
+  return Object.entries(labels ?? {}).map(([key, value]) => `${key}=${value}`);
+}
+
+/** In the spelling of `kubectl taint`: `dedicated=batch:NoSchedule`. */
+export function tolerationTexts(pool: NodePool): string[] {
+  return (pool.tolerations ?? []).map(
+    ({ key, value, effect }) =>
+      `${key || 'any taint'}${value ? `=${value}` : ''}${effect ? `:${effect}` : ''}`,
+  );
+}
