@@ -45,3 +45,27 @@ export function snapshot(dir: string): Record<string, string> {
     }),
   );
 }
+
+const NOBODY = 65534;
+
+/**
+ * Runs `work` with these modes on paths in `dir`. Modes do not bind root, so root becomes another user meanwhile.
+ * That user may not be able to read this repository: run the same command once before, to load its code.
+ */
+export async function asOrdinaryUser<T>(
+  dir: string,
+  modes: Record<string, number>,
+  work: () => Promise<T>,
+): Promise<T> {
+  const isRoot = process.geteuid?.() === 0;
+  if (isRoot)
+    for (const name of ['', ...Object.keys(snapshot(dir))]) fs.lchownSync(`${dir}/${name}`, NOBODY, NOBODY);
+  for (const [name, mode] of Object.entries(modes)) fs.chmodSync(`${dir}/${name}`, mode);
+  if (isRoot) process.seteuid!(NOBODY);
+  try {
+    return await work();
+  } finally {
+    if (isRoot) process.seteuid!(0);
+    for (const name of Object.keys(modes)) fs.chmodSync(`${dir}/${name}`, 0o755);
+  }
+}

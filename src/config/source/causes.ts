@@ -51,6 +51,19 @@ export function misplacedSpace(text: string, start: number): Fault | undefined {
   );
 }
 
+/** In braces, `cpu: 0,5` is a key `cpu` and a key `5` with no value. `keyStart` is where that second key starts. */
+export function decimalComma(text: string, keyStart: number): Fault | undefined {
+  const whole = /(?<=: +)\d+(?=,$)/.exec(text.slice(Math.max(0, keyStart - 24), keyStart))?.[0];
+  const fraction = /^\d+[a-zA-Z%]*(?= *[,}])/.exec(text.slice(keyStart, keyStart + 24))?.[0];
+  if (whole === undefined || fraction === undefined) return undefined;
+  return syntax(
+    keyStart - 1 - whole.length,
+    whole.length + 1 + fraction.length,
+    `Inside braces, the comma in "${whole},${fraction}" ends the value.`,
+    `For a decimal, write ${whole}.${fraction}. If it is text, put it in quotes.`,
+  );
+}
+
 export function template(offset: number): Fault {
   return syntax(
     offset,

@@ -13,7 +13,7 @@ import { didYouMean } from '../../diagnostics/suggest';
 import { quote } from '../../diagnostics/words';
 import { isObject } from '../../values/json';
 import { asText, type Raw, type RawObject } from '../../values/raw';
-import { misplacedSpace, ODD_SPACE, template, tooDeep, tooManyAliases } from './causes';
+import { decimalComma, misplacedSpace, ODD_SPACE, template, tooDeep, tooManyAliases } from './causes';
 import { rangeOf } from './events';
 import { FatalFault, type Fault } from './fault';
 import { LIMITS } from './limits';
@@ -191,6 +191,8 @@ export class ValueBuilder {
     if (event.type === EVENT_ID.SCALAR && event.valueStart >= 0) {
       if (event.tagStart >= 0 && !['str', 'merge'].includes(this.tagOf(event))) this.scalar(event);
       if (event.anchorStart >= 0) this.anchored(event, depth);
+      const comma = this.text[event.valueStart - 1] === ',' && decimalComma(this.text, event.valueStart);
+      if (comma) throw new FatalFault(comma);
       this.next++;
       return readKey(this.textOf(event), event, this.dialect);
     }
