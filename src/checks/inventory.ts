@@ -1,6 +1,7 @@
 import type { Unit } from '../constructs/unit';
 import { groupOf, identityOf, type KubeObject } from '../values/object';
-import { addTo, oncePer } from './collections';
+import { oncePer } from '../values/once';
+import { addTo } from './collections';
 
 /** A final object, with the unit that can say where it came from. */
 export interface Item {

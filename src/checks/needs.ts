@@ -1,7 +1,7 @@
 import type { NodePool } from '../model/cluster';
 import { isExtendedResource } from '../values/names';
 import { selects } from '../values/selector';
-import { oncePer } from './collections';
+import { oncePer } from '../values/once';
 import { countOf, mapOf, mapsOf, textOf } from './fields';
 import { selectorOf } from './pod-selector';
 import { amountsOf, isSidecar, podRequests } from './requests';

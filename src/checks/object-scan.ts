@@ -1,7 +1,7 @@
 import type { Unit } from '../constructs/unit';
 import type { Finding, Problem } from '../diagnostics/finding';
 import { validateObject } from '../kubernetes/validate';
-import { oncePer } from './collections';
+import { oncePer } from '../values/once';
 import { secretProblems } from './rules/secret-in-git';
 import { skipMarkerProblems } from './rules/skipped-by-argocd';
 

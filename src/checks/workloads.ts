@@ -3,7 +3,7 @@ import type { ResolvedResource } from '../config/resolve';
 import { podTemplatePath } from '../kubernetes/kinds';
 import { replicaRange } from '../model/hosting';
 import { getIn, type JsonObject, type StringMap } from '../values/json';
-import { groupOf, isKind } from '../values/object';
+import { groupOf } from '../values/object';
 import { countOf, mapOf, textOf } from './fields';
 import type { Inventory, Item } from './inventory';
 
@@ -69,16 +69,10 @@ export function isStopped({ replicas, object }: Workload): boolean {
   return replicas ? replicas.max === 0 : mapOf(object.spec).suspend === true;
 }
 
-/** The resource that an object was made for. Those carry its name, and its other `objects` seldom do. */
-export function resourceBehind({ unit: { resource }, object }: Item): ResolvedResource | undefined {
-  if (object.metadata.name !== resource?.name || object.metadata.namespace !== resource.namespace) {
-    return undefined;
-  }
-  const isMade =
-    isKind(object, 'apps', 'Deployment') ||
-    isKind(object, 'policy', 'PodDisruptionBudget') ||
-    isKind(object, 'autoscaling', 'HorizontalPodAutoscaler');
-  return isMade ? resource : undefined;
+/** The resource that Berth made an object for. Those come first in a unit, before the resource's `objects`. */
+export function resourceBehind({ unit: { resource, objects }, object }: Item): ResolvedResource | undefined {
+  const made = objects.length - (resource?.spec.objects?.length ?? 0);
+  return resource && made > 0 && objects.lastIndexOf(object, made - 1) >= 0 ? resource : undefined;
 }
 
 function autoscalersByTarget(inventory: Inventory): Map<Item, Item> {

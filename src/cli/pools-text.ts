@@ -2,6 +2,7 @@ import type { PoolTotal, PoolUsage, PoolWorkload } from '../checks/pool-usage';
 import type { Colors } from '../diagnostics/text';
 import { count, printable } from '../diagnostics/words';
 import { own } from '../values/json';
+import { formatTable } from './command';
 
 type Row = readonly string[];
 
@@ -21,7 +22,10 @@ function poolLines(pool: PoolUsage, colors: Colors): string[] {
 
   const resources = pool.totals.map(({ resource }) => resource).filter((name) => name !== 'pods');
   const table = (header: Row, rows: readonly Row[]): string[] =>
-    aligned([header, ...rows]).map((line, index) => (index === 0 ? colors.dim(line) : line));
+    formatTable([header, ...rows], '  ')
+      .trimEnd()
+      .split('\n')
+      .map((line, index) => (index === 0 ? colors.dim(line) : line));
   return [
     title,
     ...table(
@@ -47,11 +51,4 @@ function totalRow({ resource, atMin, atMax, capacity, percentAtMin, percentAtMax
   const withShare = (amount: string, percent?: number): string =>
     percent === undefined ? amount : `${amount} (${percent}%)`;
   return [resource, withShare(atMin, percentAtMin), withShare(atMax, percentAtMax), capacity ?? 'unknown'];
-}
-
-function aligned(rows: readonly Row[]): string[] {
-  const cells = rows.map((row) => row.map(printable));
-  const widths: number[] = [];
-  for (const row of cells) row.forEach((cell, at) => (widths[at] = Math.max(widths[at] ?? 0, cell.length)));
-  return cells.map((row) => `  ${row.map((cell, at) => cell.padEnd(widths[at] ?? 0)).join('  ')}`.trimEnd());
 }

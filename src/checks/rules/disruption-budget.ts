@@ -1,6 +1,7 @@
 import type { Finding } from '../../diagnostics/finding';
 import { count } from '../../diagnostics/words';
-import { oncePer, sum } from '../collections';
+import { oncePer } from '../../values/once';
+import { sum } from '../collections';
 import { mapOf, scaled } from '../fields';
 import { placeToEdit } from '../places';
 import type { Budget, Rule } from '../view';

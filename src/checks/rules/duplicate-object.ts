@@ -1,6 +1,5 @@
 import { formatPlace } from '../../diagnostics/place';
 import { quote } from '../../diagnostics/words';
-import { mapOf } from '../fields';
 import type { Item } from '../inventory';
 import type { Rule } from '../view';
 import { resourceBehind } from '../workloads';
@@ -13,7 +12,7 @@ export const duplicateObject: Rule = ({ inventory }, report) => {
     const isSwapped = isGenerated(pair.repeat) && !isGenerated(pair.first);
     const [kept, extra] = isSwapped ? [pair.repeat, pair.first] : [pair.first, pair.repeat];
     // Two resources of one name repeat every object; their Deployments stand for them all.
-    if (isTwin(kept, extra) && !(extra.object.kind === 'Deployment' && resourceBehind(extra))) continue;
+    if (isTwin(kept, extra) && extra.object.kind !== 'Deployment') continue;
 
     const { kind, metadata } = extra.object;
     const scope = metadata.namespace ? ` in namespace ${quote(metadata.namespace)}` : '';
@@ -30,12 +29,10 @@ export const duplicateObject: Rule = ({ inventory }, report) => {
   }
 };
 
-function isGenerated({ unit: { resource, kind }, object }: Item): boolean {
-  if (!resource) return kind === 'namespace' || kind === 'routing';
-  const { name } = object.metadata;
-  return !resource.spec.objects?.some((own) => own.kind === object.kind && mapOf(own.metadata).name === name);
+function isGenerated(item: Item): boolean {
+  return item.unit.kind === 'namespace' || item.unit.kind === 'routing' || resourceBehind(item) !== undefined;
 }
 
 function isTwin(a: Item, b: Item): boolean {
-  return a.unit !== b.unit && a.unit.file === b.unit.file && isGenerated(a) && a.unit.kind === 'resource';
+  return a.unit.file === b.unit.file && resourceBehind(a) !== undefined && resourceBehind(b) !== undefined;
 }

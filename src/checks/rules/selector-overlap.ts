@@ -22,7 +22,7 @@ export const selectorOverlap: Rule = (view, report) => {
 };
 
 function deploymentsWithOneSelector({ inventory }: ClusterView, report: Report): Set<Unit> {
-  const placeOf = (item: Item): Place => placeToEdit(item, SELECTOR, ['selector'], ['name']);
+  const placeOf = (item: Item): Place => placeToEdit(item, SELECTOR, ['selector']);
   const owners = new Map<string, Item>();
   const blamed = new Set<Unit>();
   for (const item of inventory.ofKind('apps', 'Deployment')) {
