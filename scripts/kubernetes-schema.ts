@@ -54,7 +54,7 @@ const OPTIONAL = words(`
   CSIDriver.spec CSINode.spec CSINodeSpec.drivers ControllerRevision.revision CustomResourceDefinitionVersion.served
   CustomResourceDefinitionVersion.storage EndpointSlice.endpoints HTTPHeader.value ISCSIPersistentVolumeSource.lun
   ISCSIVolumeSource.lun PreferredSchedulingTerm.preference PriorityClass.value RoleRef.apiGroup SleepAction.seconds
-  Sysctl.value`);
+  Sysctl.value LimitRangeSpec.limits PodFailurePolicy.rules PodFailurePolicyOnPodConditionsPattern.status`);
 
 /** Choices for which the server reads an empty string as "not set". */
 const MAY_BE_EMPTY = words(`

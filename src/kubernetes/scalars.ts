@@ -28,7 +28,7 @@ export function checkScalar(
     case 'intOrString':
       return typeof value === 'string' ? value : checkInteger(value, INT32, at);
     case 'time':
-      if (typeof value === 'string' && TIME.test(value) && !Number.isNaN(Date.parse(value))) return value;
+      if (typeof value === 'string' && isTime(value)) return value;
       return wrongType('a time such as 2025-01-31T12:00:00Z', value, at);
     case 'bytes':
       if (typeof value === 'string' && isBase64(value)) return value;
@@ -74,6 +74,13 @@ function checkInteger(value: unknown, bound: number, at: Report): number | undef
   if (Math.abs(value) < bound) return value;
   at.fail(HERE, `${at.nameOf(HERE)} is too large.`, `Use a number below ${bound}.`);
   return undefined;
+}
+
+function isTime(text: string): boolean {
+  if (!TIME.test(text) || Number.isNaN(Date.parse(text))) return false;
+  // Date reads 30 February as a day in March.
+  const day = text.slice(0, 10);
+  return new Date(day).toISOString().startsWith(day);
 }
 
 function isBase64(text: string): boolean {

@@ -212,7 +212,7 @@ export interface Lifecycle { postStart?: LifecycleHandler | null; preStop?: Life
 export interface LifecycleHandler { exec?: ExecAction | null; httpGet?: HTTPGetAction | null; sleep?: SleepAction | null; tcpSocket?: TCPSocketAction | null }
 export interface LimitRange { apiVersion?: string | null; kind?: string | null; metadata?: ObjectMeta | null; spec?: LimitRangeSpec | null }
 export interface LimitRangeItem { default?: Readonly<Record<string, string | number | null>> | null; defaultRequest?: Readonly<Record<string, string | number | null>> | null; max?: Readonly<Record<string, string | number | null>> | null; maxLimitRequestRatio?: Readonly<Record<string, string | number | null>> | null; min?: Readonly<Record<string, string | number | null>> | null; type: string }
-export interface LimitRangeSpec { limits: readonly (LimitRangeItem)[] }
+export interface LimitRangeSpec { limits?: readonly (LimitRangeItem)[] | null }
 export interface LimitResponse { queuing?: QueuingConfiguration | null; type: string }
 export interface LimitedPriorityLevelConfiguration { borrowingLimitPercent?: number | null; lendablePercent?: number | null; limitResponse?: LimitResponse | null; nominalConcurrencyShares?: number | null }
 export interface LinuxContainerUser { gid?: number | null; supplementalGroups?: readonly (number)[] | null; uid?: number | null }
@@ -295,9 +295,9 @@ export interface PodDisruptionBudget { apiVersion?: string | null; kind?: string
 export interface PodDisruptionBudgetSpec { maxUnavailable?: string | number | null; minAvailable?: string | number | null; selector?: LabelSelector | null; unhealthyPodEvictionPolicy?: string | null }
 export interface PodDisruptionBudgetStatus { conditions?: readonly (Condition)[] | null; currentHealthy?: number | null; desiredHealthy?: number | null; disruptedPods?: Readonly<Record<string, string | null>> | null; disruptionsAllowed?: number | null; expectedPods?: number | null; observedGeneration?: number | null }
 export interface PodExtendedResourceClaimStatus { requestMappings?: readonly (ContainerExtendedResourceRequest)[] | null; resourceClaimName?: string | null }
-export interface PodFailurePolicy { rules: readonly (PodFailurePolicyRule)[] }
+export interface PodFailurePolicy { rules?: readonly (PodFailurePolicyRule)[] | null }
 export interface PodFailurePolicyOnExitCodesRequirement { containerName?: string | null; operator: string; values: readonly (number)[] }
-export interface PodFailurePolicyOnPodConditionsPattern { status: string; type: string }
+export interface PodFailurePolicyOnPodConditionsPattern { status?: string | null; type: string }
 export interface PodFailurePolicyRule { action: string; onExitCodes?: PodFailurePolicyOnExitCodesRequirement | null; onPodConditions?: readonly (PodFailurePolicyOnPodConditionsPattern)[] | null }
 export interface PodIP { ip?: string | null }
 export interface PodOS { name: string }

@@ -5,12 +5,14 @@ import { typeOf } from './kinds';
 import { Report, type Rule } from './report';
 import { checkAutoscaler, checkAutoscalerV1, checkBudget } from './rules/autoscaling';
 import { checkConfigMap, checkSecret } from './rules/data';
+import { checkDefinition, checkIngressClass, checkRuntimeClass } from './rules/extensions';
 import { checkIngress } from './rules/ingress';
 import { checkCronJob, checkJob } from './rules/jobs';
 import { checkMetadata } from './rules/metadata';
+import { checkNamespace } from './rules/namespace';
 import { checkNetworkPolicy } from './rules/network-policy';
 import { checkLimitRange, checkPriorityClass, checkQuota } from './rules/quotas';
-import { checkBinding, checkRole } from './rules/rbac';
+import { checkBinding, checkRole, checkServiceAccount } from './rules/rbac';
 import { checkService } from './rules/service';
 import { checkSize } from './rules/size';
 import { checkClaim, checkPersistentVolume, checkStorageClass } from './rules/storage';
@@ -32,11 +34,14 @@ const RULES: Readonly<Record<string, Rule<never>>> = {
   ClusterRoleBinding: checkBinding,
   ConfigMap: checkConfigMap,
   CronJob: checkCronJob,
+  CustomResourceDefinition: checkDefinition,
   DaemonSet: checkDaemonSet,
   Deployment: checkDeployment,
   Ingress: checkIngress,
+  IngressClass: checkIngressClass,
   Job: checkJob,
   LimitRange: checkLimitRange,
+  Namespace: checkNamespace,
   NetworkPolicy: checkNetworkPolicy,
   PersistentVolume: checkPersistentVolume,
   PersistentVolumeClaim: checkClaim,
@@ -47,8 +52,10 @@ const RULES: Readonly<Record<string, Rule<never>>> = {
   ResourceQuota: checkQuota,
   Role: checkRole,
   RoleBinding: checkBinding,
+  RuntimeClass: checkRuntimeClass,
   Secret: checkSecret,
   Service: checkService,
+  ServiceAccount: checkServiceAccount,
   StatefulSet: checkStatefulSet,
   StorageClass: checkStorageClass,
 };

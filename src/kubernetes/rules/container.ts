@@ -12,11 +12,7 @@ const ONLY_WHILE_RUNNING = ['lifecycle', 'livenessProbe', 'readinessProbe', 'sta
 
 export function checkContainer(container: k8s.Container, at: Report, pod: k8s.PodSpec): void {
   checkShared(container, at, pod);
-  at.forbid(
-    'restartPolicy',
-    container.restartPolicy != null || null,
-    'on a container, only on an init container or the pod',
-  );
+  at.choice('restartPolicy', container.restartPolicy, ['Always', 'OnFailure', 'Never']);
 }
 
 export function checkInitContainer(container: k8s.Container, at: Report, pod: k8s.PodSpec): void {

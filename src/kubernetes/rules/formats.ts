@@ -74,3 +74,11 @@ export function checkCountOrPercent(
 export function isZero(value: Maybe<string | number>): boolean {
   return typeof value === 'string' ? /^0+%$/.test(value) : value === 0;
 }
+
+export function controllerNameProblem(text: string): string | undefined {
+  const [, domain = ''] = /^([^/]+)\/[-\w/.~%!$&'()*+,;=:]+$/.exec(text) ?? [];
+  return (
+    dnsSubdomainProblem(domain) &&
+    `${quote(text)} is not a controller's name, such as example.com/controller.`
+  );
+}

@@ -1,8 +1,8 @@
-import { quote } from '../../diagnostics/words';
 import { own } from '../../values/json';
 import { labelKeyProblem } from '../../values/names';
 import { HERE, type Maybe, type Report } from '../report';
 import type * as k8s from '../types.generated';
+import { controllerNameProblem } from './formats';
 import { checkPodTemplate } from './pod';
 import { scheduleProblem, timeZoneProblem } from './schedule';
 import { checkSelectsTemplate } from './workloads';
@@ -72,16 +72,9 @@ function checkJobSpec(job: k8s.JobSpec, at: Report): void {
     const message = `The pods of this Job need restartPolicy: ${allowed.join(' or ')}.`;
     at.fail(['template', 'spec', 'restartPolicy'], message, 'Set restartPolicy.');
   }
-  if (
-    job.managedBy != null &&
-    (job.managedBy.length > 63 || !/^[a-z0-9][-.a-z0-9]*\/[-\w/.~%!$&'()*+,;=:]+$/.test(job.managedBy))
-  ) {
-    at.fail(
-      'managedBy',
-      `${quote(job.managedBy)} is not a controller's name.`,
-      'Write it as example.com/controller.',
-    );
-  }
+  at.name('managedBy', job.managedBy, controllerNameProblem);
+  if (job.managedBy && job.managedBy.length > 63)
+    at.fail('managedBy', 'managedBy has at most 63 characters.');
   checkIndexes(job, at);
   if (job.podFailurePolicy) at.choice('podReplacementPolicy', job.podReplacementPolicy, ['Failed']);
   at.field('podFailurePolicy', job.podFailurePolicy, ({ rules }) => {

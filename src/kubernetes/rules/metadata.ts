@@ -81,12 +81,16 @@ function checkAnnotations(annotations: TextMap, at: Report): void {
 }
 
 function checkOwners(owners: readonly OwnerReference[], at: Report): void {
+  owners.forEach(({ apiVersion }, index) => {
+    if (!/^([^/]*\/)?[^/]+$/.test(apiVersion))
+      at.fail([index, 'apiVersion'], 'An apiVersion is written as apps/v1.');
+  });
   if (owners.filter((owner) => owner.controller).length > 1) {
     at.fail(HERE, 'An object can have only one controller.', 'Keep controller: true on one owner.');
   }
 }
 
-function finalizerProblem(text: string): string | undefined {
+export function finalizerProblem(text: string): string | undefined {
   if (text.includes('/') || STANDARD_FINALIZERS.includes(text)) return labelKeyProblem(text);
   return 'A finalizer needs a domain, as in example.com/cleanup.';
 }

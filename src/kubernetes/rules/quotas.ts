@@ -1,12 +1,12 @@
 import { quote } from '../../diagnostics/words';
-import { labelKeyProblem, resourceNameProblem } from '../../values/names';
+import { isExtendedResource, labelKeyProblem, resourceNameProblem } from '../../values/names';
 import type { Maybe, Report } from '../report';
 import type * as k8s from '../types.generated';
 import { amountOf, type Amounts } from './resources';
 import { checkKeyAndValues } from './selectors';
 
 const COMPUTE = /^((requests|limits)\.)?(cpu|memory)$/;
-const SIZES = /^(((requests|limits)\.)?ephemeral-storage|(requests\.)?(storage|hugepages-.*))$/;
+const SIZES = /^(((requests|limits)\.)?ephemeral-storage|requests\.storage|(requests\.)?hugepages-.*)$/;
 const COUNTED =
   /^(pods|services(\.(nodeports|loadbalancers))?|replicationcontrollers|resourcequotas|secrets|configmaps|persistentvolumeclaims)$/;
 const OPPOSITE_SCOPES = ['BestEffort', 'Terminating'];
@@ -17,7 +17,7 @@ const HIGHEST_PRIORITY = 1_000_000_000;
 export function checkQuota({ spec }: k8s.ResourceQuota, at: Report): void {
   at.field('spec', spec, ({ hard, scopes, scopeSelector }) => {
     const expressions = scopeSelector?.matchExpressions;
-    at.field('hard', hard, checkQuotaNames);
+    at.field('hard', hard, checkHardLimits);
     checkScopes('scopes', scopes ?? [], hard, at);
     checkScopes('scopeSelector', expressions?.map(({ scopeName }) => scopeName) ?? [], hard, at);
     at.field('scopeSelector', scopeSelector, () =>
@@ -40,18 +40,21 @@ export function checkPriorityClass({ metadata, value }: k8s.PriorityClass, at: R
   }
 }
 
-function checkQuotaNames(hard: Amounts, at: Report): void {
+function quotaNameProblem(name: string): string | undefined {
+  const known = name.includes('/') || COMPUTE.test(name) || SIZES.test(name) || COUNTED.test(name);
+  if (known && !labelKeyProblem(name)) return undefined;
+  return `${quote(name)} is not a resource that Kubernetes counts: write it as requests.cpu or count/jobs.batch.`;
+}
+
+function limitedNameProblem(name: string): string | undefined {
+  return name === 'storage' ? undefined : quotaNameProblem(name);
+}
+
+function checkHardLimits(hard: Amounts, at: Report): void {
   for (const name in hard) {
-    const known = name.includes('/') || COMPUTE.test(name) || SIZES.test(name) || COUNTED.test(name);
-    if (!known || labelKeyProblem(name)) {
-      at.failKey(
-        name,
-        `${quote(name)} is not a resource that Kubernetes counts.`,
-        'Write it as requests.cpu or count/jobs.batch.',
-      );
-    } else if (COUNTED.test(name) && (amountOf(hard, name) ?? 0n) % 1000n !== 0n) {
+    at.name(name, name, quotaNameProblem);
+    if (COUNTED.test(name) && (amountOf(hard, name) ?? 0n) % 1000n !== 0n)
       at.fail(name, `${name} must be a whole number.`);
-    }
   }
 }
 
@@ -91,12 +94,14 @@ function checkLimit(limit: k8s.LimitRangeItem, at: Report): void {
     for (const name in limit[bound]) {
       if (type === 'Pod' && bound.startsWith('default'))
         at.failKey(bound, `Only a Container has a ${bound}.`, 'Remove it.');
-      else if (type !== 'Pod' && type !== 'Container') at.field(bound, { [name]: 0 }, checkQuotaNames);
-      else if (resourceNameProblem(name)) at.name([bound, name], name, resourceNameProblem);
-      else checkBound(limit, bound, name, at);
+      at.name(
+        [bound, name],
+        name,
+        type === 'Pod' || type === 'Container' ? resourceNameProblem : limitedNameProblem,
+      );
+      checkBound(limit, bound, name, at);
     }
   }
-  if (type === 'PersistentVolumeClaim') for (const bound of BOUNDS) checkBound(limit, bound, 'storage', at);
 }
 
 function checkBound(
@@ -105,8 +110,7 @@ function checkBound(
   name: string,
   at: Report,
 ): void {
-  const amount = amountOf(limit[bound], name);
-  if (amount === undefined) return;
+  const amount = amountOf(limit[bound], name) ?? 0n;
   if (bound === 'maxLimitRequestRatio') {
     const [min, max] = [amountOf(limit.min, name), amountOf(limit.max, name)];
     if (amount < 1000n || (min && max !== undefined && amount * min > max * 1000n)) {
@@ -118,4 +122,12 @@ function checkBound(
     (other) => (amountOf(limit[other], name) ?? amount) < amount,
   );
   if (below) at.fail([bound, name], `The ${bound} of ${name} is above its ${below}.`, 'Lower it.');
+  const exact = isExtendedResource(name) || name.startsWith('hugepages-');
+  if (
+    exact &&
+    bound === 'defaultRequest' &&
+    amount < (amountOf(limit.default, name) ?? amountOf(limit.max, name) ?? amount)
+  ) {
+    at.fail([bound, name], `A request for ${name} needs an equal limit.`, 'Make it equal to the default.');
+  }
 }

@@ -48,3 +48,7 @@ function checkSubject(
   at.forbid('apiGroup', apiGroup, 'for a ServiceAccount');
   if (!namespaced) at.require('namespace', namespace, "Give the ServiceAccount's namespace.");
 }
+
+export function checkServiceAccount({ secrets }: k8s.ServiceAccount, at: Report): void {
+  at.each('secrets', secrets, ({ name }) => at.require('name', name));
+}

@@ -1,6 +1,6 @@
 import { quote } from '../../diagnostics/words';
 import { own } from '../../values/json';
-import { isExtendedResource, resourceNameProblem } from '../../values/names';
+import { dnsLabelProblem, isExtendedResource, resourceNameProblem } from '../../values/names';
 import { quantityMillis } from '../../values/quantity';
 import { HERE, type Maybe, type Report } from '../report';
 import type * as k8s from '../types.generated';
@@ -44,7 +44,7 @@ export function checkAmounts(amounts: Amounts, at: Report, resources?: k8s.Resou
 /** `resources` of the pod as a whole, which must cover its containers'. */
 export function checkPodResources(resources: k8s.ResourceRequirements, at: Report, pod: k8s.PodSpec): void {
   checkResources(resources, at, pod);
-  at.forbid('claims', resources.claims, 'on the pod; set it on a container');
+  at.forbid('claims', resources.claims && true, 'on the pod; set it on a container');
   for (const step of ['requests', 'limits'] as const) {
     for (const name in resources[step]) {
       const amount = amountOf(resources[step], name) ?? 0n;
@@ -97,6 +97,7 @@ function checkHugePages(
 }
 
 function checkClaimName(claim: k8s.ResourceClaim, at: Report, pod: k8s.PodSpec): void {
+  at.name('request', claim.request || null, dnsLabelProblem);
   if (pod.resourceClaims?.some(({ name }) => name === claim.name)) return;
   at.fail(HERE, `The pod has no resource claim ${quote(claim.name)}.`, 'Add it to resourceClaims.');
 }

@@ -1,10 +1,11 @@
-import { isEmpty, own } from '../../values/json';
+import { isEmpty, type StringMap } from '../../values/json';
 import { labelKeyProblem, labelValueProblem } from '../../values/names';
+import { meets, requirementsOf, SelectorOperator, selects, type SelectorJson } from '../../values/selector';
 import { isBlank, type Maybe, type Report } from '../report';
 import type { LabelSelector, LabelSelectorRequirement } from '../types.generated';
 import { checkLabels, type TextMap } from './metadata';
 
-const OPERATORS = ['In', 'NotIn', 'Exists', 'DoesNotExist'];
+const OPERATORS = Object.values(SelectorOperator);
 
 export function checkSelector(selector: LabelSelector, at: Report): void {
   at.field('matchLabels', selector.matchLabels, checkLabels);
@@ -16,16 +17,10 @@ export function isEmptySelector(selector: LabelSelector): boolean {
 }
 
 /** The first key for which `labels` fail the selector; undefined if they match it. */
-export function unmatchedKey(
-  { matchLabels, matchExpressions }: LabelSelector,
-  labels: Maybe<TextMap>,
-): string | undefined {
-  for (const key in matchLabels) if (own(labels, key) !== matchLabels[key]) return key;
-  return matchExpressions?.find(({ key, operator, values }) => {
-    const value = own(labels, key);
-    const found = value != null && (operator.endsWith('In') ? Boolean(values?.includes(value)) : true);
-    return found !== (operator === 'In' || operator === 'Exists');
-  })?.key;
+export function unmatchedKey(selector: LabelSelector, labels: Maybe<TextMap>): string | undefined {
+  const candidate = (labels ?? undefined) as StringMap | undefined;
+  if (selects(selector as SelectorJson, candidate)) return undefined;
+  return requirementsOf(selector as SelectorJson).find((requirement) => !meets(requirement, candidate))?.key;
 }
 
 /** The rules that label and node selectors share. */

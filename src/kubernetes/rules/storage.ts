@@ -1,9 +1,10 @@
 import { quote } from '../../diagnostics/words';
 import { deepEqual } from '../../values/json';
 import { dnsLabelProblem, dnsSubdomainProblem, labelKeyProblem } from '../../values/names';
-import type { Maybe, Report } from '../report';
+import type { Report } from '../report';
 import { structNamed } from '../schema';
 import type * as k8s from '../types.generated';
+import { checkBuiltInDisks } from './disks';
 import { absolutePathProblem, backstepProblem, relativePathProblem } from './formats';
 import { amountOf } from './resources';
 import { checkNodeSelector } from './scheduling';
@@ -40,7 +41,11 @@ export function checkStorageClass(storageClass: k8s.StorageClass, at: Report): v
   at.choice('reclaimPolicy', storageClass.reclaimPolicy, ['Delete', 'Retain']);
   if (storageClass.parameters?.[''] !== undefined)
     at.failKey(['parameters', ''], 'A parameter needs a name.');
+  at.unique('allowedTopologies', storageClass.allowedTopologies, 'topology', (term) =>
+    JSON.stringify(term.matchLabelExpressions ?? []),
+  );
   at.each('allowedTopologies', storageClass.allowedTopologies, ({ matchLabelExpressions }) => {
+    at.require('matchLabelExpressions', matchLabelExpressions);
     at.unique('matchLabelExpressions', matchLabelExpressions, 'key', ({ key }) => key);
     at.each('matchLabelExpressions', matchLabelExpressions, ({ key, values }) => {
       at.name('key', key, labelKeyProblem);
@@ -62,12 +67,7 @@ export function checkSharedSources(volume: k8s.Volume | k8s.PersistentVolumeSpec
     );
   }
   if ('gitRepo' in volume) at.name(['gitRepo', 'directory'], volume.gitRepo?.directory, relativePathProblem);
-  at.field('awsElasticBlockStore', volume.awsElasticBlockStore, checkPartition);
-  at.field('gcePersistentDisk', volume.gcePersistentDisk, checkPartition);
-}
-
-function checkPartition({ partition }: { partition?: Maybe<number> }, at: Report): void {
-  at.range('partition', partition, 0, 255);
+  checkBuiltInDisks(volume, at);
 }
 
 function checkVolumeClass(spec: k8s.PersistentVolumeClaimSpec | k8s.PersistentVolumeSpec, at: Report): void {

@@ -114,7 +114,8 @@ function checkClaimTemplate({ metadata, spec }: k8s.PersistentVolumeClaimTemplat
 function checkTemplateMetadata(metadata: k8s.ObjectMeta, at: Report): void {
   checkLabelsAndAnnotations(metadata, at);
   for (const [key, value] of Object.entries(metadata)) {
-    if (key !== 'labels' && key !== 'annotations') at.forbid(key, value || null, "in a claim's template");
+    if (key !== 'labels' && key !== 'annotations')
+      at.forbid(key, value != null || null, "in a claim's template");
   }
 }
 
