@@ -8,10 +8,14 @@ import { poolChoices } from '../model/pools';
 import { readField } from '../model/scope';
 import { FieldFrame } from './field-frame';
 
+/** Not a pool's name, since none can hold a space. */
+const AS_INHERITED = 'as inherited';
+
 export function PoolPicker({ form }: { form: Form }): JSX.Element {
   const field = FIELDS.nodePool;
   const chosen = form.isSettled(field) ? form.value(field) : undefined;
-  const pools = poolChoices(form.scope.clusters, [readField(field, form.scope).value, chosen ?? '']);
+  const { value: written, differing } = readField(field, form.scope);
+  const pools = poolChoices(form.scope.clusters, [written, chosen ?? '']);
   const help = pools.length === 0 ? 'The target clusters list no node pools.' : undefined;
   return (
     <FieldFrame form={form} field={field} help={help} group>
@@ -20,9 +24,10 @@ export function PoolPicker({ form }: { form: Form }): JSX.Element {
           <Segmented
             {...control}
             label={field.label}
-            value={chosen}
-            onChange={(name) => form.set(field, name)}
+            value={chosen ?? AS_INHERITED}
+            onChange={(name) => form.set(field, name === AS_INHERITED ? undefined : name)}
             segments={[
+              ...(differing ? [{ value: AS_INHERITED, label: 'Cluster default' }] : []),
               { value: '', label: 'No constraint' },
               ...pools.map(({ name, label, missingOn, variants }, index) => ({
                 value: name,
