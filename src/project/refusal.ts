@@ -1,0 +1,25 @@
+import { Failure } from '../diagnostics/failure';
+import type { Diagnostic } from '../diagnostics/finding';
+
+export type RefusalReason = 'malformed' | 'not-found' | 'conflict' | 'stale' | 'invalid';
+
+export interface RefusalDetails {
+  readonly hint?: string;
+  readonly diagnostics?: readonly Diagnostic[];
+  /** Clusters that the write would leave with no objects. */
+  readonly emptiedClusters?: readonly string[];
+}
+
+/** A request that was understood to be wrong before anything was changed. */
+export class Refusal extends Failure {
+  readonly emptiedClusters?: readonly string[];
+
+  constructor(
+    readonly reason: RefusalReason,
+    message: string,
+    details: RefusalDetails = {},
+  ) {
+    super(message, details.hint, details.diagnostics);
+    this.emptiedClusters = details.emptiedClusters;
+  }
+}

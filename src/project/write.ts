@@ -1,0 +1,184 @@
+import { UnsafeEdit } from '../config/edit/document';
+import { loadConfig, type Config } from '../config/load';
+import { shownPath, SourceCache } from '../config/source/tree';
+import { toDiagnostics } from '../diagnostics/collect';
+import { Failure, messageOf } from '../diagnostics/failure';
+import { hasErrors, type Diagnostic, type Finding } from '../diagnostics/finding';
+import { quote } from '../diagnostics/words';
+import { diffOutputs } from '../diff/report';
+import type { DiffReport } from '../diff/types';
+import { withLock } from '../output/lock';
+import type { OutputPlan } from '../output/plan';
+import { publish } from '../output/publish';
+import type { Fleet } from './build';
+import { commitFiles } from './commit';
+import { applyChange, isChange, refuseOutside, reverseOf, type FileChange } from './file-change';
+import type { Project } from './project';
+import { Refusal } from './refusal';
+import { planSynth } from './synth';
+import { findResource, resourceLocator, versionOf, writtenResources, type WrittenResource } from './written';
+
+/** How often a write starts again because its file was saved meanwhile. */
+const ATTEMPTS = 10;
+
+export interface WriteOptions {
+  readonly dryRun?: boolean;
+  /** The write goes ahead only if the resource has one of these versions. */
+  readonly versions?: readonly string[];
+  readonly allowEmpty?: readonly string[];
+  readonly commit?: boolean;
+  readonly cache?: SourceCache;
+}
+
+/** What a request does to the config. */
+export interface Proposal {
+  readonly change: FileChange;
+  /** Of the resource's document in the changed file. */
+  readonly index: number;
+  /** For a removal, after which there is no document to answer with. */
+  readonly removed?: WrittenResource;
+  readonly commitMessage: string;
+  /** What else there is to say, once the result is built. */
+  readonly findings?: (fleet: Fleet, resource: WrittenResource) => Finding[];
+}
+
+export interface WriteOutcome {
+  readonly resource: WrittenResource;
+  readonly diff: DiffReport;
+  /** Those that lie in the resource's document carry its slug. */
+  readonly diagnostics: readonly (Diagnostic & { readonly slug?: string })[];
+  readonly changesConfig: boolean;
+  readonly commit?: string;
+}
+
+/** Builds the config as it would be, and only if that passes every check writes it and its output. */
+export async function writeConfig(
+  project: Project,
+  options: WriteOptions,
+  propose: (config: Config) => Proposal,
+): Promise<WriteOutcome> {
+  const withCache = { ...options, cache: options.cache ?? new SourceCache() };
+  if (options.dryRun) return rehearse(project, withCache, propose).outcome;
+
+  return withLock(project.outDir, async () => {
+    for (let attempt = 0; attempt < ATTEMPTS; attempt++) {
+      const { proposal, plan, outcome } = rehearse(project, withCache, propose);
+      // Editors take no lock. If one has saved since the file was read, the request applies to what it saved.
+      if (!applyChange(proposal.change)) continue;
+      return { ...outcome, commit: await finish(project, proposal, plan, options) };
+    }
+    throw new Refusal('conflict', 'Another program keeps changing the file.', { hint: 'Try again.' });
+  });
+}
+
+/** The resource that a request is for, if it is still as the client last saw it. */
+export function targetOf(config: Config, slug: string, { versions }: WriteOptions): WrittenResource {
+  const resource = findResource(config, slug);
+  if (versions && !versions.includes(versionOf(resource))) {
+    throw new Refusal('stale', `${quote(slug)} has changed since it was read.`, {
+      hint: 'Read it again, then repeat the change.',
+    });
+  }
+  return resource;
+}
+
+function rehearse(
+  project: Project,
+  { cache, allowEmpty }: WriteOptions,
+  propose: (config: Config) => Proposal,
+): { proposal: Proposal; plan: OutputPlan; outcome: WriteOutcome } {
+  const proposal = proposalFor(loadConfig({ ...project, cache }), propose);
+  const { change } = proposal;
+  refuseOutside(project, change.file);
+  const overlay = new Map([[change.file, change.after]]);
+  const { fleet, files, plan, diagnostics } = planSynth(project, { overlay, cache, allowEmpty });
+  const resource =
+    proposal.removed ??
+    writtenResources(fleet.config).find(
+      ({ document }) => document.source.path === change.file && document.index === proposal.index,
+    );
+  if (!plan || !resource || hasErrors(diagnostics)) {
+    throw failedCheck(project, withSlug(diagnostics, fleet, resource));
+  }
+  const more = toDiagnostics(proposal.findings?.(fleet, resource) ?? []);
+  const clusters = fleet.clusters.map((build) => build.cluster);
+  const outcome = {
+    resource,
+    diff: diffOutputs(plan.existing, files, clusters),
+    diagnostics: withSlug([...more, ...diagnostics], fleet, resource),
+    changesConfig: isChange(change),
+  };
+  return { proposal, plan, outcome };
+}
+
+function proposalFor(config: Config, propose: (config: Config) => Proposal): Proposal {
+  try {
+    return propose(config);
+  } catch (error) {
+    if (!(error instanceof UnsafeEdit)) throw error;
+    throw new Refusal('invalid', error.message, { hint: error.hint, diagnostics: error.diagnostics });
+  }
+}
+
+/** Writes the output and commits. If either fails, config and output go back to what they were. */
+async function finish(
+  project: Project,
+  { change, commitMessage }: Proposal,
+  plan: OutputPlan,
+  options: WriteOptions,
+): Promise<string | undefined> {
+  let published = false;
+  try {
+    publish(plan);
+    published = true;
+    if (!options.commit) return undefined;
+    const output = [...plan.writes.map((file) => file.path), ...plan.removals];
+    const config = isChange(change) ? change.file : undefined;
+    return await commitFiles(project, { config, output }, commitMessage);
+  } catch (error) {
+    if (published) publish(undoPlan(plan));
+    if (applyChange(reverseOf(change))) throw error;
+    const name = shownPath(project.cwd, change.file);
+    throw new Failure(
+      messageOf(error),
+      `${name} was saved meanwhile, and is left as it is. Run "berth synth".`,
+    );
+  }
+}
+
+function undoPlan({ outDir, existing, writes, removals }: OutputPlan): OutputPlan {
+  const touched = new Set([...writes.map((file) => file.path), ...removals]);
+  const wasThere = new Set(existing.map((file) => file.path));
+  return {
+    outDir,
+    existing: writes,
+    writes: existing.filter((file) => touched.has(file.path)),
+    removals: writes.map((file) => file.path).filter((file) => !wasThere.has(file)),
+    findings: [],
+  };
+}
+
+function withSlug(
+  diagnostics: readonly Diagnostic[],
+  fleet: Fleet,
+  resource?: WrittenResource,
+): WriteOutcome['diagnostics'] {
+  if (!resource || diagnostics.length === 0) return diagnostics;
+  const resourceOf = resourceLocator(fleet.config);
+  return diagnostics.map((diagnostic) =>
+    diagnostic.file === resource.document.file && resourceOf(diagnostic)?.document === resource.document
+      ? { ...diagnostic, slug: resource.slug }
+      : diagnostic,
+  );
+}
+
+function failedCheck({ cwd, outDir }: Project, diagnostics: readonly Diagnostic[]): Refusal {
+  const errors = diagnostics.filter((diagnostic) => diagnostic.severity === 'error');
+  const emptied = errors.flatMap(({ code, cluster, file }) =>
+    code === 'invalid-value' && cluster && file === shownPath(cwd, `${outDir}/${cluster}`) ? cluster : [],
+  );
+  return new Refusal('invalid', 'Nothing was changed, because the result would not pass "berth check".', {
+    diagnostics,
+    emptiedClusters: emptied.length > 0 ? emptied : undefined,
+  });
+}
