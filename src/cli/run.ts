@@ -7,9 +7,11 @@ import { registerCheck } from './commands/check';
 import { registerDiff } from './commands/diff';
 import { registerExplain } from './commands/explain';
 import { registerInit } from './commands/init';
+import { registerPatch } from './commands/patch';
 import { registerPools } from './commands/pools';
 import { registerRoutes } from './commands/routes';
 import { registerSchema } from './commands/schema';
+import { registerServe } from './commands/serve';
 import { registerSynth } from './commands/synth';
 import type { Io } from './io';
 import { withProgress } from './progress';
@@ -21,6 +23,8 @@ const COMMANDS = [
   registerRoutes,
   registerPools,
   registerExplain,
+  registerPatch,
+  registerServe,
   registerInit,
   registerSchema,
 ];

@@ -4,6 +4,7 @@ import type { Diagnostic } from '../diagnostics/finding';
 import type { DiffReport } from '../diff/types';
 import type { ClusterConfig, NodePool } from '../model/cluster';
 import type { HostingConfig } from '../model/hosting';
+import type { RouteRow } from '../project/routes';
 import type { JsonObject, StringMap } from '../values/json';
 
 /**
@@ -51,12 +52,7 @@ export type NodePoolList = NodePool[];
 
 /** `GET /routes`. */
 export interface RouteList {
-  readonly routes: readonly {
-    readonly cluster: string;
-    readonly table: string;
-    readonly task: string;
-    readonly runner: string | null;
-  }[];
+  readonly routes: readonly RouteRow[];
 }
 
 /** `GET /overview`: the fleet at a glance. */
@@ -117,13 +113,15 @@ export interface TableRouting {
     readonly labels: StringMap;
     readonly kinds?: readonly string[];
   }[];
+  /** Runners that are not there, because their resource is stopped or runs elsewhere. */
+  readonly absent: readonly { readonly name: string; readonly reason: string }[];
   readonly tasks: readonly TaskRouting[];
 }
 
 export interface TaskRouting {
   readonly name: string;
   readonly kind?: string;
-  /** Such as `zone=eu,gpu`; empty if it matches every runner. */
+  /** Such as `zone=eu, gpu`; empty if it matches every runner. */
   readonly selector: string;
   readonly runner: string | null;
   /** One for each runner, in order. Left out above 10,000 pairs of task and runner, unless `?task=` is given. */

@@ -1,0 +1,79 @@
+import type { Command } from 'commander';
+import { UsageFailure } from '../../diagnostics/failure';
+import { printable } from '../../diagnostics/words';
+import { Refusal } from '../../project/refusal';
+import type { WriteOutcome } from '../../project/write';
+import {
+  allowedEmpty,
+  formatOption,
+  printDiagnostics,
+  printJson,
+  projectFrom,
+  repeatable,
+  withExamples,
+  withProjectFlags,
+  type Context,
+  type ProjectFlags,
+} from '../command';
+import { colorsFor, type Io } from '../io';
+
+interface PatchFlags extends ProjectFlags {
+  readonly override?: string;
+  readonly dryRun?: boolean;
+  readonly commit?: boolean;
+  readonly allowEmpty?: readonly string[];
+  readonly format: 'text' | 'json';
+}
+
+export function registerPatch(program: Command, context: Context): void {
+  const command = program
+    .command('patch')
+    .description("Change a resource's config in place, and write the output again")
+    .argument('<slug>', "the resource's slug, or else its name")
+    .argument('<json>', 'a JSON merge patch of its fields; - reads stdin')
+    .option('--override <key>', "edit this override: a cluster's name, or label=value")
+    .option('--dry-run', 'show what would change, and write nothing')
+    .option('--commit', 'commit the changed files; nothing is pushed')
+    .option('--allow-empty <cluster>', 'this cluster may be left with no objects; repeatable', repeatable)
+    .addOption(formatOption('text', 'json'));
+  withExamples(
+    withProjectFlags(command),
+    `berth patch inference '{"hosting": {"minReplicas": 4}}'`,
+    `berth patch inference '{"hosting": {"pdb": null}}' --override staging --dry-run`,
+  ).action((slug: string, json: string, flags: PatchFlags) =>
+    patch(slug, json, flags, context.io).catch((error: unknown) => {
+      const isUsage = error instanceof Refusal && error.reason === 'malformed';
+      throw isUsage ? new UsageFailure(error.message, error.hint) : error;
+    }),
+  );
+}
+
+async function patch(slug: string, json: string, flags: PatchFlags, io: Io): Promise<void> {
+  const { parseFields } = await import('../../project/fields');
+  const { patchResource } = await import('../../project/patch');
+  const fields = parseFields(json === '-' ? await io.readStdin() : Buffer.from(json));
+  const { override, dryRun, commit } = flags;
+  const allowEmpty = allowedEmpty(io, flags.allowEmpty);
+  const outcome = await patchResource(projectFrom(flags, io), slug, fields, {
+    override,
+    dryRun,
+    commit,
+    allowEmpty,
+  });
+
+  if (flags.format === 'json') {
+    const { resultOf } = await import('../../server/result');
+    return printJson(resultOf(outcome), io);
+  }
+  const { formatDiffText } = await import('../../diff/formats/text');
+  io.stdout.write(formatDiffText(outcome.diff, colorsFor(io, io.stdout)));
+  printDiagnostics(outcome.diagnostics, io);
+  io.stderr.write(`${printable(summaryOf(outcome, dryRun))}\n`);
+}
+
+function summaryOf({ resource, changesConfig, commit }: WriteOutcome, dryRun = false): string {
+  const { file } = resource.document;
+  if (dryRun) return 'Dry run: nothing was written.';
+  const done = changesConfig ? `Changed ${file}, and wrote the output.` : `${file} already says so.`;
+  return commit === undefined ? done : `${done} Committed as ${commit.slice(0, 12)}.`;
+}

@@ -1,0 +1,94 @@
+import type { OpenAPIHono } from '@hono/zod-openapi';
+import { z } from 'zod';
+import { compareText } from '../diagnostics/words';
+import { buildFleet, type Fleet } from '../project/build';
+import { listRoutes } from '../project/routes';
+import type { Service } from './options';
+import { findCluster, configOf } from './resource-routes';
+import { answers, listOf, ref } from './responses';
+import { overviewOf, routingOf } from './views';
+
+const ClusterQuery = z.object({ cluster: z.string().optional().describe('Only this cluster.') });
+
+const RoutingQuery = ClusterQuery.extend({
+  table: z.string().optional().describe('Only tables of this name.'),
+  task: z.string().optional().describe('Only tasks of this name, with verdicts however large the table.'),
+});
+
+/** The routes that only read, other than those of resources. */
+export function addFleetRoutes(app: OpenAPIHono, service: Service): void {
+  app.openapi(
+    {
+      method: 'get',
+      path: '/clusters',
+      operationId: 'listClusters',
+      summary: 'Every cluster, sorted by name',
+      responses: answers({ 200: listOf(ref('Cluster')) }),
+    },
+    (context) => {
+      const clusters = configOf(service).clusters.map((cluster) => cluster.value);
+      return context.json<unknown>(clusters.sort((a, b) => compareText(a.name, b.name)));
+    },
+  );
+
+  app.openapi(
+    {
+      method: 'get',
+      path: '/clusters/{name}/node-pools',
+      operationId: 'listNodePools',
+      summary: "A cluster's node pools, in written order",
+      request: { params: z.object({ name: z.string() }) },
+      responses: answers({ 200: listOf(ref('NodePool')) }, 404),
+    },
+    (context) => {
+      const cluster = findCluster(configOf(service), context.req.valid('param').name);
+      return context.json<unknown>(cluster.value.nodePools ?? []);
+    },
+  );
+
+  app.openapi(
+    {
+      method: 'get',
+      path: '/routes',
+      operationId: 'listRoutes',
+      summary: 'The runner of each task on each cluster',
+      request: { query: ClusterQuery },
+      responses: answers({ 200: ref('RouteList') }, 404),
+    },
+    (context) =>
+      context.json<unknown>({ routes: listRoutes(fleetOf(service, context.req.valid('query').cluster)) }),
+  );
+
+  app.openapi(
+    {
+      method: 'get',
+      path: '/routing',
+      operationId: 'explainRouting',
+      summary: 'Each table on each cluster, with why each runner was picked or skipped',
+      request: { query: RoutingQuery },
+      responses: answers({ 200: listOf(ref('TableRouting')) }, 404),
+    },
+    (context) => {
+      const query = context.req.valid('query');
+      return context.json<unknown>(routingOf(fleetOf(service, query.cluster), query));
+    },
+  );
+
+  app.openapi(
+    {
+      method: 'get',
+      path: '/overview',
+      operationId: 'getOverview',
+      summary: 'Resources by cluster, how full each pool is, and every finding',
+      responses: answers({ 200: ref('Overview') }),
+    },
+    (context) => context.json<unknown>(overviewOf(fleetOf(service), service)),
+  );
+}
+
+function fleetOf(service: Service, clusterName?: string): Fleet {
+  const fleet = buildFleet(service.project, { cache: service.cache });
+  if (clusterName === undefined) return fleet;
+  findCluster(fleet.config, clusterName);
+  return { ...fleet, clusters: fleet.clusters.filter(({ cluster }) => cluster.name === clusterName) };
+}

@@ -1,0 +1,9 @@
+import { diagnosticJson } from '../diagnostics/finding';
+import type { WriteOutcome } from '../project/write';
+import { asWritten } from '../project/written';
+import type { WriteResult } from './types';
+
+/** The answer to a write, which `berth patch --format json` prints too. */
+export function resultOf({ resource, diff, diagnostics, commit }: WriteOutcome): WriteResult {
+  return { resource: asWritten(resource), diff, diagnostics: diagnostics.map(diagnosticJson), commit };
+}

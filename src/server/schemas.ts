@@ -1,0 +1,178 @@
+import { z } from 'zod';
+import type { PoolUsage } from '../checks/pool-usage';
+import { ERROR_CODES, WARNING_CODES } from '../diagnostics/codes';
+import { HAZARD_CODES, type DiffReport } from '../diff/types';
+import { ClusterConfigSchema, NodePoolSchema } from '../model/cluster';
+import { HostingFieldsSchema } from '../model/hosting';
+import { ResourceConfigSchema } from '../model/resource';
+import type { JsonObject } from '../values/json';
+import type {
+  Overview,
+  ProblemDetails,
+  RouteList,
+  TableRouting,
+  WriteDiagnostic,
+  WriteResult,
+} from './types';
+
+const text = z.string();
+const texts = z.array(text);
+const textMap = z.record(text, text);
+const document = z.looseObject({}) as z.ZodType<JsonObject>;
+const action = z.enum(['create', 'update', 'delete']);
+
+const Diagnostic = z.object({
+  severity: z.enum(['error', 'warning']),
+  code: z.enum([...ERROR_CODES, ...WARNING_CODES]),
+  message: text,
+  file: text,
+  line: z.int(),
+  column: z.int(),
+  path: text,
+  cluster: text.optional(),
+  clusters: texts.optional(),
+  hint: text.optional(),
+  slug: text.optional().describe('In the answer to a write, set if it lies in the written resource.'),
+}) satisfies z.ZodType<WriteDiagnostic>;
+
+const ObjectName = z.object({ cluster: text, namespace: text.nullable(), kind: text, name: text });
+
+const Diff = z.object({
+  changes: z.array(ObjectName.extend({ action, restartsPods: z.boolean() })),
+  routes: z.array(
+    z.object({ cluster: text, table: text, task: text, from: text.nullable(), to: text.nullable() }),
+  ),
+  hazards: z.array(
+    ObjectName.omit({ kind: true }).extend({ code: z.enum(HAZARD_CODES), message: text, hint: text }),
+  ),
+  kept: z.array(ObjectName),
+  summaries: z.array(
+    z.object({
+      kind: z.enum(['resource', 'routing', 'bundle', 'namespace', 'extension', 'gitops']),
+      namespace: text.nullable(),
+      name: text,
+      clusters: texts,
+      action: z.enum([...action.options, 'keep']),
+      edits: texts,
+      restartReasons: texts,
+      notes: texts,
+      yamlDiff: text,
+    }),
+  ),
+  pools: z.array(z.object({ cluster: text, pool: text.nullable(), requests: textMap })),
+}) satisfies z.ZodType<DiffReport>;
+
+const Usage = z.object({
+  cluster: text,
+  name: text,
+  displayName: text.optional(),
+  pins: z.boolean(),
+  maxNodes: z.int().optional(),
+  workloads: z.array(
+    z.object({
+      slug: text.optional(),
+      kind: text,
+      namespace: text.optional(),
+      name: text,
+      minReplicas: z.int(),
+      maxReplicas: z.int(),
+      requests: textMap,
+    }),
+  ),
+  totals: z.array(
+    z.object({
+      resource: text,
+      atMin: text,
+      atMax: text,
+      capacity: text.optional(),
+      percentAtMin: z.number().optional(),
+      percentAtMax: z.number().optional(),
+    }),
+  ),
+}) satisfies z.ZodType<PoolUsage>;
+
+const Placement = z.object({
+  cluster: text,
+  image: text.optional(),
+  hosting: HostingFieldsSchema,
+  replicas: z.object({
+    min: z.int(),
+    max: z.int(),
+    stopped: z.boolean(),
+    autoscaled: z.boolean(),
+    external: z.boolean(),
+  }),
+  overrides: texts,
+});
+
+const Task = z.object({
+  name: text,
+  kind: text.optional(),
+  selector: text,
+  runner: text.nullable(),
+  verdicts: z
+    .array(z.object({ runner: text, picked: z.boolean(), matches: z.boolean(), reasons: texts }))
+    .optional(),
+});
+
+/** The OpenAPI document's components. The compiler holds each to the type that the routes answer with. */
+export const SCHEMAS = {
+  Resource: ResourceConfigSchema,
+  ResourcePatch: ResourceConfigSchema.partial().describe('A JSON merge patch: null clears a field.'),
+  Cluster: ClusterConfigSchema,
+  NodePool: NodePoolSchema,
+  Hosting: HostingFieldsSchema,
+  Diagnostic,
+  Diff,
+  PoolUsage: Usage,
+  WriteResult: z.object({
+    resource: document.describe('As now written; for DELETE, as it was.'),
+    diff: Diff,
+    diagnostics: z.array(Diagnostic),
+    commit: text.optional(),
+  }) satisfies z.ZodType<WriteResult>,
+  Problem: z.object({
+    type: text,
+    title: text,
+    status: z.int(),
+    detail: text,
+    hint: text.optional(),
+    diagnostics: z.array(Diagnostic),
+    emptiedClusters: texts.optional(),
+  }) satisfies z.ZodType<ProblemDetails>,
+  RouteList: z.object({
+    routes: z.array(z.object({ cluster: text, table: text, task: text, runner: text.nullable() })),
+  }) satisfies z.ZodType<RouteList>,
+  TableRouting: z.object({
+    cluster: text,
+    namespace: text,
+    table: text,
+    runners: z.array(z.object({ name: text, labels: textMap, kinds: texts.optional() })),
+    absent: z.array(z.object({ name: text, reason: text })),
+    tasks: z.array(Task),
+  }) satisfies z.ZodType<TableRouting>,
+  Overview: z.object({
+    readOnly: z.boolean(),
+    commits: z.boolean(),
+    clusters: z.array(
+      z.object({
+        name: text,
+        labels: textMap,
+        nodePools: z.array(NodePoolSchema),
+        defaults: document,
+        usage: z.array(Usage),
+      }),
+    ),
+    resources: z.array(
+      z.object({
+        slug: text,
+        name: text,
+        namespace: text,
+        file: text,
+        placements: z.array(Placement),
+        findings: z.array(z.int()),
+      }),
+    ),
+    diagnostics: z.array(Diagnostic),
+  }) satisfies z.ZodType<Overview>,
+};
