@@ -17,3 +17,12 @@ export function removeEmptyFolders(folder: string, top: string): void {
   while (current.length >= top.length && attempt(() => fs.rmdirSync(current)))
     current = path.dirname(current);
 }
+
+/** At any depth. Hidden folders, such as `.git`, are not Berth's to tidy. */
+export function removeEmptySubfolders(folder: string): void {
+  for (const entry of fs.readdirSync(folder, { withFileTypes: true })) {
+    if (!entry.isDirectory() || entry.name.startsWith('.')) continue;
+    removeEmptySubfolders(path.join(folder, entry.name));
+    attempt(() => fs.rmdirSync(path.join(folder, entry.name)));
+  }
+}

@@ -43,7 +43,7 @@ async function acquire(folder: WorkFolder, claim: string): Promise<void> {
   const deadline = Date.now() + LONGEST_WAIT_MS;
   while (makeClaim(folder, claim)) {
     const [rival] = liveRivals(folder, claim);
-    if (!rival) return folder.removeStages();
+    if (!rival) return folder.recover();
     fs.unlinkSync(claim);
     if (Date.now() > deadline) {
       throw new Failure(

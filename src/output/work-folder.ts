@@ -1,6 +1,6 @@
 import fs from 'node:fs';
 import path from 'node:path';
-import { attempt, removeEmptyFolders } from './cleanup';
+import { attempt, removeEmptyFolders, removeEmptySubfolders } from './cleanup';
 
 const IGNORE_FILE = '.gitignore';
 const STAGE_PREFIX = 'stage-';
@@ -34,11 +34,11 @@ export class WorkFolder {
     return fs.mkdtempSync(path.join(this.path, STAGE_PREFIX));
   }
 
-  /** Only for the holder of the lock, to whom any stage is that of a killed run. */
-  removeStages(): void {
-    for (const name of this.names().filter((entry) => entry.startsWith(STAGE_PREFIX))) {
-      attempt(() => fs.rmSync(path.join(this.path, name), { recursive: true }));
-    }
+  /** Clears what a killed run left. Only for the holder of the lock, to whom any stage is such a run's. */
+  recover(): void {
+    const stages = this.names().filter((name) => name.startsWith(STAGE_PREFIX));
+    if (stages.length > 0) attempt(() => removeEmptySubfolders(path.dirname(this.path)));
+    for (const name of stages) attempt(() => fs.rmSync(path.join(this.path, name), { recursive: true }));
   }
 
   /** Removes the folder unless a run still uses it, and with it an output folder that was made for nothing. */
@@ -46,7 +46,8 @@ export class WorkFolder {
     attempt(() => {
       if (!fs.lstatSync(this.path).isDirectory() || this.names().some((name) => name !== IGNORE_FILE)) return;
       fs.rmSync(path.join(this.path, IGNORE_FILE), { force: true });
-      removeEmptyFolders(this.path, this.created ?? this.path);
+      fs.rmdirSync(this.path);
     });
+    if (this.created !== undefined) removeEmptyFolders(path.dirname(this.path), this.created);
   }
 }

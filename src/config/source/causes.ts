@@ -1,41 +1,10 @@
-import type { YAMLException } from 'js-yaml';
 import type { Fault } from './fault';
 import { formatCount, LIMITS } from './limits';
-import { Lines } from './lines';
 
 /** Characters that look like a space, or like nothing, and that YAML takes for letters. */
 const ODD_SPACES = '[\\u00a0\\u2000-\\u200b\\u202f\\u205f\\u2060\\u3000\\ufeff]';
 export const ODD_SPACE = new RegExp(ODD_SPACES);
 const ODD_SPACE_AS_SYNTAX = new RegExp(`${ODD_SPACES}(?:(?<=(?:^ *-?|: ?).)|(?=#|\\r?$))`, 'm');
-
-const CONFLICT_MARKER = /^(?:<{7}|={7}|>{7})(?= |\r?$)/m;
-const HELM_ACTION = /\{\{-? *(?:\.[A-Z]|(?:if|range|with|end|include|define|template|toYaml)\b|\/\*)/;
-
-/** Parsers report where they gave up. This looks for what the writer did. */
-export function explainSyntaxError(text: string, error: YAMLException): Fault {
-  const offset = Math.min(error.mark?.position ?? 0, text.length);
-  if (error.reason.startsWith('nesting exceeded')) return tooDeep(offset);
-  const conflict = text.search(CONFLICT_MARKER);
-  if (conflict >= 0) {
-    const message = 'This file has Git conflict markers.';
-    return syntax(conflict, 7, message, 'Finish the merge: keep one side, and delete the marker lines.');
-  }
-  const { column, lineText = '' } = new Lines(text).spanOf(offset);
-  const lineStart = offset - column + 1;
-  // A line that lost its colon is noticed on the next one.
-  const nearStart = text.lastIndexOf('\n', lineStart - 2) + 1;
-  const near = text.slice(nearStart, lineStart + lineText.length);
-  const action = near.search(HELM_ACTION);
-  if (action >= 0) return template(nearStart + action);
-  const tab = /^[ -]*\t/.exec(lineText);
-  if (tab) {
-    const message = 'This line is indented with a tab, which YAML does not allow.';
-    return syntax(lineStart + tab[0].length - 1, 1, message, 'Indent with spaces.');
-  }
-  return (
-    misplacedSpace(near, nearStart) ?? byLine(lineText, lineStart, offset) ?? byReason(error.reason, offset)
-  );
-}
 
 /** An odd space in `text` (which starts at `start`) where the writer must have meant a real one. */
 export function misplacedSpace(text: string, start: number): Fault | undefined {
@@ -95,46 +64,4 @@ export function tooManyAliases(offset: number): Fault {
 
 export function syntax(offset: number, width: number, message: string, hint: string): Fault {
   return { code: 'syntax', offset, width, message, hint };
-}
-
-function byLine(line: string, lineStart: number, offset: number): Fault | undefined {
-  const reserved = /^\s*(?:- +|[\w./-]+: +)+([@`%])/.exec(line.slice(0, 200));
-  if (reserved) {
-    const message = `A value without quotes cannot start with "${reserved[1]}".`;
-    return syntax(lineStart + reserved[0].length - 1, 1, message, 'Put the value in quotes.');
-  }
-  const before = line.slice(0, offset - lineStart);
-  if (line.charAt(before.length) === ':' && /: +[^\s"'[{]/.test(before)) {
-    const message = 'A value without quotes cannot hold ": " or end in ":".';
-    return syntax(
-      offset,
-      1,
-      message,
-      'Put the value in quotes, or start the second key on a line of its own.',
-    );
-  }
-  return undefined;
-}
-
-const INDENT_HINT = 'Line it up with its neighbours, and check that each key above has a colon and a space.';
-
-const HINTS: readonly (readonly [reason: RegExp, hint: string])[] = [
-  [
-    /escape|hexadecimal/,
-    'Inside double quotes a backslash starts an escape. Double it, or use single quotes.',
-  ],
-  [/quoted scalar/, 'Close the quote, which may have been opened on an earlier line.'],
-  [/flow collection/, 'Check the commas and closing brackets here and on the lines above.'],
-  [/deficient/, 'Close the quote or bracket that is open above, or indent this line further than its key.'],
-  [/non-printable|null byte/, 'Delete the control character, or write it as an escape inside double quotes.'],
-  [/alias|anchor|tag /, 'If the value starts with "*", "&" or "!", put it in quotes.'],
-  [
-    /whitespace character is expected|expected ':'|multiline key/,
-    'Write each entry as "key: value", with a space.',
-  ],
-];
-
-function byReason(reason: string, offset: number): Fault {
-  const hint = HINTS.find(([pattern]) => pattern.test(reason))?.[1] ?? INDENT_HINT;
-  return syntax(offset, 1, `This is not valid YAML: ${reason}.`, hint);
 }

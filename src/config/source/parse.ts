@@ -2,7 +2,6 @@ import { YAMLException } from 'js-yaml';
 import type { Finding } from '../../diagnostics/finding';
 import { placeInFile, type Origin, type Part, type Path, type Span } from '../../diagnostics/place';
 import type { Raw } from '../../values/raw';
-import { explainSyntaxError } from './causes';
 import { decodeText, type DecodedText } from './encoding';
 import { readEvents } from './events';
 import { FatalFault, findingOfFault } from './fault';
@@ -10,6 +9,7 @@ import { formatCount, formatMebibytes, LIMITS } from './limits';
 import { Locator } from './locator';
 import { piecesOf, type Piece } from './pieces';
 import type { Dialect } from './scalars';
+import { explainSyntaxError } from './syntax-error';
 import { ValueBuilder } from './values';
 
 export interface SourceFile extends DecodedText {
