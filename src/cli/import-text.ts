@@ -1,0 +1,75 @@
+import { count, listOf, printable } from '../diagnostics/words';
+import type { ManifestImport } from '../importer/manifests/import';
+import type { NodeImport } from '../importer/nodes/import';
+import { groupBy } from '../importer/values';
+import { formatTable } from './command';
+
+/** Ends with the verdict, which is then what a terminal shows. */
+export function formatManifestImport(result: ManifestImport, dryRun: boolean): string {
+  const leftOut = [...groupBy(result.leftOut, ({ reason }) => reason)].map(
+    ([reason, all]) =>
+      `Left out (${reason}):\n${formatTable(
+        all.map(({ what }) => [what]),
+        '  ',
+      )}`,
+  );
+  const sections = [
+    filesSection(result, dryRun),
+    leftOut.join(''),
+    notesSection(result.notes),
+    verdict(result),
+  ];
+  return printable(sections.filter(Boolean).join('\n'));
+}
+
+export function formatNodeImport({ file, action, pools, ungrouped }: NodeImport, dryRun: boolean): string {
+  const rows = pools.map((pool) => [pool.name, pool.action, pool.nodes > 0 ? count(pool.nodes, 'node') : '']);
+  const notes = [
+    ...pools.flatMap((pool) => pool.notes.map((note) => `${pool.name}: ${note}`)),
+    ...(ungrouped.length > 0 ? [`Left out, with no pool label: ${listOf(ungrouped)}.`] : []),
+    ...(pools.some((pool) => pool.action === 'added')
+      ? ['Nodes do not tell how far a pool can grow. Add nodes.max to a pool to have its capacity checked.']
+      : []),
+  ];
+  const state = action === 'unchanged' ? 'is up to date' : `${dryRun ? 'would be' : 'was'} ${action}`;
+  return printable(
+    [`${file} ${state}:\n${formatTable(rows, '  ')}`, notesSection(notes)].filter(Boolean).join('\n'),
+  );
+}
+
+function filesSection({ files, clusters }: ManifestImport, dryRun: boolean): string {
+  if (files.length === 0) return '';
+  const objects = count(files.flatMap(({ kinds }) => kinds).length, 'object');
+  const rows = files.map(({ name, kinds }) => {
+    const tallies = [...groupBy(kinds, (kind) => kind)];
+    return [
+      name,
+      tallies.map(([kind, { length }]) => (length > 1 ? `${kind} (${length})` : kind)).join(', '),
+    ];
+  });
+  return `${dryRun ? 'Would import' : 'Imported'} ${objects} for ${listOf(clusters)}:\n${formatTable(rows, '  ')}`;
+}
+
+function notesSection(notes: readonly string[]): string {
+  return notes.length === 0
+    ? ''
+    : `Notes:\n${notes.map((note) => `  - ${note.replaceAll('\n', '\n    ')}\n`).join('')}`;
+}
+
+function verdict({ files, changes, additions }: ManifestImport): string {
+  if (files.length === 0) return 'The config has all of this already. Nothing was written.\n';
+  const restarting = new Set(changes.filter(({ restartsPods }) => restartsPods).map(({ object }) => object))
+    .size;
+  const outcome =
+    restarting === 0 ? 'nothing restarts' : `the pods of ${count(restarting, 'workload')} will restart`;
+  const lines = [
+    `Synthesized and compared with the input: ${outcome}${changes.length > 0 ? '. These differ:' : ', and no spec changes.'}`,
+    ...changes.flatMap(({ cluster, object, restartsPods, differences }) => [
+      `  ${object} on ${cluster}${restartsPods ? ' (restarts)' : ''}`,
+      ...differences.map((difference) => `    ${difference}`),
+    ]),
+    "Objects also get Berth's labels and sync annotations; pods do not.",
+    ...(additions.length > 0 ? [`The output adds: ${additions.join(', ')}.`] : []),
+  ];
+  return `${lines.join('\n')}\n`;
+}

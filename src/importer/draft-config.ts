@@ -1,0 +1,55 @@
+import fs from 'node:fs';
+import path from 'node:path';
+import { loadConfig, type Config } from '../config/load';
+import { shownPath, SourceCache } from '../config/source/tree';
+import { toDiagnostics } from '../diagnostics/collect';
+import { Failure } from '../diagnostics/failure';
+import type { Diagnostic } from '../diagnostics/finding';
+import { buildFleet, type Fleet } from '../project/build';
+import type { Project } from '../project/project';
+import { firstFree } from './names';
+
+/** The project's config with files that are not written yet. An import may be what creates the config folder. */
+export class DraftConfig {
+  /** By absolute path, in the order of writing. */
+  readonly files = new Map<string, Buffer>();
+  private readonly cache = new SourceCache();
+
+  constructor(private readonly project: Project) {}
+
+  /** Adds a file under a path that nothing has, and gives that path as users see it. */
+  add(folder: string, name: string, text: string): string {
+    const pathOf = (stem: string): string => path.join(this.project.configDir, folder, `${stem}.yaml`);
+    const isTaken = (stem: string): boolean => this.files.has(pathOf(stem)) || fs.existsSync(pathOf(stem));
+    const file = pathOf(firstFree([name], isTaken));
+    this.files.set(file, Buffer.from(text));
+    return shownPath(this.project.cwd, file);
+  }
+
+  load(): Config {
+    return loadConfig({ ...this.project, overlay: this.files, cache: this.cache });
+  }
+
+  /** Refuses config that does not load: what cannot be read may hold the very thing that is being imported. */
+  build(): Fleet {
+    const fleet = buildFleet(this.project, { overlay: this.files, cache: this.cache });
+    const errors = this.aboutFiles(toDiagnostics(fleet.config.findings));
+    if (errors.length > 0) throw brokenConfig(errors);
+    return { ...fleet, diagnostics: this.aboutFiles(fleet.diagnostics) };
+  }
+
+  private aboutFiles(diagnostics: readonly Diagnostic[]): readonly Diagnostic[] {
+    const { cwd, configDir } = this.project;
+    return fs.existsSync(configDir)
+      ? diagnostics
+      : diagnostics.filter(({ file }) => file !== shownPath(cwd, configDir));
+  }
+}
+
+export function brokenConfig(errors: readonly Diagnostic[]): Failure {
+  return new Failure(
+    'The config would have errors. Nothing was written.',
+    'Fix them, then import again.',
+    errors,
+  );
+}

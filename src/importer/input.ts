@@ -1,0 +1,110 @@
+import fs from 'node:fs';
+import path from 'node:path';
+import { reasonOf, shownPath } from '../config/source/disk';
+import { parseBytes } from '../config/source/parse';
+import { toDiagnostics } from '../diagnostics/collect';
+import { Failure } from '../diagnostics/failure';
+import type { Finding } from '../diagnostics/finding';
+import { below, type Place } from '../diagnostics/place';
+import { compareText } from '../diagnostics/words';
+import { isObject } from '../values/json';
+
+export interface Input {
+  readonly cwd: string;
+  /** Files and folders; `-` stands for `stdin`. */
+  readonly paths: readonly string[];
+  readonly stdin?: Buffer;
+}
+
+/** A document, or an item of a List, as kubectl would read it. */
+export interface Item {
+  readonly value: unknown;
+  readonly place: Place;
+}
+
+/** Something in the input that is not imported. */
+export interface LeftOut {
+  readonly what: string;
+  readonly reason: string;
+}
+
+const MANIFEST_FILE = /\.(ya?ml|json)$/i;
+const KUSTOMIZATION = /^kustomization(\.ya?ml)?$/i;
+
+export function readInput({ cwd, paths, stdin }: Input): { items: Item[]; leftOut: LeftOut[] } {
+  const leftOut: LeftOut[] = [];
+  const items: Item[] = [];
+  const findings: Finding[] = [];
+  const visited = new Set<string>();
+
+  function addFile(file: string, name: string, bytes: Buffer): void {
+    const parsed = parseBytes(file, name, bytes, { dialect: 'kubectl' });
+    findings.push(...parsed.findings);
+    for (const origin of parsed.documents)
+      addItem({ value: origin.value, place: { origin, path: [] } }, items);
+  }
+
+  function visit(file: string, named: boolean): void {
+    const name = shownPath(cwd, file);
+    const isFolder = attempt(name, () => fs.statSync(file)).isDirectory();
+    // A pipe such as <(helm template ...) has no real path.
+    const identity = isFolder ? attempt(name, () => fs.realpathSync(file)) : file;
+    if (visited.has(identity)) return;
+    visited.add(identity);
+    if (KUSTOMIZATION.test(path.basename(file))) {
+      const reason = 'its patches, names and generators are not applied; import "kustomize build" for those';
+      leftOut.push({ what: name, reason });
+    } else if (!isFolder) {
+      if (!named && !MANIFEST_FILE.test(file)) return;
+      const bytes = attempt(name, () => fs.readFileSync(file));
+      addFile(file, name, bytes);
+    } else if (fs.existsSync(path.join(file, 'Chart.yaml'))) {
+      leftOut.push({ what: name, reason: 'a Helm chart; import the output of "helm template" instead' });
+    } else {
+      for (const entry of attempt(name, () => fs.readdirSync(file)).sort(compareText)) {
+        if (!entry.startsWith('.') && entry !== 'node_modules') visit(path.join(file, entry), false);
+      }
+    }
+  }
+
+  for (const given of new Set(paths)) {
+    if (given === '-') addFile('stdin', 'stdin', stdin ?? Buffer.alloc(0));
+    else visit(path.resolve(cwd, given), true);
+  }
+  if (findings.length > 0) throw refusal('The input cannot be read.', findings);
+  return { items, leftOut };
+}
+
+/** Quotes no line of the input, since one may hold a secret. */
+export function refusal(message: string, findings: readonly Finding[], hint?: string): Failure {
+  const diagnostics = toDiagnostics(findings).map(({ span, ...diagnostic }) => diagnostic);
+  return new Failure(`${message} Nothing was written.`, hint, diagnostics);
+}
+
+function addItem(item: Item, items: Item[]): void {
+  const { value, place } = item;
+  if (
+    !isObject(value) ||
+    typeof value.kind !== 'string' ||
+    !value.kind.endsWith('List') ||
+    !('items' in value)
+  ) {
+    items.push(item);
+    return;
+  }
+  // The items of a typed list, as the API serves it, name no kind of their own.
+  const type = value.kind === 'List' ? {} : { apiVersion: value.apiVersion, kind: value.kind.slice(0, -4) };
+  const members = Array.isArray(value.items) ? value.items : value.items === null ? [] : [value.items];
+  members.forEach((member, index) => {
+    const typed = isObject(member) ? { ...type, ...member } : member;
+    addItem({ value: typed, place: below(place, 'items', index) }, items);
+  });
+}
+
+function attempt<T>(name: string, read: () => T): T {
+  try {
+    return read();
+  } catch (error) {
+    throw new Failure(`Cannot read ${name}: ${reasonOf(error)}. Nothing was written.`);
+  }
+}

@@ -1,0 +1,42 @@
+import { metadataFor } from '../../constructs/objects/metadata';
+import { withSyncOptions } from '../../constructs/sync-options';
+import { differencesBetween, type Difference } from '../../diff/compare';
+import { withoutDefaults } from '../../diff/defaults';
+import { deepEqual, isObject, own, type Json, type JsonObject } from '../../values/json';
+import type { KubeObject } from '../../values/object';
+import { filterKeys } from '../values';
+
+/** Where `output` differs in meaning from `input`, besides Berth's own labels and annotations. */
+export function differencesFrom(input: KubeObject, output: KubeObject, name: string): Difference[] {
+  return differencesBetween(withBerthMarks(input, output, name), output);
+}
+
+/** The merge patch that makes `output` mean what `input` does. Its values are spelt as in the input. */
+export function patchTowards(input: KubeObject, output: KubeObject, name: string): JsonObject {
+  const wanted = withBerthMarks(input, output, name);
+  return mergeDifference(withoutDefaults(output), withoutDefaults(wanted), wanted);
+}
+
+/** These are on the object, not its pods, so they restart nothing. `name` is that of the Resource. */
+function withBerthMarks(input: KubeObject, output: KubeObject, name: string): KubeObject {
+  const added = filterKeys(
+    metadataFor(name, '').labels ?? {},
+    (key, value) => own(output.metadata.labels, key) === value,
+  );
+  const labels = { ...added, ...input.metadata.labels };
+  return withSyncOptions({ ...input, metadata: { ...input.metadata, labels } } as KubeObject);
+}
+
+function mergeDifference(from: JsonObject, to: JsonObject, asWritten: Json | undefined): JsonObject {
+  const entries = [...new Set([...Object.keys(to), ...Object.keys(from)])].flatMap(
+    (key): [string, Json][] => {
+      const [before, after] = [own(from, key), own(to, key)];
+      const written = isObject(asWritten) ? own(asWritten, key) : undefined;
+      if (deepEqual(before, after)) return [];
+      if (after === undefined) return [[key, null]];
+      if (!isObject(after)) return [[key, written ?? after]];
+      return [[key, mergeDifference(isObject(before) ? before : {}, after, written)]];
+    },
+  );
+  return Object.fromEntries(entries);
+}

@@ -1,0 +1,83 @@
+import type { Placed } from '../../config/documents';
+import type { Config } from '../../config/load';
+import { typeOf } from '../../diff/shapes';
+import type { ClusterConfig } from '../../model/cluster';
+import { DEFAULT_NAMESPACE } from '../../model/common';
+import { slugOf } from '../../model/resource';
+import { own, type JsonObject } from '../../values/json';
+import { firstFree, toLabel } from '../names';
+import { groupBy } from '../values';
+import { asEntry, fitResource, type Fit } from './fit';
+import { membersOf, type Group } from './group';
+
+/** The config document for one group. */
+export interface Draft {
+  readonly group: Group;
+  readonly kind: 'Resource' | 'Bundle';
+  /** A Resource's slug, or a Bundle's name. */
+  readonly id: string;
+  readonly document: JsonObject;
+  /** Undefined unless the group has a Deployment. */
+  readonly fit?: Fit;
+}
+
+export interface Targets {
+  readonly clusters: readonly Placed<ClusterConfig>[];
+  /** The documents' `clusters` field. */
+  readonly field: string[];
+}
+
+/** From who it is and what it runs, through Berth's own fields, to Kubernetes' spelling. */
+const FIELD_ORDER = [
+  ...['kind', 'name', 'slug', 'namespace', 'clusters', 'image', 'command', 'args', 'env', 'files', 'ports'],
+  ...['service', 'ingress', 'healthCheck', 'hosting', 'security', 'selector', 'labels', 'annotations'],
+  ...['podLabels', 'podAnnotations', 'container', 'pod', 'patches', 'objects', 'overrides'],
+];
+
+export function draftDocuments(
+  groups: readonly Group[],
+  { clusters, field }: Targets,
+  config: Config,
+): Draft[] {
+  const taken = {
+    Resource: new Set(config.resources.map(({ value }) => slugOf(value))),
+    Bundle: new Set(config.bundles.map(({ value }) => value.name)),
+  };
+  const namesakes = groupBy(groups, ({ name }) => name);
+
+  function claim(kind: Draft['kind'], { name, namespace }: Group): string {
+    const isAmbiguous = namesakes.get(name)?.some((other) => other.namespace !== namespace);
+    const qualified = name.startsWith(`${namespace}-`) ? name : `${namespace}-${name}`;
+    const choices = [...(isAmbiguous ? [] : [name]), qualified].map((choice) => toLabel(choice));
+    const id = firstFree(choices, (choice) => taken[kind].has(choice));
+    taken[kind].add(id);
+    return id;
+  }
+
+  return groups.map((group): Draft => {
+    const { workload, others, name, namespace } = group;
+    const isDeployment = workload !== undefined && typeOf(workload.object) === 'apps/Deployment';
+    const fit = isDeployment
+      ? fitResource(
+          workload,
+          others.map(({ object }) => object),
+          clusters,
+        )
+      : undefined;
+    const kind = fit && 'fields' in fit ? 'Resource' : 'Bundle';
+    const id = claim(kind, group);
+    const fields =
+      fit && 'fields' in fit
+        ? { name, slug: id === name ? undefined : id, ...fit.fields }
+        : {
+            name: id,
+            namespace: namespace === DEFAULT_NAMESPACE ? undefined : namespace,
+            objects: membersOf(group).map(({ object }) => asEntry(object, namespace)),
+          };
+    return { group, kind, id, fit, document: inOrder({ kind, clusters: field, ...fields }) };
+  });
+}
+
+function inOrder(fields: JsonObject): JsonObject {
+  return { ...Object.fromEntries(FIELD_ORDER.map((key) => [key, own(fields, key)])), ...fields };
+}

@@ -1,0 +1,70 @@
+import type { ClusterBuild, Unit } from '../../constructs/unit';
+import type { Finding } from '../../diagnostics/finding';
+import { below, formatPlace } from '../../diagnostics/place';
+import { quoteAll } from '../../diagnostics/words';
+import { describeDifference } from '../../diff/compare';
+import { identityOf, type KubeObject } from '../../values/object';
+import { refusal, type LeftOut } from '../input';
+import { differencesFrom } from './compare';
+import { membersOf, type Group } from './group';
+import { nameOf, type Manifest } from './read';
+
+/** What one cluster gets, by identity. */
+type Inventory = ReadonlyMap<string, { readonly object: KubeObject; readonly unit: Unit }>;
+
+export function inventoryOf({ units }: ClusterBuild): Inventory {
+  return new Map(
+    units.flatMap((unit) => unit.objects.map((object) => [identityOf(object), { object, unit }])),
+  );
+}
+
+/**
+ * Takes out what the config gives already, so that an import can be run again, or finished after it was killed.
+ * Refuses to go on if the config gives one of the objects in another form.
+ */
+export function withoutExisting(
+  groups: readonly Group[],
+  builds: readonly ClusterBuild[],
+): { groups: Group[]; leftOut: LeftOut[] } {
+  const inventories = builds.map((build) => ({ cluster: build.cluster.name, objects: inventoryOf(build) }));
+  const existing = new Set<Manifest>();
+  const findings: Finding[] = [];
+
+  for (const manifest of groups.flatMap(membersOf)) {
+    const { object, place } = manifest;
+    const twins = inventories.flatMap(({ cluster, objects }) => {
+      const twin = objects.get(identityOf(object));
+      // A Namespace that is written out replaces the generated one.
+      return twin && twin.unit.kind !== 'namespace' ? [{ cluster, ...twin }] : [];
+    });
+    const [first] = twins;
+    if (!first) continue;
+    const [difference] = twins.flatMap((twin) =>
+      differencesFrom(object, twin.object, twin.unit.resource?.name ?? object.metadata.name),
+    );
+    if (!difference && twins.length === builds.length) {
+      existing.add(manifest);
+      continue;
+    }
+    const where = `${nameOf(object)} is in the config already, at ${formatPlace(first.unit.placeOf(first.object, []))}`;
+    findings.push({
+      code: 'duplicate',
+      place: below(place, 'metadata', 'name'),
+      message: difference
+        ? `${where}, and differs there (${describeDifference(difference)}).`
+        : `${where}, for ${quoteAll(twins.map(({ cluster }) => cluster))}.`,
+      hint: 'Remove it from the config or the input, or import for another cluster with --cluster.',
+    });
+  }
+  if (findings.length > 0) throw refusal('An import never overwrites config.', findings);
+
+  const remaining = groups.map((group) => ({
+    ...group,
+    workload: group.workload && existing.has(group.workload) ? undefined : group.workload,
+    others: group.others.filter((other) => !existing.has(other)),
+  }));
+  return {
+    groups: remaining.filter((group) => membersOf(group).length > 0),
+    leftOut: [...existing].map(({ object }) => ({ what: nameOf(object), reason: 'already in the config' })),
+  };
+}

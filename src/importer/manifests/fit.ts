@@ -1,0 +1,118 @@
+/** Makes a Resource that is right by construction: propose, synthesize, and patch what still differs. */
+import { readDocument, type Placed } from '../../config/documents';
+import type { FileReader } from '../../config/mounts';
+import { resolveResource } from '../../config/resolve';
+import { resourceUnit } from '../../constructs/resource-unit';
+import { describeDifference } from '../../diff/compare';
+import type { ClusterConfig } from '../../model/cluster';
+import { DEFAULT_NAMESPACE } from '../../model/common';
+import { deepEqual, getIn, type JsonObject } from '../../values/json';
+import { dns1035LabelProblem } from '../../values/names';
+import type { KubeObject } from '../../values/object';
+import { nonEmpty, omit } from '../values';
+import { differencesFrom, patchTowards } from './compare';
+import { propose, type Proposal } from './propose';
+import type { Manifest } from './read';
+import { shieldFromDefaults } from './shield';
+
+export type Fit = { readonly fields: JsonObject; readonly shielded: boolean } | { readonly reason: string };
+
+/** From the shortest config to the most literal. */
+const ATTEMPTS = [
+  { literal: false, alone: false },
+  { literal: true, alone: false },
+  { literal: true, alone: true },
+] as const;
+
+/** A Resource is never given `files`, whose checksum would restart its pods. */
+const NO_FILES: FileReader = (file) => ({ code: 'unknown-reference', message: `${file} is not read.` });
+
+export function fitResource(
+  workload: Manifest,
+  others: readonly KubeObject[],
+  clusters: readonly Placed<ClusterConfig>[],
+): Fit {
+  const { object } = workload;
+  if (dns1035LabelProblem(object.metadata.name)) return { reason: 'its name is not a DNS-1035 label' };
+  let fit: Fit = { reason: '' };
+  for (const attempt of ATTEMPTS) {
+    const proposal = propose(object, others, { ...attempt, clusters: clusters.map(({ value }) => value) });
+    fit = complete(proposal, workload, others, clusters);
+    if ('fields' in fit) break;
+  }
+  return fit;
+}
+
+/** An object as it is written under `objects`, where the document's namespace goes without saying. */
+export function asEntry(object: KubeObject, namespace: string | undefined): JsonObject {
+  return object.metadata.namespace === namespace
+    ? { ...object, metadata: omit(object.metadata, 'namespace') }
+    : object;
+}
+
+function complete(
+  { fields: proposed, made }: Proposal,
+  workload: Manifest,
+  others: readonly KubeObject[],
+  clusters: readonly Placed<ClusterConfig>[],
+): Fit {
+  const { name, namespace } = workload.object.metadata;
+  const own = nonEmpty({
+    namespace: namespace === DEFAULT_NAMESPACE ? undefined : namespace,
+    ...proposed,
+    objects: others.filter((other) => !made.includes(other)).map((other) => asEntry(other, namespace)),
+  });
+  const fields = shieldFromDefaults(
+    own,
+    clusters.map(({ value }) => value),
+  );
+
+  const patchesByCluster = new Map<string, JsonObject>();
+  for (const cluster of clusters) {
+    const first = synthesize(fields, workload, cluster);
+    if (typeof first === 'string') return { reason: first };
+    const patches = nonEmpty(
+      Object.fromEntries(
+        made.map((input) => [input.kind, patchTowards(input, counterpart(input, first), name)]),
+      ),
+    );
+    // A list is patched whole, which would leave `image` and `hosting` with no effect.
+    if (getIn(patches, ['Deployment', 'spec', 'template', 'spec', 'containers']) !== undefined) {
+      return { reason: "a Resource's fields cannot give its containers" };
+    }
+    const second = synthesize({ ...fields, patches }, workload, cluster);
+    if (typeof second === 'string') return { reason: second };
+    const [left] = made.flatMap((input) => differencesFrom(input, counterpart(input, second), name));
+    if (left) return { reason: `a Resource would change it (${describeDifference(left)})` };
+    patchesByCluster.set(cluster.value.name, patches);
+  }
+  return { fields: { ...fields, ...patchFields(patchesByCluster) }, shielded: !deepEqual(fields, own) };
+}
+
+/** The pipeline's objects for these fields on one cluster, or the first thing that it has against them. */
+function synthesize(
+  fields: JsonObject,
+  { object, place }: Manifest,
+  cluster: Placed<ClusterConfig>,
+): readonly KubeObject[] | string {
+  const { placed, findings } = readDocument('Resource', { name: object.metadata.name, ...fields }, place);
+  const resolution = placed && resolveResource(placed, cluster, NO_FILES);
+  const message = (findings[0] ?? resolution?.findings[0])?.message;
+  if (resolution && message === undefined) return resourceUnit(resolution.resource).objects;
+  return `a Resource would refuse it (${typeof message === 'function' ? message([cluster.value.name]) : message})`;
+}
+
+/** Generated objects come before those of `objects`. Where none was made, all of the input differs. */
+function counterpart({ apiVersion, kind }: KubeObject, output: readonly KubeObject[]): KubeObject {
+  return output.find((object) => object.kind === kind) ?? { apiVersion, kind, metadata: { name: '' } };
+}
+
+function patchFields(byCluster: ReadonlyMap<string, JsonObject>): JsonObject {
+  const [first, ...rest] = byCluster.values();
+  if (rest.every((patches) => deepEqual(patches, first))) return nonEmpty({ patches: first });
+  const overrides = [...byCluster].map(([cluster, patches]): [string, JsonObject] => [
+    cluster,
+    nonEmpty({ patches }),
+  ]);
+  return { overrides: nonEmpty(Object.fromEntries(overrides)) };
+}

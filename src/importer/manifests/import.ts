@@ -1,0 +1,150 @@
+import type { Diagnostic, Finding } from '../../diagnostics/finding';
+import { count, listOf, quote } from '../../diagnostics/words';
+import { DEFAULT_NAMESPACE } from '../../model/common';
+import { createFilesAtomically } from '../../output/atomic';
+import { withLock } from '../../output/lock';
+import type { Project } from '../../project/project';
+import { configText } from '../config-text';
+import { brokenConfig, DraftConfig } from '../draft-config';
+import { refusal, type Input, type LeftOut } from '../input';
+import { listAt, textAt } from '../values';
+import { draftDocuments, type Draft, type Targets } from './documents';
+import { withoutExisting } from './existing';
+import { groupManifests, membersOf, type Group } from './group';
+import { notesOn } from './notes';
+import { prove, type Proof } from './proof';
+import { readManifests, type Manifest } from './read';
+import { settleReplicas } from './replicas';
+
+export interface ManifestOptions {
+  /** For objects that name none. @default 'default' */
+  readonly namespace?: string;
+  readonly dryRun?: boolean;
+}
+
+export interface ManifestImport extends Proof {
+  readonly clusters: readonly string[];
+  /** With the kinds of the objects in each. */
+  readonly files: readonly { readonly name: string; readonly kinds: readonly string[] }[];
+  readonly leftOut: readonly LeftOut[];
+  readonly notes: readonly string[];
+  /** What the checks say of the new files. */
+  readonly warnings: readonly Diagnostic[];
+}
+
+const FIRST_CLUSTER = 'main';
+const FOLDERS = { Resource: 'resources', Bundle: 'bundles' } as const;
+
+/** Writes config for Kubernetes manifests: all of it, or on a `Failure` none. */
+export async function importManifests(
+  project: Project,
+  input: Input,
+  { namespace, dryRun }: ManifestOptions = {},
+): Promise<ManifestImport> {
+  const { manifests, leftOut } = readManifests(input, namespace ?? DEFAULT_NAMESPACE);
+  const groups = groupManifests(manifests, namespace ?? DEFAULT_NAMESPACE).map(settleReplicas);
+  const work = (): ManifestImport => {
+    const config = new DraftConfig(project);
+    const result = plan(config, project, groups);
+    if (!dryRun) createFilesAtomically([...config.files].map(([path, bytes]) => ({ path, bytes })));
+    const notes = [...(namespace === undefined ? namespaceNote(manifests) : []), ...result.notes];
+    return { ...result, leftOut: [...leftOut, ...result.leftOut], notes };
+  };
+  return dryRun ? work() : withLock(project.outDir, work);
+}
+
+function plan(config: DraftConfig, project: Project, allGroups: readonly Group[]): ManifestImport {
+  const newClusters =
+    config.load().clusters.length > 0 ? [] : [...new Set(project.clusters ?? [FIRST_CLUSTER])];
+  const clusterFiles = newClusters.map((name) =>
+    config.add('clusters', name, configText({ kind: 'Cluster', name })),
+  );
+  const before = config.build();
+  const names = before.clusters.map(({ cluster }) => cluster.name);
+  const targets: Targets = {
+    clusters: before.config.clusters.filter(({ value }) => names.includes(value.name)),
+    // Always named, so that a cluster added later neither breaks these files nor gets their workloads unasked.
+    field: names,
+  };
+
+  const { groups, leftOut } = withoutExisting(allGroups, before.clusters);
+  const drafts = new Map(
+    draftDocuments(groups, targets, before.config).map((draft) => [
+      config.add(FOLDERS[draft.kind], draft.id, configText(draft.document)),
+      draft,
+    ]),
+  );
+  const after = config.build();
+  refuseErrors(after.diagnostics, drafts);
+
+  return {
+    ...prove(groups, before.clusters, after.clusters),
+    clusters: names,
+    files: [
+      ...clusterFiles.map((name) => ({ name, kinds: [] })),
+      ...[...drafts].map(([name, { group }]) => ({
+        name,
+        kinds: membersOf(group).map(({ object }) => object.kind),
+      })),
+    ],
+    leftOut,
+    notes: [
+      ...(project.clusters || drafts.size === 0 ? [] : clusterNote(names, newClusters.length > 0)),
+      ...notesOn(
+        [...drafts.values()],
+        targets.clusters.map(({ value }) => value),
+      ),
+    ],
+    warnings: after.diagnostics.filter(({ file }) => drafts.has(file)),
+  };
+}
+
+/** The new files will not exist, so an error in one points at the input that it came from. */
+function refuseErrors(diagnostics: readonly Diagnostic[], drafts: ReadonlyMap<string, Draft>): void {
+  const errors = diagnostics.filter(({ severity }) => severity === 'error');
+  const findings = errors.flatMap(({ file, path, code, message, hint }): Finding[] => {
+    const draft = drafts.get(file);
+    const source = draft && sourceOf(draft, path);
+    return source ? [{ code, message, hint, place: source.place }] : [];
+  });
+  if (findings.length > 0) {
+    const hint = 'Berth would refuse this config. Correct the input or the cluster, then import again.';
+    throw refusal('The input does not pass the checks.', findings, hint);
+  }
+  if (errors.length > 0) throw brokenConfig(errors);
+}
+
+function sourceOf({ group, document }: Draft, path: string): Manifest | undefined {
+  const members = membersOf(group);
+  const entry = listAt(document, 'objects')[Number(/^objects\[(\d+)\]/.exec(path)?.[1])];
+  const kind =
+    entry?.kind ??
+    (path.startsWith('hosting.pdb') ? 'PodDisruptionBudget' : /^patches\.(\w+)/.exec(path)?.[1]);
+  const ofKind = members.filter(({ object }) => object.kind === kind);
+  return (
+    ofKind.find(({ object }) => object.metadata.name === textAt(entry, 'metadata', 'name')) ??
+    ofKind[0] ??
+    members[0]
+  );
+}
+
+function clusterNote(names: readonly string[], isNew: boolean): string[] {
+  if (isNew)
+    return [
+      `The config had no cluster, so it now has one called ${quote(FIRST_CLUSTER)}. --cluster gives another name.`,
+    ];
+  if (names.length < 2) return [];
+  return [
+    `No --cluster was given, so this runs on ${listOf(names)}. Where it does not run today, it will be created; narrow "clusters" if it should not.`,
+  ];
+}
+
+function namespaceNote(manifests: readonly Manifest[]): string[] {
+  const placed = manifests.filter(
+    ({ object, namedNamespace }) => !namedNamespace && object.metadata.namespace,
+  );
+  if (placed.length === 0) return [];
+  return [
+    `${count(placed.length, 'object')} named no namespace and went to "default". If the app runs elsewhere, import with --namespace instead.`,
+  ];
+}

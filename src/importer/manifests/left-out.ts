@@ -1,0 +1,90 @@
+import { typeOf } from '../../diff/shapes';
+import type { KubeObject } from '../../values/object';
+import { hasOnly, listAt, mapAt, textAt } from '../values';
+import { isLive, withoutStatus } from './live';
+
+export const HELM_HOOK = 'helm.sh/hook';
+
+const KEPT_BY_CLUSTER = 'the cluster makes these itself';
+
+const RUNTIME_TYPES = new Set([
+  '/ComponentStatus',
+  '/Event',
+  '/Node',
+  'apps/ControllerRevision',
+  'coordination.k8s.io/Lease',
+  'events.k8s.io/Event',
+  'metrics.k8s.io/NodeMetrics',
+  'metrics.k8s.io/PodMetrics',
+]);
+
+/** Tells why an object of the input does not belong in Git, if it does not. */
+export function leftOutReasons(all: readonly KubeObject[]): (object: KubeObject) => string | undefined {
+  const inNamespace = ({ metadata }: KubeObject, name: string): string => `${metadata.namespace}/${name}`;
+  const ofType = (type: string): KubeObject[] => all.filter((object) => typeOf(object) === type);
+  const claimStems = new Set(
+    ofType('apps/StatefulSet').flatMap((set) =>
+      listAt(set, 'spec', 'volumeClaimTemplates').map((claim) =>
+        inNamespace(set, `${textAt(claim, 'metadata', 'name')}-${set.metadata.name}`),
+      ),
+    ),
+  );
+  const selecting = new Set(
+    ofType('/Service')
+      .filter((service) => mapAt(service, 'spec').selector)
+      .map((service) => inNamespace(service, service.metadata.name)),
+  );
+
+  function isMadeByCluster(object: KubeObject): boolean {
+    const { name, namespace } = object.metadata;
+    const mark = (part: string, key: string): string | undefined => textAt(object, 'metadata', part, key);
+    switch (typeOf(object)) {
+      case '/ConfigMap':
+        return name === 'kube-root-ca.crt' || name === 'istio-ca-root-cert';
+      case '/Namespace':
+        return (
+          /^(default|kube-.*)$/.test(name) &&
+          hasOnly(mapAt(object, 'metadata', 'labels'), 'kubernetes.io/metadata.name')
+        );
+      case '/Service':
+        return name === 'kubernetes' && namespace === 'default';
+      case '/ServiceAccount':
+        return name === 'default' && isBare(object);
+      case '/Endpoints':
+        return (
+          selecting.has(inNamespace(object, name)) ||
+          mark('labels', 'endpoints.kubernetes.io/managed-by') !== undefined ||
+          (name === 'kubernetes' && namespace === 'default')
+        );
+      case 'discovery.k8s.io/EndpointSlice':
+        return name === 'kubernetes' && namespace === 'default';
+      case '/PersistentVolumeClaim':
+        return /-\d+$/.test(name) && claimStems.has(inNamespace(object, name.replace(/-\d+$/, '')));
+      case '/PersistentVolume':
+        return mark('annotations', 'pv.kubernetes.io/provisioned-by') !== undefined;
+      default:
+        return (
+          RUNTIME_TYPES.has(typeOf(object)) || mark('labels', 'kubernetes.io/bootstrapping') !== undefined
+        );
+    }
+  }
+
+  return (object) => {
+    if (typeOf(object) === '/Secret') return 'Secrets do not belong in Git; keep creating them another way';
+    if (listAt(object, 'metadata', 'ownerReferences').length > 0) return 'made by the object that owns them';
+    if (isLive(object) && isMadeByCluster(object)) return KEPT_BY_CLUSTER;
+    const hook = textAt(object, 'metadata', 'annotations', HELM_HOOK);
+    if (hook !== undefined && !/install|upgrade/.test(hook)) {
+      return 'Helm test, delete or rollback hooks, which a sync would run at once';
+    }
+    return undefined;
+  };
+}
+
+function isBare(account: KubeObject): boolean {
+  const written = withoutStatus(account);
+  return (
+    hasOnly(written, 'apiVersion', 'kind', 'metadata', 'secrets') &&
+    hasOnly(mapAt(written, 'metadata'), 'name', 'namespace')
+  );
+}

@@ -1,0 +1,55 @@
+import { deepEqual, type JsonObject } from '../../values/json';
+import type { KubeObject } from '../../values/object';
+import { nonEmpty, hasOnly, listAt, mapAt } from '../values';
+
+/** `ports` are the container's. Where the Service does not offer each of them under its name, a patch lists its own. */
+export function serviceFields(service: KubeObject, ports: readonly JsonObject[]): JsonObject {
+  const { type, clusterIP } = mapAt(service, 'spec');
+  const offered = listAt(service, 'spec', 'ports');
+  const mirrors = (port: JsonObject, index: number): boolean => {
+    const other = offered[index] ?? {};
+    return (
+      hasOnly(other, 'name', 'port', 'protocol', 'targetPort') &&
+      (other.targetPort ?? other.port) === port.port &&
+      (other.protocol ?? 'TCP') === (port.protocol ?? 'TCP') &&
+      (other.name || undefined) === port.name
+    );
+  };
+  const withServicePort = (port: JsonObject, index: number): JsonObject => {
+    const servicePort = offered[index]?.port;
+    return servicePort === port.port ? port : { ...port, servicePort };
+  };
+  return {
+    ports: offered.length === ports.length && ports.every(mirrors) ? ports.map(withServicePort) : [...ports],
+    service: clusterIP === 'None' ? 'Headless' : type === 'ClusterIP' ? undefined : type,
+  };
+}
+
+/** The `ingress` field, for an Ingress that sends one host and prefix to a port that `ports` gives the Service. */
+export function ingressField(
+  ingress: KubeObject,
+  name: string,
+  ports: readonly JsonObject[],
+): JsonObject | undefined {
+  const { ingressClassName: className, ...spec } = mapAt(ingress, 'spec');
+  const { host } = mapAt(spec, 'rules', 0);
+  const { path, backend } = mapAt(spec, 'rules', 0, 'http', 'paths', 0);
+  const { secretName: tlsSecret } = mapAt(spec, 'tls', 0);
+  const port = mapAt(backend, 'service', 'port');
+  const index = ports.findIndex((each) =>
+    port.name === undefined ? (each.servicePort ?? each.port) === port.number : each.name === port.name,
+  );
+  const plain = {
+    rules: [{ host, http: { paths: [{ path, pathType: 'Prefix', backend: { service: { name, port } } }] } }],
+    tls: tlsSecret && [{ hosts: [host], secretName: tlsSecret }],
+  };
+  if (host === undefined || index < 0 || !deepEqual(spec, plain)) return undefined;
+  return nonEmpty({
+    host,
+    path: path === '/' ? undefined : path,
+    port: port.name ?? (index === 0 ? undefined : port.number),
+    className,
+    tlsSecret,
+    annotations: ingress.metadata.annotations,
+  });
+}

@@ -1,0 +1,108 @@
+/** What the user should know or decide, beyond the files themselves. */
+import { count, listOf } from '../../diagnostics/words';
+import { handoverSteps } from '../../diff/remedies';
+import type { ClusterConfig } from '../../model/cluster';
+import { deepEqual, getIn, isEmpty, type JsonObject } from '../../values/json';
+import { configText } from '../config-text';
+import { groupBy, listAt, mapAt, textAt } from '../values';
+import type { Draft } from './documents';
+import { membersOf, podTemplateOf } from './group';
+import { HELM_HOOK } from './left-out';
+import { placementOf } from './pools';
+import { nameOf, type Manifest } from './read';
+import { isScaler } from './replicas';
+
+const MOST_NAMED = 5;
+
+export function notesOn(drafts: readonly Draft[], clusters: readonly ClusterConfig[]): string[] {
+  return [
+    ...drafts.flatMap(({ group: { workload }, fit }) =>
+      workload && fit && 'reason' in fit
+        ? `${nameOf(workload.object)} is in a Bundle, because ${fit.reason}.`
+        : [],
+    ),
+    ...about(
+      drafts.filter(({ fit }) => fit && 'shielded' in fit && fit.shielded).map(({ id }) => id),
+      (names) =>
+        `Cluster defaults would have changed ${names}, so they are cleared there. To take a default, delete its null or "$patch: delete".`,
+    ),
+    ...about(
+      drafts.filter(({ group }) => group.replicasAssumed).map(({ id }) => id),
+      (names) =>
+        `The input gives no replica count for ${names}, so the output has Kubernetes' default, 1. If more are running, set the count before you sync.`,
+    ),
+    ...drafts.flatMap(replicasBesideScaler),
+    ...about(
+      drafts.flatMap(({ group }) => membersOf(group).filter(isHelmHook)).map(({ object }) => nameOf(object)),
+      (names) =>
+        `Helm install or upgrade hooks were kept: ${names}. Argo CD runs them as hooks; Flux applies them like any other object.`,
+    ),
+    ...poolSuggestions(drafts, clusters),
+  ];
+}
+
+/** `a, b and c`, cut short if there are many. */
+function about(names: readonly string[], sentence: (names: string) => string): string[] {
+  const rest = names.length - MOST_NAMED;
+  return names.length === 0
+    ? []
+    : [sentence(listOf(rest > 1 ? [...names.slice(0, MOST_NAMED), `${rest} more`] : names))];
+}
+
+function isHelmHook({ object }: Manifest): boolean {
+  return textAt(object, 'metadata', 'annotations', HELM_HOOK) !== undefined;
+}
+
+function replicasBesideScaler({ group: { workload, others } }: Draft): string[] {
+  const replicas = getIn(workload?.object, ['spec', 'replicas']);
+  if (!workload || typeof replicas !== 'number' || !others.some(({ object }) => isScaler(object))) return [];
+  return [
+    `${nameOf(workload.object)} sets replicas beside its autoscaler, so each sync resets the count. ` +
+      'That was kept, because the sync that drops it scales to 1. Delete it in a change of its own.\n' +
+      handoverSteps(workload.object, replicas),
+  ];
+}
+
+function poolSuggestions(drafts: readonly Draft[], clusters: readonly ClusterConfig[]): string[] {
+  const unpooled = drafts.flatMap(({ kind, id, document, group: { workload } }) => {
+    if (kind !== 'Resource' || !workload || getIn(document, ['hosting', 'nodePool'])) return [];
+    const placement = placementOf(mapAt(podTemplateOf(workload.object), 'spec'));
+    return isEmpty(placement) ? [] : [{ id, placement }];
+  });
+  return [...groupBy(unpooled, ({ placement }) => keyOf(placement)).values()].flatMap((users) => {
+    const [{ placement }] = users;
+    const ids = users.map(({ id }) => id);
+    const near = clusters
+      .flatMap(({ nodePools }) => nodePools ?? [])
+      .find(({ nodeSelector }) => !isEmpty(nodeSelector) && deepEqual(nodeSelector, placement.nodeSelector));
+    if (near && !deepEqual(placementOf(near), placement)) {
+      return about(
+        ids,
+        (names) =>
+          `The pool ${near.name} has the nodeSelector of ${names}, but not the same tolerations as written. Setting hosting.nodePool would roll the pods once.`,
+      );
+    }
+    if (users.length < 2) return [];
+    const name = near?.name ?? suggestedName(placement);
+    const pool = configText({ nodePools: [{ name, ...placement }] })
+      .trimEnd()
+      .replace(/^/gm, '  ');
+    return about(
+      ids,
+      (names) =>
+        `${count(ids.length, 'resource')} share a placement: ${names}. Give each of their clusters this pool, and they can say "hosting.nodePool: ${name}" instead, with no restart.\n${pool}`,
+    );
+  });
+}
+
+function keyOf(placement: JsonObject): string {
+  const maps = [mapAt(placement, 'nodeSelector'), ...listAt(placement, 'tolerations')];
+  return JSON.stringify(maps.map((map) => Object.entries(map).sort()));
+}
+
+/** A value such as `gpu`, or else the key of a flag such as `example.com/spot: "true"`. */
+function suggestedName(placement: JsonObject): string {
+  const { key, value } = mapAt(placement, 'tolerations', 0);
+  const [label, text] = Object.entries(mapAt(placement, 'nodeSelector')).at(-1) ?? [key, value];
+  return text && text !== 'true' ? String(text) : String(label || 'any').replace(/.*\//, '');
+}

@@ -1,0 +1,162 @@
+/** A pod template as Resource fields. What has no field of Berth's own stays in `container` and `pod`, as written. */
+import type { ClusterConfig } from '../../model/cluster';
+import { NAME_LABEL } from '../../model/derived';
+import { ENV_SOURCES } from '../../model/env';
+import { deepEqual, getIn, isObject, own, type JsonObject } from '../../values/json';
+import { envNameProblem } from '../../values/names';
+import type { KubeObject } from '../../values/object';
+import { nonEmpty, filterKeys, hasOnly, listAt, mapAt, omit, textAt } from '../values';
+import { commonPoolFor } from './pools';
+
+const SPREAD_KEYS = { 'topology.kubernetes.io/zone': 'zone', 'kubernetes.io/hostname': 'node' };
+
+export interface PodOptions {
+  readonly clusters: readonly ClusterConfig[];
+  /** Leaves out the short forms that a cluster's defaults can mix with. */
+  readonly literal: boolean;
+}
+
+export function podFields(deployment: KubeObject, { clusters, literal }: PodOptions): JsonObject {
+  const { name } = deployment.metadata;
+  const template = mapAt(deployment, 'spec', 'template');
+  const pod = mapAt(template, 'spec');
+  const containers = listAt(pod, 'containers');
+  const main = mainContainer(deployment, containers);
+  const labels = mapAt(template, 'metadata', 'labels');
+  // With only matchExpressions, any labels do: a patch replaces the selector.
+  const selector = mapAt(
+    nonEmpty({ matchLabels: labels, ...nonEmpty(mapAt(deployment, 'spec', 'selector')) }),
+    'matchLabels',
+  );
+
+  const env = literal ? undefined : envField(listAt(main, 'env'));
+  const ports = portsField(listAt(main, 'ports'));
+  const nodePool = commonPoolFor(pod, clusters);
+  const spread = spreadField(listAt(pod, 'topologySpreadConstraints'), selector);
+  const restricted = !literal && isRestricted(pod);
+  const { cpu, memory, ...requests } = mapAt(main, 'resources', 'requests');
+  const {
+    name: containerName,
+    image,
+    command,
+    args,
+    readinessProbe,
+    livenessProbe,
+    startupProbe,
+    ...rest
+  } = main;
+
+  return nonEmpty({
+    image,
+    command,
+    args,
+    env,
+    ports,
+    healthCheck: nonEmpty({ readiness: readinessProbe, liveness: livenessProbe, startup: startupProbe }),
+    hosting: nonEmpty({ cpu, memory, limits: mapAt(main, 'resources', 'limits'), nodePool, spread }),
+    selector: deepEqual(selector, { [NAME_LABEL]: name }) ? undefined : selector,
+    podLabels: filterKeys(labels, (key) => !Object.hasOwn(selector, key)),
+    podAnnotations: mapAt(template, 'metadata', 'annotations'),
+    security: restricted ? 'restricted' : undefined,
+    container: withoutEmpty(
+      {
+        name: containerName === name ? undefined : containerName,
+        ...rest,
+        ...(env && { env: undefined }),
+        ...(ports && { ports: undefined }),
+        ...(restricted && { securityContext: beyondRestricted(main) }),
+        resources: nonEmpty({ ...omit(mapAt(main, 'resources'), 'limits'), requests }),
+      },
+      'resources',
+    ),
+    pod: withoutEmpty(
+      {
+        ...pod,
+        ...(nodePool !== undefined && { nodeSelector: undefined, tolerations: undefined }),
+        ...(spread && { topologySpreadConstraints: undefined }),
+        ...(restricted && {
+          securityContext: omit(mapAt(pod, 'securityContext'), 'runAsNonRoot', 'seccompProfile'),
+        }),
+        // The main container comes first unless the list names it.
+        containers:
+          main === containers[0]
+            ? containers.slice(1)
+            : containers.map((each) => (each === main ? { name: containerName } : each)),
+      },
+      'nodeSelector',
+      'securityContext',
+    ),
+  });
+}
+
+function mainContainer(deployment: KubeObject, containers: readonly JsonObject[]): JsonObject {
+  const metadata = mapAt(deployment, 'spec', 'template', 'metadata');
+  const names = [
+    textAt(metadata, 'annotations', 'kubectl.kubernetes.io/default-container'),
+    deployment.metadata.name,
+    textAt(metadata, 'labels', NAME_LABEL),
+    textAt(metadata, 'labels', 'app'),
+  ];
+  return names.flatMap((name) => containers.filter((each) => each.name === name))[0] ?? containers[0] ?? {};
+}
+
+/** Drops empty lists, and those empty maps that the server reads as absent. Others, such as `affinity: {}`, count. */
+function withoutEmpty(map: JsonObject, ...sameAsAbsent: readonly string[]): JsonObject {
+  return filterKeys(map, (key, value) => !deepEqual(value, sameAsAbsent.includes(key) ? {} : []));
+}
+
+/** A map cannot hold a name twice, and the later entry may refer to the earlier. */
+function envField(entries: readonly JsonObject[]): JsonObject | undefined {
+  const env: JsonObject = {};
+  for (const { name, value, valueFrom } of entries) {
+    if (typeof name !== 'string' || name === '__proto__' || envNameProblem(name)) return undefined;
+    if (Object.hasOwn(env, name) || (isObject(valueFrom) && !hasOnly(valueFrom, ...ENV_SOURCES)))
+      return undefined;
+    env[name] = valueFrom ?? value ?? '';
+  }
+  return env;
+}
+
+function portsField(ports: readonly JsonObject[]): JsonObject[] | undefined {
+  const distinct = new Set(
+    ports.map(({ containerPort, protocol }) => `${containerPort}/${protocol ?? 'TCP'}`),
+  );
+  const fit = ports.every((port) => hasOnly(port, 'containerPort', 'name', 'protocol'));
+  if (!fit || distinct.size < ports.length) return undefined;
+  return ports.map(({ containerPort, name, protocol }) => ({
+    port: containerPort,
+    name: name || undefined,
+    protocol,
+  }));
+}
+
+function spreadField(constraints: readonly JsonObject[], matchLabels: JsonObject): string[] | undefined {
+  const usual = { maxSkew: 1, whenUnsatisfiable: 'ScheduleAnyway', labelSelector: { matchLabels } };
+  const words = constraints.flatMap(({ topologyKey, ...rest }) =>
+    deepEqual(rest, usual) ? (own(SPREAD_KEYS, String(topologyKey)) ?? []) : [],
+  );
+  return words.length === constraints.length ? words : undefined;
+}
+
+function isRestricted(pod: JsonObject): boolean {
+  const { runAsNonRoot, seccompProfile } = mapAt(pod, 'securityContext');
+  return (
+    runAsNonRoot === true &&
+    deepEqual(seccompProfile, { type: 'RuntimeDefault' }) &&
+    [...listAt(pod, 'containers'), ...listAt(pod, 'initContainers')].every(
+      ({ securityContext }) =>
+        getIn(securityContext, ['allowPrivilegeEscalation']) === false &&
+        deepEqual(getIn(securityContext, ['capabilities', 'drop']), ['ALL']),
+    )
+  );
+}
+
+function beyondRestricted(container: JsonObject): JsonObject | undefined {
+  const context = omit(mapAt(container, 'securityContext'), 'allowPrivilegeEscalation');
+  const rest = {
+    ...context,
+    capabilities: undefined,
+    ...nonEmpty({ capabilities: omit(mapAt(context, 'capabilities'), 'drop') }),
+  };
+  return deepEqual(rest, {}) ? undefined : rest;
+}

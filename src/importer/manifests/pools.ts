@@ -1,0 +1,25 @@
+import type { ClusterConfig, NodePool } from '../../model/cluster';
+import { deepEqual, isEmpty, type JsonObject } from '../../values/json';
+import { nonEmpty, listAt, mapAt } from '../values';
+
+/** A pod's `nodeSelector` and `tolerations`, or a pool's. */
+export function placementOf(podOrPool: JsonObject | NodePool): JsonObject {
+  return nonEmpty({
+    nodeSelector: mapAt(podOrPool, 'nodeSelector'),
+    tolerations: listAt(podOrPool, 'tolerations'),
+  });
+}
+
+/** The pool that gives a pod the placement it has, in order and spelling too: any other would restart it. */
+export function poolFor(pod: JsonObject, { nodePools = [] }: ClusterConfig): string | undefined {
+  const placement = placementOf(pod);
+  return isEmpty(placement)
+    ? undefined
+    : nodePools.find((pool) => deepEqual(placementOf(pool), placement))?.name;
+}
+
+/** The same, if it has one name on all of `clusters`. */
+export function commonPoolFor(pod: JsonObject, clusters: readonly ClusterConfig[]): string | undefined {
+  const names = new Set(clusters.map((cluster) => poolFor(pod, cluster)));
+  return names.size === 1 ? [...names][0] : undefined;
+}

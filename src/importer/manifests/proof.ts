@@ -1,0 +1,52 @@
+import type { ClusterBuild } from '../../constructs/unit';
+import { describeDifference } from '../../diff/compare';
+import { restartsPods } from '../../diff/restarts';
+import { identityOf } from '../../values/object';
+import { differencesFrom } from './compare';
+import { inventoryOf } from './existing';
+import { membersOf, type Group } from './group';
+import { nameOf } from './read';
+
+export interface Change {
+  readonly cluster: string;
+  readonly object: string;
+  readonly restartsPods: boolean;
+  readonly differences: readonly string[];
+}
+
+export interface Proof {
+  readonly changes: readonly Change[];
+  /** Objects that the new config brings, and the input does not have. */
+  readonly additions: readonly string[];
+}
+
+/** Compares the input with what the whole pipeline makes of the new config's text, extend.js included. */
+export function prove(
+  groups: readonly Group[],
+  before: readonly ClusterBuild[],
+  after: readonly ClusterBuild[],
+): Proof {
+  const changes: Change[] = [];
+  const additions = new Set<string>();
+  for (const build of after) {
+    const cluster = build.cluster.name;
+    const output = new Map(inventoryOf(build));
+    for (const group of groups) {
+      for (const { object: input } of membersOf(group)) {
+        const made = output.get(identityOf(input))?.object;
+        output.delete(identityOf(input));
+        const differences = made
+          ? differencesFrom(input, made, group.name).map(describeDifference)
+          : ['not in the output'];
+        const restarts = made !== undefined && restartsPods(input, made);
+        if (differences.length > 0 || restarts) {
+          changes.push({ cluster, object: nameOf(input), restartsPods: restarts, differences });
+        }
+      }
+    }
+    const earlier = before.find((other) => other.cluster.name === cluster);
+    const known = earlier && inventoryOf(earlier);
+    for (const [identity, { object }] of output) if (!known?.has(identity)) additions.add(nameOf(object));
+  }
+  return { changes, additions: [...additions] };
+}

@@ -1,0 +1,153 @@
+import { Failure } from '../../diagnostics/failure';
+import { findingFrom, type Finding, type Problem } from '../../diagnostics/finding';
+import { below, formatPlace, type Place } from '../../diagnostics/place';
+import { typeOf } from '../../diff/shapes';
+import { conformObject } from '../../kubernetes/conform';
+import { isNamespaced } from '../../kubernetes/kinds';
+import { validateObject } from '../../kubernetes/validate';
+import { deepEqual, isObject, type Json, type JsonObject } from '../../values/json';
+import { groupOf, identityOf, type KubeObject } from '../../values/object';
+import { asText } from '../../values/raw';
+import { readInput, refusal, type Input, type Item, type LeftOut } from '../input';
+import { nonEmpty, mapAt, omit, textAt } from '../values';
+import { toAutoscalingV2 } from './autoscaler';
+import { leftOutReasons } from './left-out';
+import { isLive, lastApplied, withoutServerValues, withoutStatus } from './live';
+
+/** An object to import: checked, in its namespace, and without what a server added to it. */
+export interface Manifest {
+  readonly object: KubeObject;
+  readonly place: Place;
+  /** Whether it was read from a cluster. */
+  readonly live: boolean;
+  /** For one that was: what `kubectl apply` last sent, if it left a record. */
+  readonly applied?: JsonObject;
+  readonly namedNamespace: boolean;
+}
+
+/** Names an object in the report. */
+export function nameOf({ kind, metadata: { name, namespace } }: KubeObject): string {
+  return `${kind} ${namespace === undefined ? '' : `${namespace}/`}${name}`;
+}
+
+/** `namespace` is for objects that name none. */
+export function readManifests(
+  input: Input,
+  namespace: string,
+): { manifests: Manifest[]; leftOut: LeftOut[] } {
+  const { items, leftOut } = readInput(input);
+  const findings: Finding[] = [];
+  const candidates = items.flatMap((item) => asCandidate(item, leftOut, findings) ?? []);
+  const objects = candidates.map(({ object }) => object);
+  const isClusterScoped = scopeOf(objects);
+  const placed = candidates.map((candidate) => {
+    const { object } = candidate;
+    const given = asText(object.metadata.namespace) || namespace;
+    const metadata = { ...object.metadata, namespace: isClusterScoped(object) ? undefined : given };
+    return { ...candidate, object: { ...object, metadata } as KubeObject };
+  });
+
+  const reasonFor = leftOutReasons(placed.map(({ object }) => object));
+  const manifests = new Map<string, Manifest>();
+  for (const candidate of placed) {
+    const reason = reasonFor(candidate.object);
+    if (reason !== undefined) leftOut.push({ what: nameOf(candidate.object), reason });
+    const manifest = reason === undefined ? clean(candidate, findings) : undefined;
+    if (!manifest) continue;
+    const earlier = manifests.get(identityOf(manifest.object));
+    if (!earlier) manifests.set(identityOf(manifest.object), manifest);
+    else if (!deepEqual(earlier.object, manifest.object)) findings.push(duplicate(manifest, earlier));
+  }
+  if (findings.length > 0) throw refusal('The input has errors.', findings);
+  if (manifests.size === 0) {
+    const hint = leftOut.map(({ what, reason }) => `Left out ${what}: ${reason}.`).join('\n');
+    throw new Failure(
+      'The input holds no Kubernetes object to import. Nothing was written.',
+      hint || undefined,
+    );
+  }
+  return { manifests: [...manifests.values()], leftOut };
+}
+
+/** Folders hold values files and the like. What looks like half an object is a mistake, and is not passed over. */
+function asCandidate({ value, place }: Item, leftOut: LeftOut[], findings: Finding[]): Manifest | undefined {
+  const map = isObject(value) ? value : {};
+  const lacks = ['apiVersion', 'kind'].filter((key) => typeof map[key] !== 'string');
+  const name = asText(mapAt(map, 'metadata').name);
+  if (lacks.length === 2 || (lacks.length === 1 && map.metadata === undefined)) {
+    leftOut.push({ what: formatPlace(place), reason: 'not a Kubernetes object' });
+  } else if (lacks.length === 0 && /^(kustomize\.config\.k8s\.io|skaffold)\//.test(String(map.apiVersion))) {
+    leftOut.push({ what: formatPlace(place), reason: 'settings of another tool' });
+  } else if (lacks.length === 0 && typeof name === 'string' && name !== '') {
+    const object = { ...map, metadata: { ...mapAt(map, 'metadata'), name } } as KubeObject;
+    return {
+      object,
+      place,
+      live: isLive(object),
+      applied: lastApplied(object),
+      namedNamespace: Boolean(object.metadata.namespace),
+    };
+  } else {
+    findings.push({
+      code: 'invalid-value',
+      place: lacks.length > 0 ? place : below(place, 'metadata'),
+      message: `This object has no ${lacks[0] ?? 'metadata.name'}.`,
+      hint: 'A sync needs the apiVersion, kind and name of each object. If this is a patch, import what it is built into.',
+    });
+  }
+  return undefined;
+}
+
+function scopeOf(objects: readonly KubeObject[]): (object: KubeObject) => boolean {
+  const defined = new Set(
+    objects
+      .filter((object) => typeOf(object) === 'apiextensions.k8s.io/CustomResourceDefinition')
+      .filter((definition) => textAt(definition, 'spec', 'scope') === 'Cluster')
+      .map(
+        (definition) =>
+          `${textAt(definition, 'spec', 'group')}/${textAt(definition, 'spec', 'names', 'kind')}`,
+      ),
+  );
+  return (object) => isNamespaced(object.apiVersion, object.kind) === false || defined.has(typeOf(object));
+}
+
+function clean(manifest: Manifest, findings: Finding[]): Manifest | undefined {
+  const { object: raw, place, live, applied } = manifest;
+  const problems: Problem[] = [];
+  const conformed = withoutNulls(conformObject(withoutStatus(raw), problems) as KubeObject);
+  const object = toAutoscalingV2(live ? withoutServerValues(conformed, applied) : conformed);
+  if (problems.length === 0) problems.push(...validateObject(object));
+  findings.push(...problems.map((problem) => findingFrom(problem, place)));
+  return problems.length === 0 ? { ...manifest, object } : undefined;
+}
+
+/** Templates leave keys with no value, which Kubernetes' own types read as absent. A custom resource may mean them. */
+function withoutNulls(object: KubeObject): KubeObject {
+  const strip = (value: Json): Json => {
+    if (Array.isArray(value)) return value.map(strip);
+    if (!isObject(value)) return value;
+    return Object.fromEntries(
+      Object.entries(value).flatMap(([key, each]) => (each == null ? [] : [[key, strip(each)]])),
+    );
+  };
+  const { apiVersion, kind } = object;
+  const isBuiltIn =
+    isNamespaced(apiVersion, kind) !== undefined && /^[^.]*$|\.k8s\.io$/.test(groupOf(apiVersion));
+  const { name, namespace, ...metadata } = strip(object.metadata) as JsonObject;
+  const body = omit(object, 'apiVersion', 'kind', 'metadata');
+  return {
+    apiVersion,
+    kind,
+    metadata: nonEmpty({ name, namespace, ...metadata }),
+    ...(isBuiltIn && kind !== 'CustomResourceDefinition' ? (strip(body) as JsonObject) : body),
+  } as KubeObject;
+}
+
+function duplicate({ object, place }: Manifest, earlier: Manifest): Finding {
+  return {
+    code: 'duplicate',
+    place: below(place, 'metadata', 'name'),
+    message: `${nameOf(object)} is also at ${formatPlace(earlier.place)}, with other content.`,
+    hint: 'Import one environment at a time. For a base and its overlays, import the output of "kustomize build".',
+  };
+}

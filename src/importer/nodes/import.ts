@@ -1,0 +1,79 @@
+import { editDocument } from '../../config/edit/document';
+import { encodeText } from '../../config/source/encoding';
+import { Failure } from '../../diagnostics/failure';
+import type { Diagnostic } from '../../diagnostics/finding';
+import { writeFileAtomically } from '../../output/atomic';
+import { withLock } from '../../output/lock';
+import type { Project } from '../../project/project';
+import { configText } from '../config-text';
+import { DraftConfig } from '../draft-config';
+import type { Input } from '../input';
+import { mapAt } from '../values';
+import { groupNodes, POOL_LABELS } from './groups';
+import { mergePools, type PoolOutcome } from './pools';
+import { readNodes } from './read';
+
+export interface NodeOptions {
+  readonly cluster: string;
+  /** The node label that names pools. @default those of the clouds */
+  readonly by?: string;
+  readonly dryRun?: boolean;
+}
+
+export interface NodeImport {
+  readonly file: string;
+  readonly action: 'created' | 'updated' | 'unchanged';
+  readonly pools: readonly PoolOutcome[];
+  /** Nodes without a pool label. */
+  readonly ungrouped: readonly string[];
+  /** What the checks say now that they know the nodes. The facts are true, so they are written all the same. */
+  readonly diagnostics: readonly Diagnostic[];
+}
+
+export async function importNodes(project: Project, input: Input, options: NodeOptions): Promise<NodeImport> {
+  const { cluster: name, by, dryRun } = options;
+  const nodes = readNodes(input);
+  const { groups, ungrouped } = groupNodes(nodes, by === undefined ? POOL_LABELS : [by]);
+  if (groups.length === 0) {
+    const labels = [...new Set(nodes.flatMap((node) => Object.keys(node.labels)))].sort();
+    throw new Failure(
+      `No node has ${by === undefined ? 'a pool label of GKE, EKS, AKS or Karpenter' : `the label ${by}`}. Nothing was written.`,
+      `Name the label that tells the pools apart with --by. The nodes have: ${labels.join(', ') || 'none'}.`,
+    );
+  }
+
+  const work = (): NodeImport => {
+    const config = new DraftConfig({ ...project, clusters: [name] });
+    const declared = config.load().clusters.find(({ value }) => value.name === name);
+    const written = mapAt(declared?.document.value);
+    const known = (declared?.value.nodePools ?? []).map((pool, index) => ({
+      pool,
+      written: mapAt(written, 'nodePools', index),
+    }));
+    if (declared && declared.dropped.length > 0) config.build();
+    const pools = mergePools(known, groups, nodes);
+    const nodePools = pools.map((pool) => pool.written);
+    const isChanged = pools.some(({ outcome }) => outcome.action === 'added' || outcome.action === 'updated');
+
+    const file =
+      declared?.document.file ??
+      config.add('clusters', name, configText({ kind: 'Cluster', name, nodePools }));
+    if (declared && isChanged) {
+      const { path, encoding } = declared.document.source;
+      config.files.set(
+        path,
+        encodeText(editDocument(declared.document, { ...written, nodePools }), encoding),
+      );
+    }
+    const { diagnostics } = config.build();
+    if (!dryRun) for (const [path, bytes] of config.files) writeFileAtomically(path, bytes);
+    return {
+      file,
+      action: !declared ? 'created' : isChanged ? 'updated' : 'unchanged',
+      pools: pools.map(({ outcome }) => outcome),
+      ungrouped: ungrouped.map((node) => node.name),
+      diagnostics,
+    };
+  };
+  return dryRun ? work() : withLock(project.outDir, work);
+}

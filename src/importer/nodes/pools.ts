@@ -1,0 +1,153 @@
+import { count, listOf } from '../../diagnostics/words';
+import { tolerates } from '../../kubernetes/tolerations';
+import type { NodePool } from '../../model/cluster';
+import { deepEqual, isEmpty, own, type JsonObject } from '../../values/json';
+import { selects } from '../../values/selector';
+import { firstFree } from '../names';
+import { nonEmpty, listAt, mapAt } from '../values';
+import {
+  formatTaint,
+  hasMixedSizes,
+  largestAllocatable,
+  taintsOf,
+  type NodeFacts,
+  type NodeGroup,
+  type Taint,
+} from './groups';
+
+export interface PoolOutcome {
+  readonly name: string;
+  readonly action: 'added' | 'updated' | 'unchanged' | 'kept';
+  /** How many nodes of the input it was read from. */
+  readonly nodes: number;
+  readonly notes: readonly string[];
+}
+
+/** A pool of the cluster file: as Berth reads it, and as it is written, so that an edit keeps its spelling. */
+export interface KnownPool {
+  readonly pool: NodePool;
+  readonly written: JsonObject;
+}
+
+/** The cluster's pools after the import, those it had first. `nodes` are all nodes, grouped or not. */
+export function mergePools(
+  known: readonly KnownPool[],
+  groups: readonly NodeGroup[],
+  nodes: readonly NodeFacts[],
+): { written: JsonObject; outcome: PoolOutcome }[] {
+  const matches = known.map((each) => ({ ...each, group: groupSelectedBy(each.pool, groups, nodes) }));
+  const matched = new Set(matches.map(({ group }) => group));
+  const result = matches.map(({ pool, written, group }) => {
+    const source = group ?? groups.find((other) => !matched.has(other) && isNamesake(pool, other, nodes));
+    matched.add(source);
+    if (source) return updated({ pool, written }, source, group === undefined);
+    return {
+      written,
+      outcome: { name: pool.name, action: 'kept', nodes: 0, notes: [] } satisfies PoolOutcome,
+    };
+  });
+  const names = new Set(known.map(({ pool }) => pool.name));
+  for (const group of groups.filter((each) => !matched.has(each))) {
+    // A role label such as node-role.kubernetes.io/worker has no value.
+    const name = firstFree([group.value || group.label.replace(/.*\//, '')], (other) => names.has(other));
+    names.add(name);
+    result.push(added(name, group));
+  }
+  return result;
+}
+
+/** Users choose their own names and labels, so a pool is known by the nodes that it selects. */
+function groupSelectedBy(
+  { nodeSelector }: NodePool,
+  groups: readonly NodeGroup[],
+  nodes: readonly NodeFacts[],
+): NodeGroup | undefined {
+  if (isEmpty(nodeSelector)) return undefined;
+  const isSelected = (node: NodeFacts): boolean => selects({ matchLabels: nodeSelector }, node.labels);
+  const selected = nodes.filter(isSelected).length;
+  return groups.find((group) => group.nodes.length === selected && group.nodes.every(isSelected));
+}
+
+/** A pool with the group's name that is not busy describing other nodes. */
+function isNamesake(
+  { name, nodeSelector }: NodePool,
+  group: NodeGroup,
+  nodes: readonly NodeFacts[],
+): boolean {
+  const isIdle =
+    isEmpty(nodeSelector) || !nodes.some((node) => selects({ matchLabels: nodeSelector }, node.labels));
+  return name === group.value && isIdle;
+}
+
+function added(name: string, group: NodeGroup): { written: JsonObject; outcome: PoolOutcome } {
+  const taints = taintsOf(group).shared;
+  const written = nonEmpty({
+    name,
+    nodeSelector: { [group.label]: group.value },
+    tolerations: taints.map(tolerationFor),
+    nodes: nonEmpty({ allocatable: largestAllocatable(group), taints }),
+  });
+  return { written, outcome: { name, action: 'added', nodes: group.nodes.length, notes: notesOn(group) } };
+}
+
+/** Changes the facts. The selector and tolerations are stamped on pods, so they only gain what the pods need. */
+function updated(
+  { pool, written }: KnownPool,
+  group: NodeGroup,
+  byNameOnly: boolean,
+): { written: JsonObject; outcome: PoolOutcome } {
+  const taints = taintsOf(group).shared;
+  const untolerated = taints.filter(
+    (taint) =>
+      taint.effect !== 'PreferNoSchedule' && !pool.tolerations?.some((each) => tolerates(each, taint)),
+  );
+  const asWritten = mapAt(written, 'nodes');
+  const allocatable = Object.entries(largestAllocatable(group)).map(([name, amount]) => {
+    const isSame = own(pool.nodes?.allocatable, name) === amount;
+    return [name, isSame ? own(mapAt(asWritten, 'allocatable'), name) : amount];
+  });
+  const textsOf = (list: readonly Taint[]): string[] => list.map(formatTaint).sort();
+  const hasSameTaints = deepEqual(textsOf(pool.nodes?.taints ?? []), textsOf(taints));
+  const facts = {
+    ...asWritten,
+    ...(allocatable.length > 0 && { allocatable: Object.fromEntries(allocatable) as JsonObject }),
+    ...(!hasSameTaints && { taints: taints.length > 0 ? taints : undefined }),
+  };
+  const next = {
+    ...written,
+    ...(untolerated.length > 0 && {
+      tolerations: [...listAt(written, 'tolerations'), ...untolerated.map(tolerationFor)],
+    }),
+    ...(!deepEqual(facts, asWritten) && { nodes: facts }),
+  };
+
+  const notes = notesOn(group);
+  if (untolerated.length > 0) {
+    notes.push(
+      `It now tolerates ${listOf(untolerated.map(formatTaint))}, which rolls the pods on this pool.`,
+    );
+  }
+  if (byNameOnly) {
+    notes.push(
+      `Its nodeSelector was kept, but does not pick these nodes; ${group.label}: ${group.value} would.`,
+    );
+  }
+  const action = deepEqual(next, written) ? 'unchanged' : 'updated';
+  return { written: next, outcome: { name: pool.name, action, nodes: group.nodes.length, notes } };
+}
+
+function tolerationFor({ key, value, effect }: Taint): JsonObject {
+  return value ? { key, operator: 'Equal', value, effect } : { key, operator: 'Exists', effect };
+}
+
+function notesOn(group: NodeGroup): string[] {
+  const { partial } = taintsOf(group);
+  return [
+    ...(hasMixedSizes(group) ? ['Its nodes differ in size; allocatable holds the most that any has.'] : []),
+    ...(partial.length > 0
+      ? [
+          `Left out ${count(partial.length, 'taint')} that only some nodes have: ${listOf(partial.map(formatTaint))}.`,
+        ]
+      : []),
+  ];
+}
