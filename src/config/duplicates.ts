@@ -2,6 +2,8 @@ import type { Finding } from '../diagnostics/finding';
 import { below, formatPlace, type Place } from '../diagnostics/place';
 import { quote } from '../diagnostics/words';
 import { slugOf } from '../model/resource';
+import type { RoutingTableConfig } from '../model/routing-table';
+import type { Placed } from './documents';
 import type { Config } from './load';
 
 /** A finding for each item that has the name of an earlier one. */
@@ -25,7 +27,6 @@ export function duplicatesIn<T>(
 }
 
 export function duplicateNames({ clusters, resources, tables }: Config): Finding[] {
-  const nameOf = (item: { name: string }): string => item.name;
   return [
     duplicatesIn(
       clusters,
@@ -45,10 +46,16 @@ export function duplicateNames({ clusters, resources, tables }: Config): Finding
         below(place, 'nodePools', index, 'name'),
       ),
     ),
-    ...tables.map(({ value, place }) =>
-      duplicatesIn(value.runners ?? [], 'runner', nameOf, (_, index) =>
-        below(place, 'runners', index, 'name'),
-      ),
-    ),
+    ...tables.map(duplicateRunners),
   ].flat();
+}
+
+export function duplicateRunners({ value, place }: Placed<RoutingTableConfig>): Finding[] {
+  return duplicatesIn(value.runners ?? [], 'runner', nameOf, (_, index) =>
+    below(place, 'runners', index, 'name'),
+  );
+}
+
+function nameOf(item: { name: string }): string {
+  return item.name;
 }

@@ -4,6 +4,7 @@ import { didYouMean } from '../diagnostics/suggest';
 import { quote } from '../diagnostics/words';
 import type { ClusterTargets } from '../model/common';
 import { slugOf } from '../model/resource';
+import type { RoutingTableConfig } from '../model/routing-table';
 import { describeSelector } from '../values/selector';
 import { isDamaged, type Placed } from './documents';
 import type { Config } from './load';
@@ -64,21 +65,29 @@ export function referenceFindings(config: Config): Finding[] {
     }
   }
   const slugs = new Set(config.resources.map(({ value }) => slugOf(value)));
-  for (const { value, place } of config.tables) {
-    value.tasks?.forEach((task, index) => checkTargets(task.clusters, below(place, 'tasks', index)));
-    value.runners?.forEach(({ resource }, index) => {
-      if (resource === undefined || slugs.has(resource)) return;
-      const hint =
-        didYouMean(resource, slugs) ?? "Give a resource's slug, which is its name unless it sets one.";
-      unknown(
-        below(place, 'runners', index, 'resource'),
-        resource,
-        `There is no resource ${quote(resource)}.`,
-        hint,
-      );
-    });
+  for (const table of config.tables) {
+    table.value.tasks?.forEach((task, index) =>
+      checkTargets(task.clusters, below(table.place, 'tasks', index)),
+    );
+    findings.push(...unknownRunnerResources(table, slugs, config.mayBeLost));
   }
   return findings;
+}
+
+export function unknownRunnerResources(
+  { value, place }: Placed<RoutingTableConfig>,
+  slugs: ReadonlySet<string>,
+  mayBeLost?: Config['mayBeLost'],
+): Finding[] {
+  return (value.runners ?? []).flatMap(({ resource }, index): Finding | [] => {
+    if (resource === undefined || slugs.has(resource) || mayBeLost?.(resource)) return [];
+    return {
+      code: 'unknown-reference',
+      place: below(place, 'runners', index, 'resource'),
+      message: `There is no resource ${quote(resource)}.`,
+      hint: didYouMean(resource, slugs) ?? "Give a resource's slug, which is its name unless it sets one.",
+    };
+  });
 }
 
 /** Such a document is built nowhere, since any guess could be wrong. */

@@ -25,10 +25,15 @@ function formatOne(diagnostic: Diagnostic, colors: Colors): string {
   return [
     `${colors.bold(location)} ${paint(severity)} ${code}`,
     indent(message),
-    // The line of a secret would put its value in the CI log.
-    ...(span && code !== 'secret-in-git' ? excerpt(span, paint, colors) : []),
+    ...(span && !mayShowSecret(diagnostic) ? excerpt(span, paint, colors) : []),
     ...(hint ? [indent(hint)] : []),
   ].join('\n');
+}
+
+/** An excerpt of such a line would put the value in the CI log. */
+function mayShowSecret({ code, path, span }: Diagnostic): boolean {
+  const isData = /(^|\.)objects\[\d+\]\.(data|stringData)\b/.test(path);
+  return code === 'secret-in-git' || isData || /\b(data|stringData)"?:\s*\{/.test(span?.lineText ?? '');
 }
 
 function indent(text: string): string {

@@ -26,10 +26,13 @@ export function compareText(a: string, b: string): number {
   return a < b ? -1 : a > b ? 1 : 0;
 }
 
-/** Shows control characters as escapes, so that users' text cannot drive a terminal. Keeps line feeds and tabs. */
+/**
+ * Escapes what would let users' text drive a terminal or a CI job: control characters other than line feed
+ * and tab, and the `::` and `##[` by which GitHub Actions knows a command in its log.
+ */
 export function printable(text: string): string {
   return text.replace(
-    /[^\P{Cc}\n\t]|[\u2028-\u202e\u2066-\u2069]/gu,
+    /[^\P{Cc}\n\t]|[\u2028-\u202e\u2066-\u2069]|:(?=:)(?<=^[ \t]*:)|(?<=#)#(?=\[)/gmu,
     (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`,
   );
 }

@@ -1,0 +1,12 @@
+// Every export is kept for good, so this lists only what users need.
+export { HostedResource, type HostedResourceProps } from './library/hosted-resource';
+export { Hosting, type HostingProps } from './library/hosting';
+export { RoutingTable, type RoutingTableProps } from './library/routing-table';
+export { ClusterConfigSchema, NodePoolSchema, type ClusterConfig, type NodePool } from './model/cluster';
+export { HostingConfigSchema, type HostingConfig } from './model/hosting';
+export { ResourceConfigSchema, type ResourceConfig } from './model/resource';
+export { RoutingTableConfigSchema, type RoutingTableConfig } from './model/routing-table';
+export { RunnerSelector } from './model/selector';
+export { RunnerRouter, type RunnerVerdict } from './routing/router';
+export type { Runner, TaskSpec } from './routing/runner';
+export { SelectorOperator, type SelectorJson, type SelectorRequirement } from './values/selector';

@@ -1,0 +1,44 @@
+import path from 'node:path';
+import { Chart } from 'cdk8s';
+import { Construct } from 'constructs';
+import { duplicateRunners } from '../config/duplicates';
+import { fileReader } from '../config/mounts';
+import { unknownRunnerResources } from '../config/references';
+import { addManifests } from '../constructs/manifest';
+import { slugOf, type ResourceConfig } from '../model/resource';
+import type { RoutingTableConfig } from '../model/routing-table';
+import { buildCluster } from '../project/cluster-build';
+import type { HostedResourceProps } from './hosted-resource';
+import { placed, placedCluster, throwOnErrors } from './inputs';
+
+export interface RoutingTableProps extends Omit<HostedResourceProps, 'resource'> {
+  /** A RoutingTable document. Without a namespace it takes the chart's. */
+  readonly table: RoutingTableConfig;
+  /** The resources that its runners name. Their own objects are not added. @default none */
+  readonly resources?: readonly ResourceConfig[];
+}
+
+/** The ConfigMap that the CLI writes for one table on one cluster. Throws if a task finds no runner. */
+export class RoutingTable extends Construct {
+  constructor(scope: Construct, id: string, props: RoutingTableProps) {
+    super(scope, id);
+    const namespace = props.table?.namespace ?? Chart.of(this).namespace;
+    const table = placed('RoutingTable', { ...props.table, namespace }, 'table');
+    const resources = (props.resources ?? []).map((resource, index) =>
+      placed('Resource', resource, `resources[${index}]`),
+    );
+    const readFile = fileReader(path.resolve(props.configDir ?? 'config'));
+    const { build, findings } = buildCluster(placedCluster(props.cluster), {
+      resources,
+      tables: [table],
+      bundles: [],
+      readFile,
+    });
+    const slugs = new Set(resources.map(({ value }) => slugOf(value)));
+    throwOnErrors([...duplicateRunners(table), ...unknownRunnerResources(table, slugs), ...findings]);
+    addManifests(
+      this,
+      build.units.flatMap((unit) => (unit.kind === 'routing' ? unit.objects : [])),
+    );
+  }
+}
