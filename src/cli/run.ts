@@ -6,6 +6,7 @@ import { printFailure, withExamples, type Context } from './command';
 import { registerCheck } from './commands/check';
 import { registerDiff } from './commands/diff';
 import { registerExplain } from './commands/explain';
+import { registerImport } from './commands/import';
 import { registerInit } from './commands/init';
 import { registerPatch } from './commands/patch';
 import { registerPools } from './commands/pools';
@@ -26,6 +27,7 @@ const COMMANDS = [
   registerPatch,
   registerServe,
   registerInit,
+  registerImport,
   registerSchema,
 ];
 

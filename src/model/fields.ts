@@ -73,7 +73,9 @@ export function text(rule?: TextRule): Field<string> {
     read(input, problems) {
       const value = asText(input);
       if (typeof value !== 'string') {
-        return refuse(problems, expected('text', input), 'Put it in quotes if it is meant as text.');
+        const hint =
+          value == null ? 'Give it a value, or remove it.' : 'Put it in quotes if it is meant as text.';
+        return refuse(problems, expected('text', input), hint);
       }
       const message = rule?.(value);
       return message === undefined ? value : refuse(problems, message);

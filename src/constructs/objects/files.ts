@@ -3,8 +3,8 @@ import type { MountedFile } from '../../config/mounts';
 import type { JsonObject, StringMap } from '../../values/json';
 import type { KubeObject, ObjectMeta } from '../../values/object';
 
-const VOLUME = 'berth-files';
-const CHECKSUM_ANNOTATION = 'checksum/files';
+export const FILES_VOLUME = 'berth-files';
+export const CHECKSUM_ANNOTATION = 'checksum/files';
 const LONGEST_KEY = 240;
 
 export function filesConfigMap(files: readonly MountedFile[], metadata: ObjectMeta): KubeObject {
@@ -26,14 +26,14 @@ export function filesConfigMap(files: readonly MountedFile[], metadata: ObjectMe
 }
 
 export function filesVolume(configMapName: string): JsonObject {
-  return { name: VOLUME, configMap: { name: configMapName } };
+  return { name: FILES_VOLUME, configMap: { name: configMapName } };
 }
 
 /** Each file is mounted by itself, so that the rest of its folder in the image stays visible. */
 export function fileMounts(files: readonly MountedFile[]): JsonObject[] {
   const keys = configMapKeys(files);
   return files.map(({ mountPath }, index) => ({
-    name: VOLUME,
+    name: FILES_VOLUME,
     mountPath,
     subPath: keys[index],
     readOnly: true,
