@@ -1,7 +1,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { reasonOf } from '../config/source/disk';
-import { Failure } from '../diagnostics/failure';
+import { Failure, systemCodeOf } from '../diagnostics/failure';
 import { attempt, removeEmptyFolders } from './cleanup';
 import type { OutputPlan } from './plan';
 import { WorkFolder } from './work-folder';
@@ -9,18 +9,23 @@ import { WorkFolder } from './work-folder';
 /**
  * Carries out a plan, or throws and leaves the output as it was. Call it under the lock that the plan was made under.
  * A kill can stop it half way, so every file is whole at every moment, and nothing goes until all that is new is there.
+ *
+ * `whenStaged` runs once all that needs disk space is done, and before any manifest changes. It is the place for
+ * a write that must stand or fall with the output. What it throws is passed on.
  */
-export function publish(plan: OutputPlan): void {
-  if (plan.writes.length === 0 && plan.removals.length === 0) return;
+export function publish(plan: OutputPlan, whenStaged?: () => void): void {
+  if (plan.writes.length === 0 && plan.removals.length === 0) return whenStaged?.();
   const work = new WorkFolder(plan.outDir);
   const transaction = new Transaction(plan);
   try {
-    work.open();
-    transaction.run(work.createStage());
+    transaction.prepare(work);
+    whenStaged?.();
+    transaction.commit();
   } catch (error) {
     const outcome = transaction.rollBack()
       ? 'The output is unchanged.'
       : 'The output is partly updated, so do not commit it.';
+    if (error instanceof Failure || systemCodeOf(error) === undefined) throw error;
     throw new Failure(
       `Cannot write ${transaction.current}: ${reasonOf(error)}.`,
       `${outcome} Check the folder's permissions and free space, then run again.`,
@@ -31,29 +36,39 @@ export function publish(plan: OutputPlan): void {
   }
 }
 
+/** In the stage, the new text of the nth write is named `n`, and what it replaces `n.replaced`. */
 class Transaction {
   /** What is being written, for the message if that fails. */
   current: string;
-  private stage: string | undefined;
+  private stage = '';
+  private readonly onDisk: ReadonlySet<string>;
   private readonly undoSteps: (() => void)[] = [];
   private readonly folders = new Set<string>();
 
   constructor(private readonly plan: OutputPlan) {
     this.current = plan.outDir;
+    this.onDisk = new Set(plan.existing.map((file) => file.path));
   }
 
-  run(stage: string): void {
-    this.stage = stage;
-    const { writes, removals, existing } = this.plan;
-    const onDisk = new Set(existing.map((file) => file.path));
-    writes.forEach((file, index) => {
-      this.turnTo(file.path);
-      fs.writeFileSync(`${stage}/${index}`, file.text, 'utf8');
+  prepare(work: WorkFolder): void {
+    work.open();
+    this.stage = work.createStage();
+    this.plan.writes.forEach((file, index) => {
+      const [target, staged] = [this.turnTo(file.path), `${this.stage}/${index}`];
+      fs.writeFileSync(staged, file.text, 'utf8');
+      if (this.onDisk.has(file.path)) backUp(target, `${staged}.replaced`);
+      else this.ensureFolder(file.path.slice(0, file.path.lastIndexOf('/')));
     });
-    // New files go first, so that an object that moves to one is never in neither.
-    writes.forEach((file, index) => onDisk.has(file.path) || this.add(`${stage}/${index}`, file.path));
-    writes.forEach((file, index) => onDisk.has(file.path) && this.replace(`${stage}/${index}`, file.path));
-    removals.forEach((relative, index) => this.remove(relative, `${stage}/${index}.removed`));
+  }
+
+  /** New files go first, so that an object that moves to one is never in neither. */
+  commit(): void {
+    const { stage, onDisk, plan } = this;
+    plan.writes.forEach((file, index) => onDisk.has(file.path) || this.add(`${stage}/${index}`, file.path));
+    plan.writes.forEach(
+      (file, index) => onDisk.has(file.path) && this.replace(`${stage}/${index}`, file.path),
+    );
+    plan.removals.forEach((relative, index) => this.remove(relative, `${stage}/${index}.removed`));
     this.removeEmptiedFolders();
   }
 
@@ -63,8 +78,7 @@ class Transaction {
   }
 
   removeStage(): void {
-    const { stage } = this;
-    if (stage !== undefined) attempt(() => fs.rmSync(stage, { recursive: true }));
+    if (this.stage !== '') attempt(() => fs.rmSync(this.stage, { recursive: true }));
   }
 
   private turnTo(relative: string): string {
@@ -73,18 +87,14 @@ class Transaction {
 
   private add(staged: string, relative: string): void {
     const target = this.turnTo(relative);
-    this.ensureFolder(relative.slice(0, relative.lastIndexOf('/')));
     fs.renameSync(staged, target);
     this.undoSteps.push(() => fs.unlinkSync(target));
   }
 
   private replace(staged: string, relative: string): void {
     const target = this.turnTo(relative);
-    const backup = `${staged}.replaced`;
-    // Moving the old file aside would leave a moment with none. Not every file system has links.
-    if (!attempt(() => fs.linkSync(target, backup))) fs.copyFileSync(target, backup);
     fs.renameSync(staged, target);
-    this.undoSteps.push(() => fs.renameSync(backup, target));
+    this.undoSteps.push(() => fs.renameSync(`${staged}.replaced`, target));
   }
 
   private remove(relative: string, backup: string): void {
@@ -107,4 +117,9 @@ class Transaction {
       removeEmptyFolders(path.join(outDir, folder), path.join(outDir, ...folder.split('/', 1)));
     }
   }
+}
+
+/** Moving the file aside would leave a moment with none. Not every file system has links. */
+function backUp(file: string, backup: string): void {
+  if (!attempt(() => fs.linkSync(file, backup))) fs.copyFileSync(file, backup);
 }

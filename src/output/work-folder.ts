@@ -1,5 +1,6 @@
 import fs from 'node:fs';
 import path from 'node:path';
+import { Failure } from '../diagnostics/failure';
 import { attempt, removeEmptyFolders, removeEmptySubfolders } from './cleanup';
 
 const IGNORE_FILE = '.gitignore';
@@ -22,7 +23,7 @@ export class WorkFolder {
     const created = fs.mkdirSync(this.path, { recursive: true });
     this.created ??= created;
     const ignoreFile = path.join(this.path, IGNORE_FILE);
-    if (!fs.lstatSync(this.path).isDirectory()) throw new Error(`${this.path} is a link`);
+    if (!fs.lstatSync(this.path).isDirectory()) throw new Failure(`${this.path} is a link.`, 'Delete it.');
     if (!fs.lstatSync(ignoreFile, { throwIfNoEntry: false })?.size) fs.writeFileSync(ignoreFile, '*\n');
   }
 

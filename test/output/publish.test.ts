@@ -150,3 +150,14 @@ test('between any two steps each manifest is whole, and none goes before all the
   }
   expect(moments.at(-1)).toEqual({ ...OLD, ...NEW });
 });
+
+test('a write that goes with the output can still stop it', () => {
+  const { cwd, plan } = repoWith(OLD);
+  const before = snapshot(cwd);
+  const refuse = () => {
+    throw new Failure('The config changed.');
+  };
+  expect(() => publish(plan(NEW), refuse)).toThrow(/^The config changed\.$/);
+  expect(() => publish(plan(OLD), refuse)).toThrow(/^The config changed\.$/);
+  expect(snapshot(cwd)).toEqual(before);
+});
