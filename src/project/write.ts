@@ -1,3 +1,4 @@
+import { setImmediate } from 'node:timers/promises';
 import { UnsafeEdit } from '../config/edit/document';
 import { loadConfig, type Config } from '../config/load';
 import { shownPath, SourceCache } from '../config/source/tree';
@@ -10,7 +11,7 @@ import type { DiffReport } from '../diff/types';
 import { withLock } from '../output/lock';
 import type { OutputPlan } from '../output/plan';
 import { publish } from '../output/publish';
-import type { Fleet } from './build';
+import { buildFleet, type Fleet } from './build';
 import { commitFiles } from './commit';
 import { applyChange, isChange, refuseOutside, reverseOf, type FileChange } from './file-change';
 import type { Project } from './project';
@@ -61,6 +62,8 @@ export async function writeConfig(
   if (options.dryRun) return rehearse(project, withCache, propose).outcome;
 
   return withLock(project.outDir, async () => {
+    // Lets a server answer between the writes of a long queue.
+    await setImmediate();
     for (let attempt = 0; attempt < ATTEMPTS; attempt++) {
       const { proposal, plan, outcome } = rehearse(project, withCache, propose);
       // Editors take no lock. If one has saved since the file was read, the request applies to what it saved.
@@ -99,6 +102,12 @@ function rehearse(
     );
   if (!plan || !resource || hasErrors(diagnostics)) {
     throw failedCheck(project, withSlug(diagnostics, fleet, resource));
+  }
+  if (project.clusters) {
+    // The config is every cluster's, even when only some have their output written.
+    const whole = buildFleet({ ...project, clusters: undefined }, { overlay, cache });
+    if (hasErrors(whole.diagnostics))
+      throw failedCheck(project, withSlug(whole.diagnostics, whole, resource));
   }
   const more = toDiagnostics(proposal.findings?.(fleet, resource) ?? []);
   const clusters = fleet.clusters.map((build) => build.cluster);

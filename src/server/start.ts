@@ -11,6 +11,9 @@ import { problem } from './problem';
 /** How long requests in progress get to be answered after a stop. A write that has begun always ends. */
 const GRACE_MS = 2000;
 
+/** Far above any build, or a connection that a client reused during one would be dropped as idle. */
+const IDLE_MS = 120_000;
+
 export interface RunningServer {
   /** With no slash at the end. */
   readonly url: string;
@@ -24,7 +27,7 @@ export async function startServer(options: ServerOptions): Promise<RunningServer
     overrideGlobalObjects: false,
     errorHandler: () => problem(400, 'The request has no valid URL or Host.'),
   });
-  const server = createServer(listener);
+  const server = createServer({ keepAliveTimeout: IDLE_MS }, listener);
   try {
     await once(server.listen(port, host), 'listening');
   } catch (error) {

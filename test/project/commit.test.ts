@@ -49,6 +49,17 @@ test('new and removed files are committed', async () => {
   expect(git('status', '--porcelain')).toBe('');
 });
 
+test('a repository whose root lies above the project, with a space in the path, works too', async () => {
+  const repo = await checkout();
+  const below = path.join(repo.dir, 'my fleet');
+  fs.mkdirSync(below);
+  for (const name of ['config', 'dist']) fs.renameSync(path.join(repo.dir, name), path.join(below, name));
+  const git = commitAll(repo.dir);
+  const project = { cwd: below, configDir: path.join(below, 'config'), outDir: path.join(below, 'dist') };
+  await (await serve({ ...repo, project }, { commit: true })).post('/resources', WORKER);
+  expect([git('rev-list', '--count', 'HEAD'), git('status', '--porcelain')]).toEqual(['2', '']);
+});
+
 test('an ignored output folder stays out', async () => {
   const { api, lastCommit } = await committing({ '.gitignore': 'dist\n' });
   await api.post('/resources', WORKER);

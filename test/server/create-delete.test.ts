@@ -75,6 +75,13 @@ describe('DELETE', () => {
     expect(api.read('config/web.yaml')).toBe(WEB);
   });
 
+  test('leaves a file in which two resources have run together', async () => {
+    const api = await served({ 'config/two.yaml': 'kind: Resource\nname: a\nkind: Resource\nname: b\n' });
+    const { body } = await api.del('/resources/a');
+    expect([body.status, body.diagnostics[0].code]).toEqual([422, 'duplicate']);
+    expect(api.read('config/two.yaml')).toContain('name: b');
+  });
+
   test('is refused while a runner needs the resource, or if If-Match is stale', async () => {
     const api = await served();
     expect((await api.del('/resources/inference')).body.diagnostics).toContainEqual(

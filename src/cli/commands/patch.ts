@@ -69,6 +69,9 @@ async function patch(slug: string, json: string, flags: PatchFlags, io: Io): Pro
   io.stdout.write(formatDiffText(outcome.diff, colorsFor(io, io.stdout)));
   printDiagnostics(outcome.diagnostics, io);
   io.stderr.write(`${printable(summaryOf(outcome, dryRun))}\n`);
+  if (flags.cluster && override === undefined) {
+    io.stderr.write('--cluster limits the output, not the change. To change one cluster, use --override.\n');
+  }
 }
 
 function summaryOf({ resource, changesConfig, commit }: WriteOutcome, dryRun = false): string {

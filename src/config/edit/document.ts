@@ -1,4 +1,5 @@
 import { isMap as isMapNode, parseDocument, visit, type Document, type Node } from 'yaml';
+import { toDiagnostics } from '../../diagnostics/collect';
 import { Failure } from '../../diagnostics/failure';
 import type { Path } from '../../diagnostics/place';
 import { listOf } from '../../diagnostics/words';
@@ -59,7 +60,9 @@ export function editDocument(document: SourceDocument, wanted: RawObject, option
 
 /** The text of a document's file without that document, or null if it is the only one. */
 export function removeDocument(document: SourceDocument): string | null {
-  if (parseSource(document.source).documents.length === 1) return null;
+  const { documents, findings } = parseSource(document.source);
+  // A repeated key may be the start of a second document that lacks its `---`.
+  if (documents.length === 1 && findings.length === 0) return null;
   const { before, section, after, tree } = open(document);
   const root = tree.contents;
   if (!root) throw refusal(document, 'its layout is not understood');
@@ -99,7 +102,11 @@ function verifierFor({
   source,
   index,
 }: SourceDocument): (text: string, expected: Raw | undefined) => boolean {
-  const old = parseSource(source).documents;
+  const { documents: old, findings: faults } = parseSource(source);
+  if (faults.length > 0) {
+    const message = `${source.name} was not changed, because part of it cannot be read.`;
+    throw new UnsafeEdit(message, 'Repair it in an editor.', toDiagnostics(faults));
+  }
   return (text, expected) => {
     const { documents, findings } = parseSource({ ...source, text });
     const values = old

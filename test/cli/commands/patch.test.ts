@@ -22,6 +22,15 @@ test('--dry-run --format json prints what the API answers, and writes nothing', 
   expect(JSON.parse(stdout)).toEqual(body);
 });
 
+test("--cluster writes only that cluster's output, but checks them all", async () => {
+  const repo = await checkout();
+  const patch = (json: string) => berth(repo.dir, ['patch', 'web', json, '--cluster', 'staging']);
+  expect((await patch('{"hosting": {"nodePool": "spot"}}')).stderr).toContain('"prod" has no node pool');
+  expect((await patch(NO_BUDGET)).stderr).toContain('use --override');
+  expect(repo.object('staging', 'web', 'PodDisruptionBudget')).toBeUndefined();
+  expect(repo.object('prod', 'web', 'PodDisruptionBudget')).toBeDefined();
+});
+
 test('--commit commits', async () => {
   const repo = await checkout();
   const git = commitAll(repo.dir);

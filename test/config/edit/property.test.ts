@@ -4,7 +4,7 @@ import { editDocument } from '../../../src/config/edit/document';
 import { parseBytes } from '../../../src/config/source/parse';
 import { mergePatch } from '../../../src/values/json';
 
-const RUNS = { seed: Number(process.env.SEED ?? 5), numRuns: Number(process.env.RUNS ?? 400) };
+const RUNS = { seed: 5, numRuns: 400 };
 
 const AWKWARD = [
   '',
