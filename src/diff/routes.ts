@@ -1,5 +1,6 @@
 import { getIn, isObject, type JsonObject } from '../values/json';
 import type { KubeObject } from '../values/object';
+import { differencesIn, type Difference } from './compare';
 import type { ObjectDiff } from './objects';
 import type { RouteChange } from './types';
 
@@ -24,7 +25,11 @@ export function routeChanges({ source, before, after }: ObjectDiff): RouteChange
     }));
 }
 
-export function tableIn(configMap: KubeObject | undefined): Table {
+export function tableDifferences({ before, after }: ObjectDiff): Difference[] {
+  return differencesIn(tableIn(before), tableIn(after));
+}
+
+function tableIn(configMap: KubeObject | undefined): Table {
   const routing = parseOrNothing(getIn(configMap, ['data', 'routing.json']));
   const list = (key: string): JsonObject[] => [getIn(routing, [key])].flat().filter(isObject);
   return {

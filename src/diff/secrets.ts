@@ -1,10 +1,9 @@
+import { holdsCredential, looksSecret } from '../checks/rules/secret-in-git';
 import { getIn, isObject, type Json, type JsonObject } from '../values/json';
 import type { KubeObject } from '../values/object';
 
 /** kubectl keeps a copy of the whole Secret in this annotation. */
 const LAST_APPLIED = 'kubectl.kubernetes.io/last-applied-configuration';
-const SECRET_NAME = /(passw(or)?d|secret|token|(api|access|private|secret)_?key)$/i;
-const PASSWORD_IN_URL = /:\/\/[^\s/:@]*:[^\s/@]+@/;
 
 type Hide = (value: string) => string;
 
@@ -28,7 +27,7 @@ export function isHidden(value: Json | undefined): boolean {
 /** Looks at every depth, since a custom resource may carry a whole Secret or a list of env. */
 function hideIn(value: Json | undefined, hide: Hide): Json | undefined {
   if (Array.isArray(value)) return value.map((item) => hideIn(item, hide) ?? null);
-  if (!isObject(value)) return value;
+  if (!isObject(value)) return typeof value === 'string' && holdsCredential(value) ? hide(value) : value;
   if (isSecretEnv(value)) return { ...value, value: hide(String(value.value)) };
   const map =
     value.kind === 'Secret' && (value.data ?? value.stringData ?? value.metadata)
@@ -38,8 +37,7 @@ function hideIn(value: Json | undefined, hide: Hide): Json | undefined {
 }
 
 function isSecretEnv({ name, value }: JsonObject): boolean {
-  if (typeof name !== 'string' || typeof value !== 'string' || value === '') return false;
-  return SECRET_NAME.test(name) || PASSWORD_IN_URL.test(value);
+  return typeof name === 'string' && typeof value === 'string' && looksSecret(name, value);
 }
 
 /** Folds `stringData` into `data`, as the server does. */

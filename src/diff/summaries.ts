@@ -1,11 +1,10 @@
 import { compareText } from '../diagnostics/words';
-import { describeDifference, differencesIn, type Difference } from './compare';
+import { describeDifference, type Difference } from './compare';
 import { groupBy } from './group';
 import { notesOn } from './notes';
 import type { ObjectDiff } from './objects';
-import { tableIn } from './routes';
-import { secretHider } from './secrets';
-import { countDifferences, inConfigTerms, isGeneratedObject } from './terms';
+import { tableDifferences } from './routes';
+import { countDifferences, inConfigTerms, isGeneratedObject, presenceOf } from './terms';
 import type { Summary } from './types';
 import type { HostingDiff } from './workloads';
 import { yamlDiff } from './yaml-diff';
@@ -27,17 +26,21 @@ export function summarize(diffs: readonly ObjectDiff[], hostings: Hostings): Sum
       restartReasons: unique(changed.flatMap((diff) => restartReasonsOf(diff, hostings.get(diff)))),
       notes: changed.flatMap(notesOn),
     };
-    return [{ subject: { kind, namespace, name }, description, cluster, changed }];
+    const yaml = changed.map(yamlDiff).filter(Boolean).join('\n');
+    // Edits abridge long values, so the changed lines must agree too. A table's lines hold each cluster's labels.
+    const substance =
+      kind === 'routing' && action === 'update' ? changed.map(tableDifferences) : yaml.match(/^[-+].*/gm);
+    return [{ subject: { kind, namespace, name }, description, cluster, yaml, substance }];
   });
-  const alike = groupBy(drafts, ({ subject, description, changed }) =>
-    JSON.stringify([subject, description, changed.map(substanceOf)]),
+  const alike = groupBy(drafts, ({ subject, description, substance }) =>
+    JSON.stringify([subject, description, substance]),
   );
   return [...alike.values()]
     .map((group) => ({
       ...group[0].subject,
       clusters: group.map((draft) => draft.cluster),
       ...group[0].description,
-      yamlDiff: group[0].changed.map(yamlDiff).filter(Boolean).join('\n'),
+      yamlDiff: group[0].yaml,
     }))
     .sort(
       (a, b) =>
@@ -57,13 +60,13 @@ function editsOf(diff: ObjectDiff, fileAction: Summary['action'], hosting?: Host
   const { action, object, source } = diff;
   if (fileAction === 'update' && isGeneratedObject(diff)) {
     const counts = hosting ? countDifferences(hosting) : [];
-    const differences = [...inConfigTerms(diff, diff.differences, hosting), ...counts];
-    const isWhole = action !== 'none' && action !== 'update';
-    if (differences.length > 0 || !isWhole) return differences.map(describeDifference);
+    const fields =
+      diff.before && diff.after ? inConfigTerms(diff, diff.differences, hosting) : presenceOf(diff);
+    if (fields) return [...fields, ...counts].map(describeDifference);
   }
   if (action === 'none') return [];
   if (action !== 'update') return [`${object.kind} ${object.metadata.name}: ${FATES[action]}`];
-  const ofTable = source.kind === 'routing' ? differencesIn(tableIn(diff.before), tableIn(diff.after)) : [];
+  const ofTable = source.kind === 'routing' ? tableDifferences(diff) : [];
   return (ofTable.length > 0 ? ofTable : inObjectTerms(diff, diff.differences)).map(describeDifference);
 }
 
@@ -77,11 +80,6 @@ function inObjectTerms({ object }: ObjectDiff, differences: readonly Difference[
     ...each,
     field: `${object.kind} ${object.metadata.name} ${each.field}`,
   }));
-}
-
-/** Edits abridge long values, so two changes are the same only if this is too. */
-function substanceOf({ action, object, differences }: ObjectDiff): unknown {
-  return action === 'create' ? secretHider()(object) : differences;
 }
 
 function urgencyOf({ action, restartReasons }: Summary): number {

@@ -1,3 +1,4 @@
+import { CHECKSUM_ANNOTATION, FILES_VOLUME } from '../constructs/objects/files';
 import { getIn, isObject, type Json } from '../values/json';
 import { isWithin, type Difference } from './compare';
 import type { ObjectDiff } from './objects';
@@ -57,13 +58,6 @@ const CONTAINER_TERMS: readonly Term[] = [
   ['', 'container'],
 ];
 
-/** The Resource fields whose presence alone makes an object. */
-const MAKERS: Readonly<Record<string, string>> = {
-  '/Service': 'service',
-  'policy/PodDisruptionBudget': 'pdb',
-  'networking.k8s.io/Ingress': 'ingress',
-};
-
 const COUNTS = ['spec.replicas', 'spec.minReplicas', 'spec.maxReplicas'];
 const PLACEMENT = [`${POD}.nodeSelector`, `${POD}.tolerations`];
 
@@ -78,26 +72,38 @@ export function inConfigTerms(
   differences: readonly Difference[],
   hosting?: HostingDiff,
 ): Difference[] {
-  const { object, before, after } = diff;
-  const type = typeOf(object);
-  if (!before || !after) {
-    const field = MAKERS[type];
-    const value = field === 'pdb' ? budgetOf(getIn(object, ['spec'])) : {};
-    return field ? [{ field, [after ? 'after' : 'before']: value }] : [];
-  }
+  const { object } = diff;
   const container = `${POD}.containers[${getIn(podSpecOf(object), ['containers', 0, 'name'])}]`;
   const terms = [
     ...CONTAINER_TERMS.map(([field, configField]): Term => [container + field, configField]),
-    ...(TERMS[type] ?? []),
+    ...(TERMS[typeOf(object)] ?? []),
   ];
+  const switchesStrategy = differences.some(({ field }) => field === 'spec.strategy.type');
   return differences.flatMap((difference) => {
     if (COUNTS.includes(difference.field)) return [];
+    if (switchesStrategy && isWithin(difference, 'spec.strategy.rollingUpdate')) return [];
     const term = terms.find(([field]) => isWithin(difference, field));
     const renamed = term
       ? rename(difference, term)
       : { ...difference, field: `${object.kind} ${difference.field}` };
     return asOneField(diff, difference, hosting) ?? flattenEnv(renamed);
   });
+}
+
+/** The Resource fields that a generated object's coming or going stands for, if there are any. */
+export function presenceOf({ object, after }: ObjectDiff): Difference[] | undefined {
+  const side = after ? 'after' : 'before';
+  switch (object.kind) {
+    case 'Service':
+    case 'Ingress':
+      return [{ field: object.kind.toLowerCase(), [side]: {} }];
+    case 'PodDisruptionBudget':
+      return [{ field: 'pdb', [side]: budgetOf(object.spec) }];
+    case 'HorizontalPodAutoscaler':
+      return []; // The workload's counts tell of it.
+    default:
+      return undefined;
+  }
 }
 
 /** The change of a workload's replica counts, which lie in two objects. */
@@ -124,6 +130,7 @@ function asOneField(diff: ObjectDiff, difference: Difference, hosting?: HostingD
   if (from !== to && PLACEMENT.some((field) => isWithin(difference, field))) {
     return { field: 'nodePool', before: from ?? '(none)', after: to ?? '(none)' };
   }
+  if (isOfFiles(difference)) return { field: 'files', before: {}, after: {} };
   if (difference.field === 'spec.clusterIP' && [difference.before, difference.after].includes('None')) {
     const [before, after] = [diff.before, diff.after].map((service) =>
       getIn(service, ['spec', 'clusterIP']) === 'None'
@@ -137,6 +144,10 @@ function asOneField(diff: ObjectDiff, difference: Difference, hosting?: HostingD
     if (before !== after) return { field: 'spread', before, after };
   }
   return undefined;
+}
+
+function isOfFiles({ field, before, after }: Difference): boolean {
+  return field.includes(CHECKSUM_ANNOTATION) || getIn(before ?? after, ['name']) === FILES_VOLUME;
 }
 
 function rename(difference: Difference, [field, configField, fallback]: Term): Difference {

@@ -4,7 +4,7 @@ import { OBJECT_EDITS } from '../diff/object-edits';
 import { object, patched, reportOn, withContainer, withPod, workload } from '../diff/support';
 import { bodyOf } from './support/client';
 import { useControlPlane } from './support/control-plane';
-import { createPodlessNamespace, keyOf, refusedAmong, settledRevisions } from './support/revisions';
+import { createNamespace, keyOf, refusedAmong, settledRevisions } from './support/revisions';
 import { APPLY_MODES } from './support/sync';
 import { findTool, runTool } from './support/tools';
 import { eventually, inParallel } from './support/wait';
@@ -45,7 +45,7 @@ async function bind(claim: any): Promise<void> {
 test.each(APPLY_MODES)(
   'the server restarts and refuses what the table of edits says, under %s-side apply',
   async (mode) => {
-    await createPodlessNamespace(cluster, mode);
+    await createNamespace(cluster, mode);
     const [before, after] = ([1, 2] as const).map((side) =>
       OBJECT_EDITS.map((edit, index) => named(edit[side], mode, `case-${index}`)),
     ) as [KubeObject[], KubeObject[]];
@@ -109,7 +109,7 @@ test.each(['Deployment', 'StatefulSet', 'DaemonSet'])(
 );
 
 describe("a hazard's commands", () => {
-  beforeAll(() => createPodlessNamespace(cluster, 'hazards'));
+  beforeAll(() => createNamespace(cluster, 'hazards'));
 
   /** Runs the hint's command as a user would: in a shell, against this control plane. */
   async function follow(before: KubeObject, after: KubeObject, index: number): Promise<void> {

@@ -3,6 +3,7 @@ import { diagnosticJson, hasErrors, type Diagnostic } from '../../diagnostics/fi
 import { formatText, summarize } from '../../diagnostics/text';
 import type { Project } from '../../project/project';
 import {
+  allowedEmpty,
   formatOption,
   printJson,
   projectFrom,
@@ -38,7 +39,7 @@ async function check(flags: CheckFlags, context: Context): Promise<void> {
   const { io } = context;
   const project = projectFrom(flags, io);
   const { planSynth } = await import('../../project/synth');
-  const { diagnostics } = planSynth(project, { allowEmpty: io.env.BERTH_ALLOW_EMPTY?.split(',') });
+  const { diagnostics } = planSynth(project, { allowEmpty: allowedEmpty(io) });
   await print(diagnostics, flags.format, project, io);
   if (hasErrors(diagnostics) || (flags.strict && diagnostics.length > 0)) context.exitCode = 1;
 }

@@ -32,6 +32,10 @@ export function formatDiffText(
     ...report.summaries.map((summary) => summaryLines(summary, colors)),
     ...(routes.length > 0 ? [list('Routes', routes)] : []),
     ...(pools.length > 0 ? [list(POOLS_TITLE, pools)] : []),
+    // A terminal cannot fold these, so they come after all that a reviewer reads first.
+    ...report.summaries
+      .filter(({ yamlDiff }) => yamlDiff !== '')
+      .map((summary) => yamlLines(summary, colors)),
   ];
   return withoutLogCommands(`${paragraphs.map((lines) => lines.join('\n')).join('\n\n')}\n`);
 }
@@ -45,7 +49,7 @@ function hazardLines({ subject, text, clusters, hint, isAccepted }: HazardEntry,
 }
 
 function summaryLines(summary: Summary, colors: Colors): string[] {
-  const { action, clusters, edits, restartReasons, notes, yamlDiff } = summary;
+  const { action, clusters, edits, restartReasons, notes } = summary;
   const paint = { create: colors.green, update: colors.yellow, delete: colors.red, keep: colors.cyan }[
     action
   ];
@@ -58,9 +62,13 @@ function summaryLines(summary: Summary, colors: Colors): string[] {
     ...edits.map((edit) => `  ${line(edit)}`),
     ...(action === 'update' ? [`  ${restarts}`] : []),
     ...notes.map((note) => `  ${line(note)}`),
-    ...(yamlDiff === '' ? [] : yamlDiff.split('\n')).map(
-      (each) => `  ${colors.dim('|')} ${diffLine(each, colors)}`,
-    ),
+  ];
+}
+
+function yamlLines(summary: Summary, colors: Colors): string[] {
+  return [
+    `${colors.bold(line(`YAML of ${subjectOf(summary)}`))} ${on(summary.clusters.slice(0, 1), colors)}`,
+    ...summary.yamlDiff.split('\n').map((each) => diffLine(each, colors)),
   ];
 }
 

@@ -9,11 +9,8 @@ const QUIET_MS = 2000;
 export const keyOf = ({ kind, metadata }: { kind: string; metadata: { name: string } }) =>
   `${kind}/${metadata.name}`;
 
-/** A namespace in which controllers make revisions but no pods, which would only cost time. */
-export async function createPodlessNamespace(cluster: Cluster, name: string): Promise<void> {
+export async function createNamespace(cluster: Cluster, name: string): Promise<void> {
   await cluster.create({ apiVersion: 'v1', kind: 'Namespace', metadata: { name } });
-  const metadata = { name: 'no-pods', namespace: name };
-  await cluster.create({ apiVersion: 'v1', kind: 'ResourceQuota', metadata, spec: { hard: { pods: 0 } } });
 }
 
 /** Applies every object, and returns the keys of those that the server refused. */
