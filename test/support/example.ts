@@ -3,6 +3,8 @@ import path from 'node:path';
 import { parseAllDocuments } from 'yaml';
 import { ROOT, tempRepo } from './repo';
 
+export const CDK8S = path.join(ROOT, 'node_modules/cdk8s-cli/bin/cdk8s');
+
 /** A temporary folder that holds these parts of the example fleet. */
 export function copyOfExample(parts = ['config', 'dist']): string {
   const dir = tempRepo();

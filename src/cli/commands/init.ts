@@ -8,7 +8,7 @@ import { withExamples, type Context } from '../command';
 export function registerInit(program: Command, { io }: Context): void {
   const command = program
     .command('init')
-    .description('start a repository, keeping the files that are there')
+    .description('Start a repository, keeping the files that are there')
     .argument('[dir]', 'where to start it', '.')
     .addOption(
       new Option('--ci <service>', 'which CI file to write')

@@ -4,7 +4,7 @@ import { withExamples, type Context } from '../command';
 export function registerSchema(program: Command, { io }: Context): void {
   const command = program
     .command('schema')
-    .description('print the JSON Schema of a config document, for editors')
+    .description('Print the JSON Schema of a config document, for editors')
     .action(async () => {
       const { configJsonSchema } = await import('../../model/json-schema');
       io.stdout.write(configJsonSchema());

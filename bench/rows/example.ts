@@ -1,0 +1,88 @@
+/** The fleet in config/, copied many times over, so that real input is measured as well as plain input. */
+import assert from 'node:assert/strict';
+import fs from 'node:fs';
+import path from 'node:path';
+import { isMap, parseDocument, visit, type Document } from 'yaml';
+import { services, writeConfig, writeFile } from '../fleet';
+import { ROOT } from '../measure';
+import { manifestsIn } from '../objects';
+import { grouped, type Row } from '../row';
+import { berthSynth } from '../tools';
+
+const CONFIG = path.join(ROOT, 'config');
+const DIST = path.join(ROOT, 'dist');
+const SUFFIX = /-copy\d+/g;
+
+export const example: Row = {
+  name: 'example',
+  async prepare(dir, sized) {
+    const copies = sized(100);
+    const { resources, clusters } = writeCopies(dir, copies);
+    const subject = berthSynth(dir);
+    await subject.run();
+    assertCopiesOfCommittedOutput(subject.output, copies);
+    const plain = path.join(dir, 'plain');
+    writeConfig(plain, services(resources), clusters);
+    return {
+      title: `The example fleet ${copies} times over: ${grouped(resources)} resources on ${clusters} clusters`,
+      agreement: 'Each copy gives the files in dist/, but for its namespaces.',
+      subject,
+      peers: [{ contender: berthSynth(plain, 'berth synth of as many plain resources') }],
+    };
+  },
+};
+
+/** Each copy gets namespaces and slugs of its own, and the pools grow to hold them all. */
+function writeCopies(dir: string, copies: number): { resources: number; clusters: number } {
+  const counts = { resources: 0, clusters: 0 };
+  fs.cpSync(path.join(CONFIG, 'files'), path.join(dir, 'config', 'files'), { recursive: true });
+  for (const name of manifestsIn(CONFIG)) {
+    const document = parseDocument(fs.readFileSync(path.join(CONFIG, name), 'utf8'));
+    const write = (folder: string, edited: Document): void =>
+      writeFile(dir, path.join('config', folder, name), edited.toString({ lineWidth: 0 }));
+    if (document.get('kind') === 'Cluster') {
+      counts.clusters++;
+      write('.', withLargerPools(document, copies));
+      continue;
+    }
+    if (document.get('kind') === 'Resource') counts.resources += copies;
+    for (let copy = 0; copy < copies; copy++) write(String(copy), renamed(document.clone(), `-copy${copy}`));
+  }
+  return counts;
+}
+
+function withLargerPools(cluster: Document, factor: number): Document {
+  visit(cluster, {
+    Map(_, map) {
+      if (map.has('max')) map.set('max', Number(map.get('max')) * factor);
+    },
+  });
+  return cluster;
+}
+
+function renamed(document: Document, suffix: string): Document {
+  if (document.get('kind') === 'Resource') document.set('slug', `${document.get('name')}${suffix}`);
+  visit(document, {
+    Map(_, map) {
+      for (const key of ['namespace', 'resource']) if (map.has(key)) map.set(key, `${map.get(key)}${suffix}`);
+      const metadata = map.get('metadata');
+      if (map.get('kind') === 'Namespace' && isMap(metadata)) {
+        metadata.set('name', `${metadata.get('name')}${suffix}`);
+      }
+    },
+  });
+  return document;
+}
+
+function assertCopiesOfCommittedOutput(output: string, copies: number): void {
+  const workloadsIn = (dir: string): string[] =>
+    manifestsIn(dir).filter((name) => !name.startsWith('_gitops'));
+  const names = workloadsIn(output);
+  assert.equal(names.length, workloadsIn(DIST).length * copies);
+  for (const name of names) {
+    assert.equal(
+      fs.readFileSync(path.join(output, name), 'utf8').replace(SUFFIX, ''),
+      fs.readFileSync(path.join(DIST, name.replace(SUFFIX, '')), 'utf8'),
+    );
+  }
+}

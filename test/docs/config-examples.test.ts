@@ -1,0 +1,26 @@
+import { parseAllDocuments } from 'yaml';
+import { kindOf, readDocument } from '../../src/config/documents';
+import { parseBytes } from '../../src/config/source/parse';
+import { placeInFile } from '../../src/diagnostics/place';
+import { blocksOf, PAGES } from './pages';
+
+const BERTH_KIND = /^kind: (Cluster|Resource|RoutingTable|Bundle)\b/m;
+
+const blocks = PAGES.flatMap((page) => blocksOf(page, 'yaml', 'yml'));
+
+test.each(blocks)('the block at $at is YAML', ({ text }) => {
+  expect(parseAllDocuments(text).flatMap((document) => document.errors)).toEqual([]);
+});
+
+// Each document is read alone, since an example may name clusters and pools that it does not declare.
+test.each(blocks.filter(({ text }) => BERTH_KIND.test(text)))(
+  'the config at $at is valid',
+  ({ at, text }) => {
+    const { documents, findings } = parseBytes(at, at, Buffer.from(text));
+    const problems = documents.flatMap(({ value }) => {
+      const kind = kindOf(value);
+      return typeof kind === 'string' ? readDocument(kind, value, placeInFile(at)).findings : (kind ?? []);
+    });
+    expect([...findings, ...problems].map(({ message }) => message)).toEqual([]);
+  },
+);

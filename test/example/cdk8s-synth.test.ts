@@ -1,0 +1,32 @@
+import { spawnSync } from 'node:child_process';
+import fs from 'node:fs';
+import path from 'node:path';
+import { CDK8S, copyOfExample } from '../support/example';
+import { readTree, ROOT, writeFiles } from '../support/repo';
+
+const COMMITTED = readTree(path.join(ROOT, 'dist'));
+
+/** Runs the real cdk8s command on this repository's cdk8s.yaml. */
+function cdk8sSynth(cwd: string) {
+  fs.symlinkSync(path.join(ROOT, 'lib'), path.join(cwd, 'lib'), 'junction');
+  const args = [CDK8S, 'synth', '--no-check-upgrade'];
+  return spawnSync(process.execPath, args, { cwd, encoding: 'utf8' });
+}
+
+test('cdk8s synth reproduces the committed output from nothing', () => {
+  const dir = copyOfExample(['config', 'cdk8s.yaml']);
+  expect(cdk8sSynth(dir)).toMatchObject({ status: 0 });
+  expect(readTree(path.join(dir, 'dist'))).toEqual(COMMITTED);
+});
+
+test('a cdk8s synth that fails says why and leaves the output untouched', () => {
+  const dir = copyOfExample(['config', 'dist', 'cdk8s.yaml']);
+  const broken = 'kind: Resource\nname: web\nclusters: all\nimage: web:1\nhosting: {nodePool: gpu-h100}\n';
+  writeFiles(dir, { 'config/web.yaml': broken });
+  fs.rmSync(path.join(dir, 'config/resources/shop/adservice.yaml'));
+  expect(cdk8sSynth(dir)).toMatchObject({
+    status: 1,
+    stderr: expect.stringMatching(/config\/web.yaml:5:\d+ error unknown-node-pool/),
+  });
+  expect(readTree(path.join(dir, 'dist'))).toEqual(COMMITTED);
+});

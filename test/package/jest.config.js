@@ -1,0 +1,7 @@
+/** Installs the package as users do, so it needs Git and the npm registry for the dependencies. */
+module.exports = {
+  ...require('../../jest.config'),
+  roots: [__dirname],
+  testPathIgnorePatterns: [],
+  testTimeout: 900_000,
+};
