@@ -1,4 +1,5 @@
 import { flowValue, newDocument, styleOf, verbatim } from '../config/edit/render';
+import { valueText } from '../output/scalar';
 import { isObject, type Json, type JsonObject } from '../values/json';
 import type { Raw, RawObject } from '../values/raw';
 
@@ -21,6 +22,8 @@ function layOutEntries(map: JsonObject, indent: number): RawObject {
 }
 
 function layOut(value: Json, key: string, indent: number): Raw {
+  if (typeof value === 'string' && !isOneLine(value))
+    return verbatim(valueText(value, ' '.repeat(indent + 2)));
   if (value === null || typeof value !== 'object') return value;
   if (!ALWAYS_BLOCK.has(key) && isSmall(value, key)) {
     const line = flowValue(value, STYLE);
@@ -30,9 +33,10 @@ function layOut(value: Json, key: string, indent: number): Raw {
   return layOutEntries(value, indent + 2);
 }
 
-/** kubectl and Kustomize sort keys, which buries the one that a reader looks for. */
+/** kubectl and Kustomize sort keys, which buries the one that a reader of a long entry looks for. */
 function nameFirst(item: Json): Json {
-  return isObject(item) && typeof item.name === 'string' ? { name: item.name, ...item } : item;
+  const isBuried = isObject(item) && item.name !== undefined && !isSmall(item, '');
+  return isBuried ? { name: item.name, ...item } : item;
 }
 
 function isSmall(value: Json[] | JsonObject, key: string): boolean {

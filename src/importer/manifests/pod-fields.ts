@@ -1,9 +1,7 @@
 /** A pod template as Resource fields. What has no field of Berth's own stays in `container` and `pod`, as written. */
 import type { ClusterConfig } from '../../model/cluster';
 import { NAME_LABEL } from '../../model/derived';
-import { ENV_SOURCES } from '../../model/env';
-import { deepEqual, getIn, isObject, own, type JsonObject } from '../../values/json';
-import { envNameProblem } from '../../values/names';
+import { deepEqual, getIn, own, type JsonObject } from '../../values/json';
 import type { KubeObject } from '../../values/object';
 import { nonEmpty, filterKeys, hasOnly, listAt, mapAt, omit, textAt } from '../values';
 import { commonPoolFor } from './pools';
@@ -12,7 +10,7 @@ const SPREAD_KEYS = { 'topology.kubernetes.io/zone': 'zone', 'kubernetes.io/host
 
 export interface PodOptions {
   readonly clusters: readonly ClusterConfig[];
-  /** Leaves out the short forms that a cluster's defaults can mix with. */
+  /** Leaves `env` and `security` in Kubernetes' spelling, for when the short forms do not come out right. */
   readonly literal: boolean;
 }
 
@@ -105,24 +103,12 @@ function withoutEmpty(map: JsonObject, ...sameAsAbsent: readonly string[]): Json
   return filterKeys(map, (key, value) => !deepEqual(value, sameAsAbsent.includes(key) ? {} : []));
 }
 
-/** A map cannot hold a name twice, and the later entry may refer to the earlier. */
-function envField(entries: readonly JsonObject[]): JsonObject | undefined {
-  const env: JsonObject = {};
-  for (const { name, value, valueFrom } of entries) {
-    if (typeof name !== 'string' || name === '__proto__' || envNameProblem(name)) return undefined;
-    if (Object.hasOwn(env, name) || (isObject(valueFrom) && !hasOnly(valueFrom, ...ENV_SOURCES)))
-      return undefined;
-    env[name] = valueFrom ?? value ?? '';
-  }
-  return env;
+function envField(entries: readonly JsonObject[]): JsonObject {
+  return Object.fromEntries(entries.map(({ name, value, valueFrom }) => [name, valueFrom ?? value ?? '']));
 }
 
 function portsField(ports: readonly JsonObject[]): JsonObject[] | undefined {
-  const distinct = new Set(
-    ports.map(({ containerPort, protocol }) => `${containerPort}/${protocol ?? 'TCP'}`),
-  );
-  const fit = ports.every((port) => hasOnly(port, 'containerPort', 'name', 'protocol'));
-  if (!fit || distinct.size < ports.length) return undefined;
+  if (!ports.every((port) => hasOnly(port, 'containerPort', 'name', 'protocol'))) return undefined;
   return ports.map(({ containerPort, name, protocol }) => ({
     port: containerPort,
     name: name || undefined,

@@ -58,7 +58,11 @@ export function readManifests(
     if (!earlier) manifests.set(identityOf(manifest.object), manifest);
     else if (!deepEqual(earlier.object, manifest.object)) findings.push(duplicate(manifest, earlier));
   }
-  if (findings.length > 0) throw refusal('The input has errors.', findings);
+  if (findings.length > 0) {
+    const hint =
+      'Correct them where the app is deployed from today, so that the move itself changes nothing.';
+    throw refusal('The input has errors.', findings, hint);
+  }
   if (manifests.size === 0) {
     const hint = leftOut.map(({ what, reason }) => `Left out ${what}: ${reason}.`).join('\n');
     throw new Failure(
