@@ -23,7 +23,9 @@ export function berthSynth(cwd: string, name: string = 'berth synth', out: strin
 export function cdk8sSynth(cwd: string): Tool {
   const app = shellWords(process.execPath, path.join(ROOT, 'lib', 'main.js'));
   writeFile(cwd, 'cdk8s.yaml', JSON.stringify({ app, output: '.cdk8s.out' }));
-  const commands = [shellWords(process.execPath, path.join(ROOT, 'node_modules/cdk8s-cli/bin/cdk8s'), 'synth')];
+  const commands = [
+    shellWords(process.execPath, path.join(ROOT, 'node_modules/cdk8s-cli/bin/cdk8s'), 'synth'),
+  ];
   return { ...scripted('cdk8s synth', { cwd, commands, clean: 'dist' }), output: path.join(cwd, 'dist') };
 }
 
