@@ -49,7 +49,7 @@ export function Sections({ form, clusters, isNew, needsSlug }: SectionsProps): J
             form={form}
             field={FIELDS.maxReplicas}
             placeholder="Same as min"
-            help="More adds an autoscaler."
+            help="Above min, it autoscales."
           />
           <TextField form={form} field={FIELDS.targetCpu} placeholder="80" help="For the autoscaler." />
         </div>

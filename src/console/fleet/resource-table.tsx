@@ -49,21 +49,25 @@ function ResourceRow({ resource, placement, findings }: Row): JSX.Element {
   return (
     <tr>
       <th scope="row">
-        <a class="name" href={resourceHref(resource.slug)} data-returns-focus>
-          {resource.slug}
-        </a>{' '}
-        {override !== undefined && (
-          <a
-            class="badge tone-neutral"
-            href={resourceHref(resource.slug, override)}
-            title={`Override ${override}`}
-          >
-            override
-          </a>
-        )}
-        <span class="detail" title={placement?.image}>
-          {resource.namespace} · {placement ? placement.image : resource.file}
-        </span>
+        <div class="resource">
+          <span>
+            <a class="name" href={resourceHref(resource.slug)} data-returns-focus>
+              {resource.slug}
+            </a>{' '}
+            {override !== undefined && (
+              <a
+                class="badge tone-neutral"
+                href={resourceHref(resource.slug, override)}
+                title={`Override ${override}`}
+              >
+                override
+              </a>
+            )}
+          </span>
+          <span class="detail" title={placement?.image}>
+            {resource.namespace} · {placement ? placement.image?.split('/').at(-1) : resource.file}
+          </span>
+        </div>
       </th>
       {placement ? (
         <HostingCells {...placement} />

@@ -40,7 +40,7 @@ export function PoolCard({ pool, usage }: { pool: NodePool; usage?: PoolUsage })
           </p>
         )}
       </div>
-      <dl class="pool-part facts">
+      <dl class="pool-part">
         <dt>Selector</dt>
         <dd>
           <Chips items={labelTexts(pool.nodeSelector)} none="None, so pods may run on any node" />
@@ -70,15 +70,21 @@ function range(low: string | number, high: string | number): string {
   return low === high ? `${low}` : `${low}–${high}`;
 }
 
+function inCores(quantity: string): string {
+  return /^\d+m$/.test(quantity) ? String(parseInt(quantity, 10) / 1000) : quantity;
+}
+
 function Meter(total: PoolTotal): JSX.Element {
   const { resource, atMin, atMax, capacity, percentAtMin, percentAtMax } = total;
+  const show = resource === 'cpu' ? inCores : String;
   const known = percentAtMin !== undefined && percentAtMax !== undefined;
   return (
     <div class={`meter ${overflowOf([total]) ?? ''}`}>
       <span>{RESOURCE_NAMES.get(resource) ?? resource}</span>
       <span class="muted">
-        {range(atMin, atMax)}
-        {capacity !== undefined && ` of ${capacity}`}
+        {range(show(atMin), show(atMax))}
+        {capacity !== undefined && ` of ${show(capacity)}`}
+        {resource === 'cpu' && ' cores'}
       </span>
       {known && (
         <>

@@ -61,7 +61,7 @@ function runnerHead({ name, labels, kinds }: TableRouting['runners'][number], in
   return (
     <th scope="col" class="runner">
       <span class="name">
-        <span class="order">{index + 1}</span> {name}
+        <span class="order">{index + 1}.</span> {name}
       </span>{' '}
       {kinds && <span>runs {kinds.join(', ')}</span>}
       <Chips items={labelTexts(labels)} none="No labels" />
@@ -72,7 +72,7 @@ function runnerHead({ name, labels, kinds }: TableRouting['runners'][number], in
 function TaskHead({ name, kind, selector, runner }: TaskRouting): JSX.Element {
   return (
     <th scope="row">
-      <span class="name">{name}</span> {kind && <span class="muted">{kind}</span>}{' '}
+      <span class="name">{name}</span> {kind && <span class="muted">· {kind}</span>}{' '}
       {runner === null && (
         <Badge tone="error" icon="error">
           No runner
@@ -91,9 +91,7 @@ function VerdictText({ picked, matches, reasons }: Verdict): JSX.Element {
       </strong>
     );
   }
-  return (
-    <span class="prose muted">{matches ? 'Fits, but an earlier runner does too' : reasons.join('\n')}</span>
-  );
+  return <span class="prose muted">{matches ? 'fits, but comes later' : reasons.join('\n')}</span>;
 }
 
 interface TaskProps {

@@ -27,6 +27,7 @@ export function FieldFrame<T>({ form, field, help, group, children }: FrameProps
   const id = useId();
   const complaints = form.complaints(field);
   const invalid = complaints.some(({ severity }) => severity === 'error');
+  const notes = layerNotes(form, field);
   const Label = group ? 'span' : 'label';
   return (
     <div class={form.isChanged(field) ? 'field changed' : 'field'}>
@@ -40,8 +41,8 @@ export function FieldFrame<T>({ form, field, help, group, children }: FrameProps
             {message} {hint}
           </p>
         ))}
-        {complaints.length === 0 && help && <p>{help}</p>}
-        {layerNotes(form, field).map((note) => (
+        {complaints.length + notes.length === 0 && help && <p>{help}</p>}
+        {notes.map((note) => (
           <p>{note}</p>
         ))}
       </div>
@@ -67,7 +68,7 @@ function layerNotes<T>(form: Form, field: Field<T>): string[] {
   const notes: string[] = [];
   if (!form.isChanged(field)) {
     if (differing)
-      notes.push(field.describe ? `Differs: ${each(differing)}.` : 'Some clusters add their own.');
+      notes.push(field.describe ? `Inherited: ${each(differing)}.` : 'Some clusters add their own.');
     else if (inherited && scope.override === undefined) notes.push('From cluster defaults.');
   }
   const hiding = hidingOverrides(field, scope);

@@ -1,0 +1,136 @@
+import fs from 'node:fs';
+import path from 'node:path';
+import { chromium, type Browser, type BrowserContextOptions, type Locator, type Page } from 'playwright-core';
+import { parseAllDocuments } from 'yaml';
+import { startServer } from '../../../src/server/start';
+import { berth } from '../../support/cli';
+import { readTree, tempRepo } from '../../support/repo';
+import { FLEET } from './fleet';
+
+export const TOKEN = 'token-of-the-tests';
+
+function findChromium(): string {
+  const candidates = (process.env.PATH ?? '').split(path.delimiter).map((dir) => path.join(dir, 'chromium'));
+  const found = process.env.CHROMIUM_BIN ?? candidates.find((file) => fs.existsSync(file));
+  if (!found) throw new Error('The browser tests need Chromium: put it on PATH, or set CHROMIUM_BIN.');
+  return found;
+}
+
+let browser: Browser;
+const cleanups: (() => Promise<void>)[] = [];
+/** What no test may cause: a script error, a breach of the content security policy, a request elsewhere. */
+const mishaps: string[] = [];
+
+beforeAll(async () => {
+  browser = await chromium.launch({
+    executablePath: findChromium(),
+    args: ['--disable-background-networking', '--disable-component-update', '--disable-sync'],
+  });
+});
+afterEach(async () => {
+  for (const cleanup of cleanups.splice(0).reverse()) await cleanup();
+  expect(mishaps.splice(0)).toEqual([]);
+});
+afterAll(() => browser?.close());
+
+interface ConsoleOptions {
+  files?: Record<string, string>;
+  readOnly?: boolean;
+  /** @default the right token */
+  fragment?: string;
+  context?: BrowserContextOptions;
+}
+
+/** Serves a synthesized checkout and opens the console on it. */
+export async function openConsole(options: ConsoleOptions = {}) {
+  const { files = FLEET, readOnly = false, fragment = `#token=${TOKEN}` } = options;
+  const cwd = tempRepo(files);
+  await berth(cwd, ['synth']);
+  const project = { cwd, configDir: path.join(cwd, 'config'), outDir: path.join(cwd, 'dist') };
+  const server = await startServer({
+    project,
+    token: TOKEN,
+    host: '127.0.0.1',
+    port: 0,
+    readOnly,
+    commit: false,
+  });
+  const context = await browser.newContext({ viewport: { width: 1280, height: 900 }, ...options.context });
+  cleanups.push(server.close, () => context.close());
+
+  const page = await context.newPage();
+  page.setDefaultTimeout(30_000);
+  page.on('pageerror', (error) => mishaps.push(error.message));
+  page.on('console', (message) => {
+    if (message.text().includes('Content Security Policy')) mishaps.push(message.text());
+  });
+  const writes: { method: string; search: string; body: unknown }[] = [];
+  page.on('request', (request) => {
+    const { origin, search } = new URL(request.url());
+    if (origin !== server.url) mishaps.push(`request to ${request.url()}`);
+    if (request.method() !== 'GET' && !search.includes('dryRun')) {
+      writes.push({ method: request.method(), search, body: request.postDataJSON() });
+    }
+  });
+  await page.goto(`${server.url}/${fragment}`);
+
+  const read = (file: string) => fs.readFileSync(path.join(cwd, file), 'utf8');
+  return {
+    page,
+    cwd,
+    server,
+    /** The requests that were more than dry runs. */
+    writes,
+    read,
+    tree: () => readTree(cwd),
+    /** The objects of an output file, by kind. */
+    objects: (file: string): Record<string, any> =>
+      Object.fromEntries(
+        parseAllDocuments(read(file)).map((document) => [document.get('kind'), document.toJS()]),
+      ),
+  };
+}
+
+export function link(page: Page, name: string): Locator {
+  return page.getByRole('link', { name, exact: true }).first();
+}
+
+export function button(within: Page | Locator, name: string): Locator {
+  return within.getByRole('button', { name, exact: true });
+}
+
+export function field(page: Page, name: string): Locator {
+  return page.getByRole('textbox', { name, exact: true });
+}
+
+export function segment(page: Page, group: string, name: string | RegExp): Locator {
+  return page.getByRole('radiogroup', { name: group, exact: true }).getByRole('radio', { name });
+}
+
+export function review(page: Page): Locator {
+  return page.getByRole('region', { name: 'Review' });
+}
+
+/** Waits for text to show, and fails if it does not. */
+export async function see(within: Page | Locator, text: string | RegExp): Promise<void> {
+  await within.getByText(text).first().waitFor();
+}
+
+export async function save(page: Page, label: 'Save' | 'Create' = 'Save'): Promise<void> {
+  await button(page, label).click();
+  await page.getByRole('heading', { name: 'Fleet' }).waitFor();
+}
+
+/** What a screen reader says of a control after its name. */
+export function description(control: Locator): Promise<string> {
+  return control.evaluate((element: any) =>
+    (element.getAttribute('aria-describedby') ?? '')
+      .split(' ')
+      .map((id: string) => element.ownerDocument.getElementById(id)?.textContent)
+      .join(' '),
+  );
+}
+
+export function hasFocus(control: Locator): Promise<boolean> {
+  return control.evaluate((element: any) => element === element.ownerDocument.activeElement);
+}
