@@ -14,7 +14,7 @@ interface BuiltIn {
   readonly type: string;
 }
 
-/** The cluster-scoped kinds of widely used operators, by group. */
+/** The cluster-scoped kinds of widely used operators and of later versions of Kubernetes, by group. */
 const CLUSTER_SCOPED: Readonly<Record<string, readonly string[]>> = {
   'admissionregistration.k8s.io': ['MutatingAdmissionPolicy', 'MutatingAdmissionPolicyBinding'],
   'apiextensions.crossplane.io': ['CompositeResourceDefinition', 'Composition'],
@@ -83,21 +83,20 @@ export function typeOf(apiVersion: string, kind: string, at: Report): string {
 
   const group = groupOf(apiVersion);
   // A custom resource's group has a dot.
-  const reserved = !group.includes('.');
   const builtIn =
-    reserved || [...allBuiltIns().values()].some((all) => all.some((one) => one.group === group));
+    !group.includes('.') || [...allBuiltIns().values()].some((all) => all.some((one) => one.group === group));
   const meant =
     versions.find((version) => version.group === group) ??
     versions.find((version) => builtIn || nearest(group, [version.group]));
   if (meant) {
     const message = `Kubernetes ${KUBERNETES_VERSION} does not serve ${kind} under ${quote(apiVersion)}.`;
     at.fail('apiVersion', message, `Use apiVersion: ${meant.apiVersion}.`);
-  } else if (builtIn) {
-    // In a group with a dot, a kind that is no slip may belong to a later Kubernetes.
+  } else if (builtIn && isNamespaced(apiVersion, kind) === undefined) {
     const hint = own(HINTS_BY_KIND, kind) ?? didYouMean(kind, allBuiltIns().keys());
-    const otherwise = 'For a custom resource, give its group, as in example.com/v1.';
-    if (hint || reserved)
-      at.fail('kind', `${quote(apiVersion)} has no kind ${quote(kind)}.`, hint ?? otherwise);
+    const otherwise = 'For a custom resource, give its own group, as in example.com/v1.';
+    at.fail('kind', `${quote(apiVersion)} has no kind ${quote(kind)}.`, hint ?? otherwise);
+  } else if (!/^[a-z][-a-z0-9]*$/i.test(kind)) {
+    at.fail('kind', `${quote(kind)} is not a kind.`, 'Write it as one word, such as Certificate.');
   } else if (!/^[a-z0-9][-.a-z0-9]*\/[a-z][-a-z0-9]*$/.test(apiVersion)) {
     at.fail('apiVersion', `${quote(apiVersion)} is not an apiVersion.`, 'Write it as example.com/v1.');
   }

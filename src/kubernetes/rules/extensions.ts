@@ -4,6 +4,8 @@ import type { Report } from '../report';
 import type * as k8s from '../types.generated';
 import { controllerNameProblem } from './formats';
 import { checkLabels } from './metadata';
+import { checkAmounts } from './resources';
+import { checkToleration } from './scheduling';
 
 /** Names and versions. Whether a version's schema is sound is left to the server. */
 export function checkDefinition({ metadata, spec }: k8s.CustomResourceDefinition, at: Report): void {
@@ -43,9 +45,14 @@ export function checkIngressClass({ spec }: k8s.IngressClass, at: Report): void 
   });
 }
 
-export function checkRuntimeClass({ handler, scheduling }: k8s.RuntimeClass, at: Report): void {
+export function checkRuntimeClass({ handler, overhead, scheduling }: k8s.RuntimeClass, at: Report): void {
   at.name('handler', handler, dnsLabelProblem);
-  at.field('scheduling', scheduling, ({ nodeSelector }) =>
-    at.field('nodeSelector', nodeSelector, checkLabels),
-  );
+  at.field('overhead', overhead, ({ podFixed }) => at.field('podFixed', podFixed, checkAmounts));
+  at.field('scheduling', scheduling, ({ nodeSelector, tolerations }) => {
+    at.field('nodeSelector', nodeSelector, checkLabels);
+    at.each('tolerations', tolerations, checkToleration);
+    at.unique('tolerations', tolerations, 'toleration', ({ key, operator, value, effect }) =>
+      [key, operator, value, effect].join(' '),
+    );
+  });
 }

@@ -22,7 +22,7 @@ export function checkNodeSelector(selector: k8s.NodeSelector, at: Report): void 
   at.each('nodeSelectorTerms', selector.nodeSelectorTerms, checkNodeTerm, true);
 }
 
-function checkToleration(toleration: k8s.Toleration, at: Report): void {
+export function checkToleration(toleration: k8s.Toleration, at: Report): void {
   for (const { path, message, hint } of tolerationProblems(toleration)) at.fail(path, message, hint);
 }
 

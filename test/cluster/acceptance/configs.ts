@@ -95,8 +95,8 @@ const CLUSTER = {
 };
 
 export const MOUNTED_FILES = {
-  'app.conf': Buffer.from('mode = live\n'),
-  'logo.png': Buffer.from([0xff, 0, 0xfe]),
+  'config/files/app.conf': Buffer.from('mode = live\n'),
+  'config/files/logo.png': Buffer.from([0xff, 0, 0xfe]),
 };
 
 const struct = (type: string): Shape => ({ form: 'struct', name: type });
