@@ -1,6 +1,6 @@
 import type { Raw } from '../../values/raw';
 import type { Draft } from './draft';
-import { isCollection, startOf, type Entry, type Reshaping } from './entries';
+import { entriesIn, isCollection, startOf, type Entry, type Reshaping } from './entries';
 import { blockEntry, blockValue, type Style } from './render';
 
 /** Adds and removes the lines of entries in a block map or list. Comments between entries stay. */
@@ -36,8 +36,14 @@ export function replaceInBlock(draft: Draft, entry: Entry, value: Raw, style: St
   const indent = ' '.repeat(draft.column(start));
   const { head, body } = blockValue(value, indent, entry.key === undefined, style);
   const headEnd = endOfHead(draft, entry);
-  if (node && isCollection(node) && !node.flow && !draft.startsLine(startOf(node))) {
+  const block = isCollection(node) && !node.flow ? node : undefined;
+  if (block && !draft.startsLine(startOf(block))) {
     draft.replace(afterIndicator, draft.nextLine(end), `${head}\n${body}`);
+  } else if (block && body === '') {
+    // Only the entries go, as when some of them do.
+    draft.replace(afterIndicator, headEnd, head);
+    for (const old of entriesIn(block, draft))
+      draft.remove(draft.lineStart(old.start), draft.nextLine(old.end));
   } else {
     draft.replace(afterIndicator, headEnd, head);
     draft.replace(draft.nextLine(headEnd), draft.nextLine(end), body);

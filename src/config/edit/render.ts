@@ -39,7 +39,7 @@ const NOT_PLAIN = /^(y|n|yes|no|on|off|true|false|null|e[-+]?\d+)$|: |[: ]$/i;
 const NEEDS_ESCAPE = /[\p{Cc}\p{Cs}\u00a0\u2028\u2029\ufeff\ufffe\uffff]/gu;
 
 export function styleOf(text: string, json: boolean): Style {
-  const step = json ? /^([ \t]+)"/m.exec(text) : /^[^\s#-].*:.*\r?\n( +)[^\s#-]/m.exec(text);
+  const step = json ? /^([ \t]+)"/m.exec(text) : /^[^\s#-].*\r?\n( +)[^\s#-]/m.exec(text);
   return {
     ...HOUSE_STYLE,
     json,

@@ -62,6 +62,7 @@ describe('block style', () => {
       { h: { a: null } },
       'h: {} # why\nz: 1\n',
     ],
+    ['keeps the comment above an only key', 'h:\n  # why\n  a: 1\n', { h: { a: null } }, 'h: {}\n  # why\n'],
     ['swaps an only key', 'h:\n  a: 1\n', { h: { a: null, b: 2 } }, 'h:\n  b: 2\n'],
     ['follows unindented lists', 'a:\n- 1\n', { b: [2] }, 'a:\n- 1\nb:\n- 2\n'],
     [
