@@ -3,19 +3,17 @@ import { UnsafeEdit } from '../config/edit/document';
 import { loadConfig, type Config } from '../config/load';
 import { shownPath, SourceCache } from '../config/source/tree';
 import { toDiagnostics } from '../diagnostics/collect';
-import { Failure, messageOf } from '../diagnostics/failure';
 import { hasErrors, type Diagnostic, type Finding } from '../diagnostics/finding';
 import { quote } from '../diagnostics/words';
 import { diffOutputs } from '../diff/report';
 import type { DiffReport } from '../diff/types';
 import { withLock } from '../output/lock';
 import type { OutputPlan } from '../output/plan';
-import { publish } from '../output/publish';
 import { buildFleet, type Fleet } from './build';
-import { commitFiles } from './commit';
-import { applyChange, isChange, refuseOutside, reverseOf, type FileChange } from './file-change';
+import { isChange, refuseOutside, type FileChange } from './file-change';
 import type { Project } from './project';
 import { Refusal } from './refusal';
+import { store } from './store';
 import { planSynth } from './synth';
 import { findResource, resourceLocator, versionOf, writtenResources, type WrittenResource } from './written';
 
@@ -66,9 +64,10 @@ export async function writeConfig(
     await setImmediate();
     for (let attempt = 0; attempt < ATTEMPTS; attempt++) {
       const { proposal, plan, outcome } = rehearse(project, withCache, propose);
+      const message = options.commit ? proposal.commitMessage : undefined;
+      const stored = await store(project, proposal.change, plan, message);
       // Editors take no lock. If one has saved since the file was read, the request applies to what it saved.
-      if (!applyChange(proposal.change)) continue;
-      return { ...outcome, commit: await finish(project, proposal, plan, options) };
+      if (stored) return { ...outcome, ...stored };
     }
     throw new Refusal('conflict', 'Another program keeps changing the file.', { hint: 'Try again.' });
   });
@@ -127,44 +126,6 @@ function proposalFor(config: Config, propose: (config: Config) => Proposal): Pro
     if (!(error instanceof UnsafeEdit)) throw error;
     throw new Refusal('invalid', error.message, { hint: error.hint, diagnostics: error.diagnostics });
   }
-}
-
-/** Writes the output and commits. If either fails, config and output go back to what they were. */
-async function finish(
-  project: Project,
-  { change, commitMessage }: Proposal,
-  plan: OutputPlan,
-  options: WriteOptions,
-): Promise<string | undefined> {
-  let published = false;
-  try {
-    publish(plan);
-    published = true;
-    if (!options.commit) return undefined;
-    const output = [...plan.writes.map((file) => file.path), ...plan.removals];
-    const config = isChange(change) ? change.file : undefined;
-    return await commitFiles(project, { config, output }, commitMessage);
-  } catch (error) {
-    if (published) publish(undoPlan(plan));
-    if (applyChange(reverseOf(change))) throw error;
-    const name = shownPath(project.cwd, change.file);
-    throw new Failure(
-      messageOf(error),
-      `${name} was saved meanwhile, and is left as it is. Run "berth synth".`,
-    );
-  }
-}
-
-function undoPlan({ outDir, existing, writes, removals }: OutputPlan): OutputPlan {
-  const touched = new Set([...writes.map((file) => file.path), ...removals]);
-  const wasThere = new Set(existing.map((file) => file.path));
-  return {
-    outDir,
-    existing: writes,
-    writes: existing.filter((file) => touched.has(file.path)),
-    removals: writes.map((file) => file.path).filter((file) => !wasThere.has(file)),
-    findings: [],
-  };
 }
 
 function withSlug(
