@@ -67,6 +67,18 @@ test.each<[string, BrowserContextOptions]>([
   expect(faults).toEqual([]);
 });
 
+test('on a phone, a button leads from the form to the diff', async () => {
+  const { page } = await openConsole({ context: { viewport: { width: 360, height: 740 } } });
+  await link(page, 'web').click();
+  await segment(page, 'Node pool', 'spot').check();
+  const top = async (control: Locator) => (await control.boundingBox())!.y;
+  const toReview = button(page, 'Review: 2 objects · pods restart');
+  expect(await top(toReview)).toBeLessThan(740);
+  expect(await top(review(page))).toBeGreaterThan(740);
+  await toReview.click();
+  expect(await top(review(page))).toBeLessThan(370);
+});
+
 test('the theme switch overrules the system, and is remembered', async () => {
   const { page } = await openConsole({ context: { colorScheme: 'light' } });
   const background = () => page.evaluate('getComputedStyle(document.body).backgroundColor');

@@ -52,8 +52,13 @@ test('creates a resource on the pool chosen in the picker', async () => {
 test('a new resource asks for what is missing, and for a slug if its name is taken', async () => {
   const { page, writes, tree } = await openConsole();
   await link(page, 'New resource').click();
+  await field(page, 'Name').fill('Not_A_Name');
+  await field(page, 'Name').and(page.locator('[aria-invalid=true]')).waitFor();
+  expect(await field(page, 'Image').getAttribute('aria-invalid')).toBe('false');
+  await field(page, 'Name').fill('fine');
+  await field(page, 'Name').and(page.locator('[aria-invalid=false]')).waitFor();
   await field(page, 'Name').press('Enter');
-  await see(page, 'Image is required.');
+  expect(await description(field(page, 'Image'))).toContain('Image is required.');
   await field(page, 'Name').fill('web');
   await field(page, 'Image').fill('example.com/web:2');
   expect(await description(field(page, 'Name'))).toContain('"web" is taken');
@@ -272,6 +277,14 @@ test('asks before leaving a form with unsaved changes', async () => {
   await button(page, 'Discard').click();
   await page.getByRole('heading', { name: 'Pools' }).waitFor();
   expect(writes).toEqual([]);
+});
+
+test('says when a save would also bring stale output up to date', async () => {
+  const { page, cwd } = await editWeb();
+  writeFiles(cwd, { 'config/model.yaml': FLEET['config/model.yaml'].replace('model:1', 'model:2') });
+  await field(page, 'Min replicas').fill('4');
+  await see(review(page), 'Saving also updates the output of 1 other resource.');
+  expect(await review(page).getByRole('heading', { level: 3 }).first().innerText()).toMatch(/^Updates web/);
 });
 
 test('repairs a broken config', async () => {

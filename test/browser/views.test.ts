@@ -105,6 +105,15 @@ describe('routing', () => {
     expect(await cells(page.getByRole('row', { name: 'tidy' }))).toEqual(['Picked', later, later]);
   });
 
+  test('names a runner whose resource runs elsewhere', async () => {
+    const jobs = FLEET['config/jobs.yaml'].replace('[prod]', 'all');
+    const { page } = await openConsole({ files: { ...FLEET, 'config/jobs.yaml': jobs } });
+    await link(page, 'Routing').click();
+    const staging = page.getByRole('region', { name: 'on staging' });
+    await see(staging, 'Runner model is not here');
+    await see(staging.getByRole('row', { name: 'score' }), 'No runner');
+  });
+
   test('explains a task on request when there are too many runners for columns', async () => {
     const more = Array.from({ length: 8 }, (_, n) => `  - {name: r${n}, labels: {gpu: t${n}}}\n`).join('');
     const jobs = FLEET['config/jobs.yaml'].replace('runners:\n', `$&${more}`);

@@ -64,6 +64,11 @@ describe('the patch of a draft', () => {
     });
   });
 
+  test('leaves a newer value alone in a field whose edit was undone', () => {
+    const undone = edit(scope({ hosting: { cpu: 1 } }), FIELDS.cpu, '1');
+    expect(patchOf(undone, scope({ hosting: { cpu: 2 } }))).toEqual({});
+  });
+
   test("carries an edit over to a newer version without undoing the other author's variables", () => {
     const older = scope({ env: { A: '1', B: '1', C: '1' } });
     const newer = scope({ env: { A: '1', B: '2', D: '2' }, hosting: { cpu: 2 } });

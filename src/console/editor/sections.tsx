@@ -36,12 +36,12 @@ export function Sections({ form, clusters, isNew, needsSlug }: SectionsProps): J
       </Section>
       <Section title="Hosting">
         <PoolPicker form={form} />
-        <div class="columns">
+        <div class="columns sizes">
           <TextField form={form} field={FIELDS.cpu} placeholder="None" />
           <TextField form={form} field={FIELDS.memory} placeholder="None" />
-          <TextField form={form} field={FIELDS.gpuLimit} placeholder="None" />
           <TextField form={form} field={FIELDS.cpuLimit} placeholder="None" />
           <TextField form={form} field={FIELDS.memoryLimit} placeholder="None" />
+          <TextField form={form} field={FIELDS.gpuLimit} placeholder="None" />
         </div>
         <div class="columns">
           <TextField form={form} field={FIELDS.minReplicas} placeholder="1" help="0 stops it." />

@@ -21,6 +21,9 @@ export interface Subject {
   readonly override?: string;
 }
 
+/** Takes the place of a blank name or image in a dry run. A write that holds it is never saved. */
+const BLANK = 'new-resource';
+
 /** What the form can tell without asking the server. */
 interface Mistake extends Complaint {
   readonly field: Field;
@@ -69,11 +72,15 @@ export function useForm(overview: Overview, subject: Subject, triedToSave: boole
   const isTaken = (field: Field<string>): boolean =>
     overview.resources.some(({ slug }) => slug === value(field).trim());
   const mistakes = [...(isNew ? identityMistakes(value, isTaken) : []), ...repeatedVariables(value)];
-  const write = useWrite(changed && mistakes.length === 0 ? writeOf(subject, patch) : undefined);
+  const checked = changed && mistakes.every(({ blank }) => blank);
+  const dryRun = useWrite(checked ? writeOf(subject, patch) : undefined);
+  // While a required field is blank, the dry run serves only to find errors in the others.
+  const write =
+    mistakes.length === 0 ? dryRun : { ...dryRun, answer: undefined, checking: false, ready: false };
 
   const resource = overview.resources.find(({ slug }) => slug === subject.slug);
   const findings = resource ? findingsOf(overview, resource) : [];
-  const answered = write.answer?.value ?? write.answer?.problem;
+  const answered = dryRun.answer?.value ?? dryRun.answer?.problem;
   const diagnostics = answered?.diagnostics.filter(({ slug }) => slug !== undefined) ?? findings;
 
   function complaints(field: Field, ...below: Keys): Complaint[] {
@@ -100,8 +107,8 @@ export function useForm(overview: Overview, subject: Subject, triedToSave: boole
 
 function writeOf({ slug, document, etag, override }: Subject, patch: JsonObject): Write {
   if (slug !== undefined) return { method: 'PATCH', slug, etag, override, body: patch };
-  const { name, namespace } = patch;
-  return { method: 'POST', body: { kind: 'Resource', name, namespace, ...document, ...patch } };
+  const { name = BLANK, namespace, image = BLANK } = patch;
+  return { method: 'POST', body: { kind: 'Resource', name, namespace, ...document, image, ...patch } };
 }
 
 function identityMistakes(value: Form['value'], isTaken: (field: Field<string>) => boolean): Mistake[] {

@@ -1,9 +1,10 @@
 import type { JSX } from 'preact';
-import type { DiffReport, Hazard, Summary } from '../../diff/types';
+import type { Hazard, Summary } from '../../diff/types';
+import type { WriteResult } from '../../server/types';
 import { Badge } from '../ui/badge';
 import { Notice } from '../ui/notice';
 import { usePaged } from '../ui/paged';
-import { listed } from '../words';
+import { counted, listed } from '../words';
 
 const ACTIONS: Record<Summary['action'], string> = {
   create: 'Creates',
@@ -18,8 +19,13 @@ const LINE_KINDS = new Map([
   ['@', 'hunk'],
 ]);
 
-export function DiffView({ diff }: { diff: DiffReport }): JSX.Element {
-  const [summaries, more] = usePaged(diff.summaries, 6);
+export function DiffView({ result: { diff, resource } }: { result: WriteResult }): JSX.Element {
+  const own = diff.summaries.filter(({ kind, name }) => kind === 'resource' && name === resource.name);
+  const others = diff.summaries.filter((summary) => !own.includes(summary));
+  const stale = new Set(
+    others.filter(({ kind }) => kind === 'resource').map(({ namespace, name }) => `${namespace}/${name}`),
+  );
+  const [summaries, more] = usePaged([...own, ...others], 6);
   const effects = [
     ...diff.routes.map(
       ({ cluster, table, task, from, to }) =>
@@ -33,6 +39,14 @@ export function DiffView({ diff }: { diff: DiffReport }): JSX.Element {
   const [shownEffects, moreEffects] = usePaged(effects, 12);
   return (
     <>
+      {stale.size > 0 && (
+        <Notice
+          tone="accent"
+          title={`Saving also updates the output of ${counted(stale.size, 'other resource')}.`}
+        >
+          <p>The output on disk is behind the config.</p>
+        </Notice>
+      )}
       {groupHazards(diff.hazards).map(([{ code, message, hint }, clusters]) => (
         <Notice tone="warning" title={`Hazard on ${listed(clusters)}: ${code}`}>
           <p class="prose">{message}</p>

@@ -28,7 +28,7 @@ export function Outcome({ write, known, onReload }: OutcomeProps): JSX.Element {
     <div class="stack outcome" aria-busy={checking}>
       {answer.problem && <Refusal problem={answer.problem} write={write} onReload={onReload} />}
       {news.length > 0 && !answer.problem?.emptiedClusters?.length && <FindingList findings={news} />}
-      {answer.value && <DiffView diff={answer.value.diff} />}
+      {answer.value && <DiffView result={answer.value} />}
     </div>
   );
 }

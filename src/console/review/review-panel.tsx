@@ -1,4 +1,5 @@
 import type { ComponentChildren, JSX } from 'preact';
+import { useRef } from 'preact/hooks';
 import { isError } from '../ui/findings';
 import { counted } from '../words';
 import type { PendingWrite } from './use-write';
@@ -19,28 +20,47 @@ export function ReviewPanel({
   onCancel,
   children,
 }: ReviewPanelProps): JSX.Element {
+  const body = useRef<HTMLDivElement>(null);
+  const status = statusOf(write);
+  const goToReview = (): void => {
+    body.current?.focus({ preventScroll: true });
+    body.current?.scrollIntoView();
+  };
   return (
-    <div class="review">
-      <section class="card review-card" aria-labelledby="review-title">
-        <div class="card-head">
-          <h2 id="review-title">Review</h2>
-          <span class="muted card-head-end">What the next sync will do</span>
-        </div>
-        <div class="review-body stack" tabIndex={0} role="group" aria-label="Effects of the change">
-          {children}
-        </div>
-      </section>
-      <div class="save-bar">
-        <p role="status">{statusOf(write) ?? idleStatus}</p>
-        <button type="button" class="button" onClick={onCancel}>
-          Cancel
+    <>
+      {status !== undefined && (
+        <button type="button" class="button primary to-review" onClick={goToReview}>
+          Review: {status}
         </button>
-        {/* Not `disabled`, which would drop the keyboard's focus each time a dry run starts. */}
-        <button class="button primary" aria-disabled={!write.ready}>
-          {saveLabel}
-        </button>
+      )}
+      <div class="review">
+        <section class="card review-card" aria-labelledby="review-title">
+          <div class="card-head">
+            <h2 id="review-title">Review</h2>
+            <span class="muted card-head-end">What the next sync will do</span>
+          </div>
+          <div
+            ref={body}
+            class="review-body stack"
+            tabIndex={0}
+            role="group"
+            aria-label="Effects of the change"
+          >
+            {children}
+          </div>
+        </section>
+        <div class="save-bar">
+          <p role="status">{status ?? idleStatus}</p>
+          <button type="button" class="button" onClick={onCancel}>
+            Cancel
+          </button>
+          {/* Not `disabled`, which would drop the keyboard's focus each time a dry run starts. */}
+          <button class="button primary" aria-disabled={!write.ready}>
+            {saveLabel}
+          </button>
+        </div>
       </div>
-    </div>
+    </>
   );
 }
 

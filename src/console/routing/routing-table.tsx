@@ -53,6 +53,15 @@ export function RoutingTable(routing: TableRouting): JSX.Element {
         </tbody>
       </table>
       {more}
+      {routing.absent.length > 0 && (
+        <ul class="absent muted">
+          {routing.absent.map(({ name, reason }) => (
+            <li>
+              Runner <strong>{name}</strong> is not here: {reason}
+            </li>
+          ))}
+        </ul>
+      )}
     </section>
   );
 }

@@ -27,6 +27,11 @@ export function App(): JSX.Element {
 
   useFocusOnArrival(hrefOf(route));
 
+  // News of the last save must not be taken for news of the next.
+  useEffect(() => {
+    if (route.view !== 'fleet') setSaved(undefined);
+  }, [route]);
+
   // Files change in an editor or by `git pull`, while the console is in the background.
   useEffect(() => {
     if (needsToken) return;

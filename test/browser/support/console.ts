@@ -113,7 +113,7 @@ export function review(page: Page): Locator {
 
 /** Waits for text to show, and fails if it does not. */
 export async function see(within: Page | Locator, text: string | RegExp): Promise<void> {
-  await within.getByText(text).first().waitFor();
+  await within.getByText(text).filter({ visible: true }).first().waitFor();
 }
 
 export async function save(page: Page, label: 'Save' | 'Create' = 'Save'): Promise<void> {

@@ -16,8 +16,10 @@ export function withEdit<T>(draft: Draft, scope: Scope, field: Field<T>, edited:
 /** What the user made of a field whose value is now `current`, or undefined if they left it alone. */
 export function editedValue<T>(draft: Draft, field: Field<T>, current: T): T | undefined {
   const edit = draft.get(field) as { edited: T; from: T } | undefined;
-  if (!edit || !field.rebase || same(edit.from, current)) return edit?.edited;
-  return field.rebase(edit.edited, edit.from, current);
+  if (!edit || same(edit.from, current)) return edit?.edited;
+  // Typing a value and then the old one again is no reason to undo what someone else has saved since.
+  if (same(edit.edited, edit.from)) return current;
+  return field.rebase ? field.rebase(edit.edited, edit.from, current) : edit.edited;
 }
 
 /** The merge patch of what the user changed. */
