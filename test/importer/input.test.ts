@@ -125,6 +125,19 @@ spec: {a: yes, b: "yes", c: 0644, d: 1_000, e: 1.10, on: 1, f: 1, f: 2, g: null}
   });
 });
 
+test('a key with no value is absent as a field, and empty in a map of text', async () => {
+  const result = await importing([{ ...configMap('c', { labels: null }), data: { KEY: null } }]);
+  expect(result.find('ConfigMap', 'c')).toEqual({ ...configMap('c', { namespace: 'default' }), data: { KEY: '' } });
+  expect(result.stdout).toContain('data.KEY of ConfigMap default/c');
+});
+
+test('choices that a template left as "" do not cost a Deployment its Resource', async () => {
+  const container = { ports: [{ containerPort: 8080, protocol: '' }] };
+  const result = await importing([deployment('web', { container }), service('web', 'web', { type: '' })]);
+  expect(result.written).toEqual(['config/resources/web.yaml']);
+  expect(result.stdout).toContain('no spec changes');
+});
+
 test('Helm hooks are kept only if they run at install or upgrade', async () => {
   const hooks = ['test', 'pre-delete', 'pre-install,pre-upgrade'];
   const result = await importing(

@@ -65,9 +65,7 @@ const CLEANERS: Readonly<Record<string, Cleaner>> = {
 };
 
 export function isLive(object: unknown): boolean {
-  return ['uid', 'resourceVersion', 'creationTimestamp', 'managedFields'].some(
-    (key) => getIn(object, ['metadata', key]) != null,
-  );
+  return SERVER_METADATA.some((key) => key !== 'generateName' && getIn(object, ['metadata', key]) != null);
 }
 
 /** Generated manifests carry some of these too: `status: {}`, `creationTimestamp: null`. */
@@ -80,8 +78,9 @@ export function withoutServerValues(object: KubeObject, applied: JsonObject | un
   const unrecorded = (part: string): JsonObject =>
     filterKeys(mapAt(cleaned, 'metadata', part), (key) => !RECORDED_KEY.test(key));
   const metadata = nonEmpty({
-    // Finalizers are added by controllers, which add them again.
-    ...omit(cleaned.metadata, 'finalizers'),
+    ...cleaned.metadata,
+    // Controllers add their own finalizers again.
+    finalizers: getIn(applied, ['metadata', 'finalizers']),
     labels: unrecorded('labels'),
     annotations: unrecorded('annotations'),
   });

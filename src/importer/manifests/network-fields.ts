@@ -21,7 +21,7 @@ export function serviceFields(service: KubeObject, ports: readonly JsonObject[])
   };
   return {
     ports: offered.length === ports.length && ports.every(mirrors) ? ports.map(withServicePort) : [...ports],
-    service: clusterIP === 'None' ? 'Headless' : type === 'ClusterIP' ? undefined : type,
+    service: clusterIP === 'None' ? 'Headless' : !type || type === 'ClusterIP' ? undefined : type,
   };
 }
 

@@ -37,6 +37,12 @@ export function notesOn(drafts: readonly Draft[], clusters: readonly ClusterConf
       (names) =>
         `Helm install or upgrade hooks were kept: ${names}. Argo CD runs them as hooks; Flux applies them like any other object.`,
     ),
+    ...about(
+      drafts
+        .flatMap(({ group }) => membersOf(group))
+        .flatMap(({ object, blanks = [] }) => blanks.map((path) => `${path} of ${nameOf(object)}`)),
+      (names) => `Keys with no value were read as "", as server-side apply does: ${names}. Client-side apply drops such keys; if that is how this runs, delete them, since a new one on a pod restarts it.`,
+    ),
     ...poolSuggestions(drafts, clusters),
   ];
 }

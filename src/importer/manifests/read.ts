@@ -5,14 +5,15 @@ import { typeOf } from '../../diff/shapes';
 import { conformObject } from '../../kubernetes/conform';
 import { isNamespaced } from '../../kubernetes/kinds';
 import { validateObject } from '../../kubernetes/validate';
-import { deepEqual, isObject, type Json, type JsonObject } from '../../values/json';
-import { groupOf, identityOf, type KubeObject } from '../../values/object';
+import { deepEqual, isObject, type JsonObject } from '../../values/json';
+import { identityOf, type KubeObject } from '../../values/object';
 import { asText } from '../../values/raw';
 import { readInput, refusal, type Input, type Item, type LeftOut } from '../input';
-import { nonEmpty, mapAt, omit, textAt } from '../values';
+import { mapAt, textAt } from '../values';
 import { toAutoscalingV2 } from './autoscaler';
 import { leftOutReasons } from './left-out';
 import { isLive, lastApplied, withoutServerValues, withoutStatus } from './live';
+import { withoutNulls } from './nulls';
 
 /** An object to import: checked, in its namespace, and without what a server added to it. */
 export interface Manifest {
@@ -23,6 +24,8 @@ export interface Manifest {
   /** For one that was: what `kubectl apply` last sent, if it left a record. */
   readonly applied?: JsonObject;
   readonly namedNamespace: boolean;
+  /** Labels, annotations and data keys that had no value. */
+  readonly blanks?: readonly string[];
 }
 
 /** Names an object in the report. */
@@ -118,33 +121,11 @@ function scopeOf(objects: readonly KubeObject[]): (object: KubeObject) => boolea
 function clean(manifest: Manifest, findings: Finding[]): Manifest | undefined {
   const { object: raw, place, live, applied } = manifest;
   const problems: Problem[] = [];
-  const conformed = withoutNulls(conformObject(withoutStatus(raw), problems) as KubeObject);
+  const { object: conformed, blanks } = withoutNulls(conformObject(withoutStatus(raw), problems) as KubeObject);
   const object = toAutoscalingV2(live ? withoutServerValues(conformed, applied) : conformed);
   if (problems.length === 0) problems.push(...validateObject(object));
   findings.push(...problems.map((problem) => findingFrom(problem, place)));
-  return problems.length === 0 ? { ...manifest, object } : undefined;
-}
-
-/** Templates leave keys with no value, which Kubernetes' own types read as absent. A custom resource may mean them. */
-function withoutNulls(object: KubeObject): KubeObject {
-  const strip = (value: Json): Json => {
-    if (Array.isArray(value)) return value.map(strip);
-    if (!isObject(value)) return value;
-    return Object.fromEntries(
-      Object.entries(value).flatMap(([key, each]) => (each == null ? [] : [[key, strip(each)]])),
-    );
-  };
-  const { apiVersion, kind } = object;
-  const isBuiltIn =
-    isNamespaced(apiVersion, kind) !== undefined && /^[^.]*$|\.k8s\.io$/.test(groupOf(apiVersion));
-  const { name, namespace, ...metadata } = strip(object.metadata) as JsonObject;
-  const body = omit(object, 'apiVersion', 'kind', 'metadata');
-  return {
-    apiVersion,
-    kind,
-    metadata: nonEmpty({ name, namespace, ...metadata }),
-    ...(isBuiltIn && kind !== 'CustomResourceDefinition' ? (strip(body) as JsonObject) : body),
-  } as KubeObject;
+  return problems.length === 0 ? { ...manifest, object, blanks } : undefined;
 }
 
 function duplicate({ object, place }: Manifest, earlier: Manifest): Finding {
