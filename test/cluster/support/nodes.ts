@@ -69,8 +69,9 @@ export function rolledOut(cluster: Cluster, namespace: string, name: string): Pr
 }
 
 /** The HTTP status of evicting a pod, as a drain does: 201, or 429 if a budget forbids it. */
-export async function evict(cluster: Cluster, pod: any): Promise<number> {
+export async function evict(cluster: Cluster, pod: any, { dryRun = false } = {}): Promise<number> {
   const { name, namespace } = pod.metadata;
   const eviction = { apiVersion: 'policy/v1', kind: 'Eviction', metadata: { name, namespace } };
-  return (await cluster.request('POST', `${await cluster.urlOf(pod)}/eviction`, eviction)).status;
+  const url = `${await cluster.urlOf(pod)}/eviction${dryRun ? '?dryRun=All' : ''}`;
+  return (await cluster.request('POST', url, eviction)).status;
 }

@@ -1,9 +1,13 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 
 /** Retries until `attempt` stops throwing, since controllers act in their own time. */
-export async function eventually<T>(attempt: () => T | Promise<T>, timeoutMs = 120_000): Promise<T> {
+export async function eventually<T>(
+  attempt: () => T | Promise<T>,
+  timeoutMs = 120_000,
+  longestPauseMs = 1000,
+): Promise<T> {
   const deadline = Date.now() + timeoutMs;
-  for (let pause = 25; ; pause = Math.min(pause * 2, 1000)) {
+  for (let pause = 25; ; pause = Math.min(pause * 2, longestPauseMs)) {
     try {
       return await attempt();
     } catch (error) {

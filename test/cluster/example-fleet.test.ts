@@ -1,0 +1,161 @@
+import fs from 'node:fs';
+import path from 'node:path';
+import { parseAllDocuments } from 'yaml';
+import { buildFleet } from '../../src/project/build';
+import { identityOf, type KubeObject } from '../../src/values/object';
+import { build, projectIn } from '../support/fleet';
+import { describeWithReferenceData, readTree, REFERENCE_DATA, ROOT, tempRepo } from '../support/repo';
+import { bodyOf } from './support/client';
+import { useControlPlane } from './support/control-plane';
+import { addNodes, isUnschedulable } from './support/nodes';
+import { Application } from './support/sync';
+import { findTool, runTool } from './support/tools';
+import { eventually } from './support/wait';
+
+const DIST = path.join(ROOT, 'dist');
+const fleet = buildFleet(projectIn(ROOT));
+const CLUSTERS = fleet.clusters.map(({ cluster }) => cluster.name);
+
+function parseObjects(text: string): KubeObject[] {
+  return parseAllDocuments(text).flatMap((document) => document.toJS() ?? []);
+}
+
+function manifestsIn(folder: string): Record<string, string> {
+  const files = Object.entries(readTree(path.join(DIST, folder)));
+  return Object.fromEntries(files.filter(([name]) => name.endsWith('.yaml')));
+}
+
+function objectsIn(folder: string): KubeObject[] {
+  return Object.values(manifestsIn(folder)).flatMap(parseObjects);
+}
+
+describe.each(['1.34', '1.29'] as const)('Kubernetes %s', (version) => {
+  const cluster = useControlPlane({ version, apiOnly: true });
+
+  // The clusters have objects of the same names, so all but their namespaces is a dry run on the server.
+  test.each(CLUSTERS)(
+    "accepts %s's folder in both modes, with strict validation and no warning",
+    async (name) => {
+      const objects = objectsIn(name);
+      const namespaces = objects.filter(({ kind }) => kind === 'Namespace');
+      expect(await new Application(cluster, 'client').sync(namespaces)).toEqual([]);
+      for (const serverSide of [false, true]) {
+        const flags = [`--server-side=${serverSide}`, '--dry-run=server', '--validate=strict', '-o=name'];
+        const result = await cluster.kubectl(['apply', ...flags, '-R', '-f', path.join(DIST, name)]);
+        expect(result).toMatchObject({ status: 0, stderr: '' });
+        expect(result.stdout.trim().split('\n')).toHaveLength(objects.length);
+      }
+    },
+  );
+});
+
+test.each(CLUSTERS)(
+  "kustomize builds %s's folder, from a list of its manifests such as Flux makes",
+  async (name) => {
+    const files = manifestsIn(name);
+    const dir = tempRepo({
+      ...files,
+      'kustomization.yaml': JSON.stringify({ resources: Object.keys(files) }),
+    });
+    const result = await runTool(findTool('kubectl'), [
+      'kustomize',
+      `--kubeconfig=${path.join(dir, 'none')}`,
+      dir,
+    ]);
+    const byIdentity = (objects: KubeObject[]) =>
+      Object.fromEntries(objects.map((object) => [identityOf(object), object]));
+    expect(result).toMatchObject({ status: 0, stderr: '' });
+    expect(byIdentity(parseObjects(result.stdout))).toEqual(byIdentity(objectsIn(name)));
+  },
+);
+
+describe.each(fleet.clusters.map((each) => [each.cluster.name, each] as const))(
+  'on nodes made from the pools of %s',
+  (name, { cluster: config, units }) => {
+    const cluster = useControlPlane();
+
+    test('every pod gets a node: on its own pool if pinned, and otherwise on an untainted one', async () => {
+      const pools = config.nodePools!;
+      await Promise.all(pools.map((pool) => addNodes(cluster, pool as never)));
+      const objects = objectsIn(name);
+      await provisionVolumes(objects);
+      await new Application(cluster, 'server').sync(objects);
+
+      const untainted = pools.filter((pool) => !pool.nodes?.taints?.length).map((pool) => pool.name);
+      const resources = units.flatMap(({ resource }) => resource ?? []);
+      expect(resources.some(({ pool }) => pool)).toBe(true);
+      await eventually(async () => {
+        const pods = await cluster.list('v1', 'Pod');
+        expect(pods.filter(isUnschedulable).map(({ status }) => status.conditions)).toEqual([]);
+        for (const { name, namespace, pool, spec } of resources) {
+          const own = pods.filter(
+            ({ metadata }) =>
+              metadata.namespace === namespace && metadata.generateName.replace(/-\w+-$/, '') === name,
+          );
+          expect(own).toHaveLength(spec.hosting?.autoscaler ? 1 : (spec.hosting?.minReplicas ?? 1));
+          for (const pod of own)
+            expect(pool ? [pool.name] : untainted).toContain(pod.spec.nodeName?.replace(/-\d+$/, ''));
+        }
+      });
+    });
+
+    /** A pod waits for its claim, and there is no provisioner here. */
+    async function provisionVolumes(objects: any[]) {
+      for (const [index, { spec }] of objects
+        .filter(({ kind }) => kind === 'PersistentVolumeClaim')
+        .entries()) {
+        const { accessModes, storageClassName, resources } = spec;
+        await cluster.create({
+          apiVersion: 'v1',
+          kind: 'PersistentVolume',
+          metadata: { name: `volume-${index}` },
+          spec: { accessModes, storageClassName, capacity: resources.requests, hostPath: { path: '/data' } },
+        });
+      }
+    }
+  },
+);
+
+describeWithReferenceData("Argo CD's and Flux's own CRDs", () => {
+  const cluster = useControlPlane({ apiOnly: true });
+
+  beforeAll(async () => {
+    const folder = path.join(REFERENCE_DATA, 'crds');
+    expect(fs.readdirSync(folder)).toHaveLength(3);
+    expect(await cluster.kubectl(['apply', '--server-side', '-f', folder])).toMatchObject({ status: 0 });
+    expect(await cluster.kubectl(['wait', '--for=condition=Established', '-f', folder])).toMatchObject({
+      status: 0,
+    });
+    for (const name of ['argocd', 'flux-system'])
+      await cluster.create({ apiVersion: 'v1', kind: 'Namespace', metadata: { name } });
+  });
+
+  async function expectAccepted(objects: readonly KubeObject[]) {
+    expect(new Set(objects.map(({ kind }) => kind))).toEqual(
+      new Set(['Application', 'GitRepository', 'Kustomization']),
+    );
+    for (const object of objects) {
+      const answer = await eventually(() => cluster.apply(object, { dryRun: true }));
+      expect(bodyOf(answer)).toMatchObject(object);
+      expect(answer.warnings).toEqual([]);
+    }
+  }
+
+  test("accept the example fleet's GitOps objects and keep every field", () =>
+    expectAccepted(objectsIn('_gitops')));
+
+  test.each([
+    { repoURL: 'git@git.example.com:acme/fleet.git', revision: 'v1.2.3', flux: { secretRef: 'key' } },
+    { revision: 'ab'.repeat(20), path: '.', argocd: { name: 'eu', project: 'shop' } },
+    { revision: 'refs/tags/stable' },
+  ])('accept the objects for %j', async (fields) => {
+    const gitops = {
+      repoURL: 'https://git.example.com/fleet.git',
+      argocd: { server: 'https://eu.example.com' },
+      flux: {},
+      ...fields,
+    };
+    const { clusters } = build([{ kind: 'Cluster', name: 'x'.repeat(63), gitops }]);
+    await expectAccepted(Object.values(clusters[0]!.gitops).flat());
+  });
+});
