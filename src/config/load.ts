@@ -20,8 +20,8 @@ export interface Config {
   /** Documents that failed their schema. What could be saved of one is also in the lists above. */
   readonly invalid: readonly SourceDocument[];
   readonly findings: readonly Finding[];
-  /** True if config that could not be read mentions `text`, so that a reference to it may well be right. */
-  mayBeLost(text: string): boolean;
+  /** True if config that could not be read mentions `word`, so that a reference to it may well be right. */
+  mayBeLost(word: string): boolean;
 }
 
 interface Loaded {
@@ -65,6 +65,7 @@ export function loadConfig(options: Parameters<typeof readSources>[0]): Config {
       hint: 'Add a document with "kind: Cluster" and a name, or start from "berth init".',
     });
   }
+  const lostWords = new Set([...lost].flatMap((text) => text.toLowerCase().split(/[^\w-]+/)));
   return {
     clusters: byKind.Cluster as Declared<ClusterConfig>[],
     resources: byKind.Resource as Declared<ResourceConfig>[],
@@ -72,7 +73,7 @@ export function loadConfig(options: Parameters<typeof readSources>[0]): Config {
     bundles: byKind.Bundle as Declared<BundleConfig>[],
     invalid,
     findings,
-    mayBeLost: (text) => [...lost].some((source) => source.includes(text)),
+    mayBeLost: (word) => lostWords.has(word.toLowerCase()),
   };
 }
 
