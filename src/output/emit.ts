@@ -2,8 +2,6 @@ import type { Json, JsonObject } from '../values/json';
 import { YAML_MARKER } from './marker';
 import { inlineText, numberText, valueText } from './scalar';
 
-export { isGenerated } from './marker';
-
 /** YAML allows 1,024 characters before a key's colon. */
 const LONGEST_SIMPLE_KEY = 1000;
 const MOST_REMEMBERED_KEYS = 4096;

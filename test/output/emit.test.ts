@@ -1,6 +1,7 @@
 import { Failure } from '../../src/diagnostics/failure';
 import { parse } from 'yaml';
-import { emitFile, emitYaml, isGenerated } from '../../src/output/emit';
+import { emitFile, emitYaml } from '../../src/output/emit';
+import { isGenerated } from '../../src/output/marker';
 import scalars from '../fixtures/kubernetes/scalars.json';
 
 test('a file is the marker, then each object as a document', () => {
