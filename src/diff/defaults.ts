@@ -1,7 +1,8 @@
 import { deepEqual, isObject, own, type Json, type JsonObject } from '../values/json';
 import { groupOf, type KubeObject } from '../values/object';
 import { canonicalQuantity } from '../values/quantity';
-import { shapeOf, type Shape } from './shapes';
+import type { Shape } from './pod-shapes';
+import { shapeOf } from './shapes';
 
 interface Options {
   /** Kubernetes' own types read `null` and `[]` as absent; a custom resource stores them. */

@@ -24,7 +24,11 @@ export async function refusedAmong(
     return items.filter((_, index) => !answers[index]!.ok).map(keyOf);
   }
   const list = JSON.stringify({ apiVersion: 'v1', kind: 'List', items });
-  const { stdout } = await cluster.kubectl(['apply', '--output=name', '-f', '-'], list);
+  // With its built-in types kubectl makes the same patches, and does not parse the server's schema for each object.
+  const { stdout } = await cluster.kubectl(
+    ['apply', '--openapi-patch=false', '--output=name', '-f', '-'],
+    list,
+  );
   const applied = new Set(stdout.split('\n').map((line) => line.replace(/\.[^/]*/, '')));
   return items.map(keyOf).filter((key) => !applied.has(key.toLowerCase()));
 }
