@@ -47,9 +47,5 @@ export class DraftConfig {
 }
 
 export function brokenConfig(errors: readonly Diagnostic[]): Failure {
-  return new Failure(
-    'The config would have errors. Nothing was written.',
-    'Fix them, then import again.',
-    errors,
-  );
+  return new Failure('The config has errors. Nothing was written.', 'Fix them, then import again.', errors);
 }

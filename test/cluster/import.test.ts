@@ -9,7 +9,7 @@ import { addNodes } from './support/nodes';
 import { APPLY_MODES, type ApplyMode } from './support/sync';
 import { eventually } from './support/wait';
 
-const KINDS = 'deploy,sts,ds,job,cronjob,svc,ingress,hpa,pdb,pvc,cm,sa';
+const KINDS = 'deploy,sts,ds,job,cronjob,svc,ingress,hpa,pdb,pvc,cm,sa,netpol,rolebinding';
 
 const APPLY = {
   client: ['apply'],

@@ -127,7 +127,10 @@ spec: {a: yes, b: "yes", c: 0644, d: 1_000, e: 1.10, on: 1, f: 1, f: 2, g: null}
 
 test('a key with no value is absent as a field, and empty in a map of text', async () => {
   const result = await importing([{ ...configMap('c', { labels: null }), data: { KEY: null } }]);
-  expect(result.find('ConfigMap', 'c')).toEqual({ ...configMap('c', { namespace: 'default' }), data: { KEY: '' } });
+  expect(result.find('ConfigMap', 'c')).toEqual({
+    ...configMap('c', { namespace: 'default' }),
+    data: { KEY: '' },
+  });
   expect(result.stdout).toContain('data.KEY of ConfigMap default/c');
 });
 

@@ -257,7 +257,7 @@ describe('whole apps', () => {
   test('an awkward one imports unchanged, and its config passes the checks', async () => {
     const result = await importInto(tempRepo(ONE_CLUSTER), [AWKWARD_APP]);
     expect(result.stdout).toContain(UNCHANGED);
-    expect(result.output()).toHaveLength(23);
+    expect(result.output()).toHaveLength(25);
     expect(result.config('resources/api')).toMatchObject({
       security: 'restricted',
       hosting: { spread: ['zone'] },

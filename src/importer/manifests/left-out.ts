@@ -16,7 +16,15 @@ const RUNTIME_TYPES = new Set([
   'events.k8s.io/Event',
   'metrics.k8s.io/NodeMetrics',
   'metrics.k8s.io/PodMetrics',
+  'networking.k8s.io/IPAddress',
 ]);
+
+/** The API server puts these on the objects that it creates at its start. */
+const BOOTSTRAP_MARKS = [
+  'kubernetes.io/bootstrapping',
+  'kube-aggregator.kubernetes.io/automanaged',
+  'apf.kubernetes.io/autoupdate-spec',
+];
 
 /** Tells why an object of the input does not belong in Git, if it does not. */
 export function leftOutReasons(all: readonly KubeObject[]): (object: KubeObject) => string | undefined {
@@ -62,17 +70,18 @@ export function leftOutReasons(all: readonly KubeObject[]): (object: KubeObject)
         return /-\d+$/.test(name) && claimStems.has(inNamespace(object, name.replace(/-\d+$/, '')));
       case '/PersistentVolume':
         return mark('annotations', 'pv.kubernetes.io/provisioned-by') !== undefined;
+      case 'scheduling.k8s.io/PriorityClass':
+        return name.startsWith('system-');
       default:
-        return (
-          RUNTIME_TYPES.has(typeOf(object)) || mark('labels', 'kubernetes.io/bootstrapping') !== undefined
-        );
+        return BOOTSTRAP_MARKS.some((key) => mark('labels', key) ?? mark('annotations', key));
     }
   }
 
   return (object) => {
     if (typeOf(object) === '/Secret') return 'Secrets do not belong in Git; keep creating them another way';
     if (listAt(object, 'metadata', 'ownerReferences').length > 0) return 'made by the object that owns them';
-    if (isLive(object) && isMadeByCluster(object)) return KEPT_BY_CLUSTER;
+    if (RUNTIME_TYPES.has(typeOf(object)) || (isLive(object) && isMadeByCluster(object)))
+      return KEPT_BY_CLUSTER;
     const hook = textAt(object, 'metadata', 'annotations', HELM_HOOK);
     if (hook !== undefined && !/install|upgrade/.test(hook)) {
       return 'Helm test, delete or rollback hooks, which a sync would run at once';

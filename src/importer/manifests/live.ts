@@ -39,6 +39,9 @@ const RECORDED_KEY = new RegExp(
   ].join('|')})$`,
 );
 
+/** People write the defaults of these out, since they say who may do what. */
+const SPELT_OUT = /^rbac\.authorization\.k8s\.io\/|^networking\.k8s\.io\/NetworkPolicy$/;
+
 const JOB_LABEL = /^(batch\.kubernetes\.io\/)?(controller-uid|job-name)$/;
 
 /** `applied` is the object as `kubectl apply` last sent it, which tells a chosen value from an assigned one. */
@@ -84,7 +87,13 @@ export function withoutServerValues(object: KubeObject, applied: JsonObject | un
     labels: unrecorded('labels'),
     annotations: unrecorded('annotations'),
   });
-  return withoutDefaults({ ...cleaned, metadata } as KubeObject);
+  const written = { ...cleaned, metadata } as KubeObject;
+  if (SPELT_OUT.test(typeOf(object))) return written;
+  const least = withoutDefaults(written);
+  // The server gives a StatefulSet a partition only if it names no strategy at all.
+  const updateStrategy = getIn(written, ['spec', 'updateStrategy']);
+  const isTypeAlone = deepEqual(updateStrategy, { type: 'RollingUpdate' });
+  return isTypeAlone ? { ...least, spec: { ...mapAt(least, 'spec'), updateStrategy } } : least;
 }
 
 export function lastApplied(object: KubeObject): JsonObject | undefined {

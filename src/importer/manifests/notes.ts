@@ -41,7 +41,8 @@ export function notesOn(drafts: readonly Draft[], clusters: readonly ClusterConf
       drafts
         .flatMap(({ group }) => membersOf(group))
         .flatMap(({ object, blanks = [] }) => blanks.map((path) => `${path} of ${nameOf(object)}`)),
-      (names) => `Keys with no value were read as "", as server-side apply does: ${names}. Client-side apply drops such keys; if that is how this runs, delete them, since a new one on a pod restarts it.`,
+      (names) =>
+        `Keys with no value were read as "", as server-side apply does: ${names}. Client-side apply drops such keys; if that is how this runs, delete them, since a new one on a pod restarts it.`,
     ),
     ...poolSuggestions(drafts, clusters),
   ];

@@ -14,6 +14,7 @@ export function withoutNulls(input: KubeObject): { object: KubeObject; blanks: s
   const blanks: string[] = [];
   const stripMap = (map: JsonObject, path: Path): JsonObject => {
     const entries = Object.entries(map).flatMap(([key, value]): [string, Json][] => {
+      if (value === '' && key === 'protocol' && path.at(-2) === 'ports') return [];
       if (value != null) return [[key, strip(value, [...path, key])]];
       if (value === undefined || !TEXT_MAPS.has(path.at(-1))) return [];
       blanks.push(formatPath([...path, key]));
@@ -39,6 +40,7 @@ export function withoutNulls(input: KubeObject): { object: KubeObject; blanks: s
 }
 
 function holdsOnlyOwnTypes({ apiVersion, kind }: KubeObject): boolean {
-  const isBuiltIn = isNamespaced(apiVersion, kind) !== undefined && /^[^.]*$|\.k8s\.io$/.test(groupOf(apiVersion));
+  const isBuiltIn =
+    isNamespaced(apiVersion, kind) !== undefined && /^[^.]*$|\.k8s\.io$/.test(groupOf(apiVersion));
   return isBuiltIn && kind !== 'CustomResourceDefinition';
 }

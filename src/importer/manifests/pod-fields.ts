@@ -112,7 +112,7 @@ function portsField(ports: readonly JsonObject[]): JsonObject[] | undefined {
   return ports.map(({ containerPort, name, protocol }) => ({
     port: containerPort,
     name: name || undefined,
-    protocol: protocol || undefined,
+    protocol,
   }));
 }
 

@@ -121,7 +121,9 @@ function scopeOf(objects: readonly KubeObject[]): (object: KubeObject) => boolea
 function clean(manifest: Manifest, findings: Finding[]): Manifest | undefined {
   const { object: raw, place, live, applied } = manifest;
   const problems: Problem[] = [];
-  const { object: conformed, blanks } = withoutNulls(conformObject(withoutStatus(raw), problems) as KubeObject);
+  const { object: conformed, blanks } = withoutNulls(
+    conformObject(withoutStatus(raw), problems) as KubeObject,
+  );
   const object = toAutoscalingV2(live ? withoutServerValues(conformed, applied) : conformed);
   if (problems.length === 0) problems.push(...validateObject(object));
   findings.push(...problems.map((problem) => findingFrom(problem, place)));

@@ -50,6 +50,7 @@ export async function importNodes(project: Project, input: Input, options: NodeO
       pool,
       written: mapAt(written, 'nodePools', index),
     }));
+    // Pools that failed their schema are missing from `known`, and the edit would delete them.
     if (declared && declared.dropped.length > 0) config.build();
     const pools = mergePools(known, groups, nodes);
     const nodePools = pools.map((pool) => pool.written);
