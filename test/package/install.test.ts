@@ -1,6 +1,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { pathToFileURL } from 'node:url';
+import { blocksOf } from '../docs/pages';
 import { CDK8S } from '../support/example';
 import { readTree, ROOT, tempRepo, writeFiles } from '../support/repo';
 import { commitAll, run, snapshot, TOKEN, whileServing } from './support';
@@ -21,7 +22,7 @@ const TYPED = `
   // @ts-expect-error: not a strategy
   export const wrong: HostingConfig = { deployStrategy: 'BlueGreen' };
   const app = new App();
-  new HostedResource(new Chart(app, 'chart'), 'web', { name: 'web', image: 'web:1', hosting });
+  new HostedResource(new Chart(app, 'chart'), 'web', { resource: { name: 'web', image: 'web:1', hosting } });
   console.log(app.synthYaml());`;
 
 const EXTENSION = `
@@ -85,6 +86,15 @@ describe.each(['npm pack', 'a Git URL'] as const)('installed in a project from %
   ])('loads by %s', (_, file, load) => {
     writeFiles(dir, { [file]: load + ROUTE });
     expect(run(dir, process.execPath, file)).toBe('b\n');
+  });
+
+  test.each(blocksOf('docs/library.md', 'js'))('runs the example at $at', ({ text }) => {
+    const cwd = fs.mkdtempSync(path.join(dir, 'example-'));
+    writeFiles(cwd, { 'main.cjs': text });
+    const printed = run(cwd, process.execPath, 'main.cjs');
+    const promised = /console\.log.* \/\/ (.*)/.exec(text)?.[1];
+    if (promised) expect(printed).toBe(`${promised}\n`);
+    else expect(Object.values(readTree(path.join(cwd, 'dist'))).join()).toContain('kind: Deployment');
   });
 
   test('has types for both kinds of module, and constructs that work in a stock app', () => {
