@@ -162,8 +162,8 @@ describe('a file that changed under the form', () => {
   test('is not overwritten, and the input is kept on top of it', async () => {
     const { page, cwd, read } = await editWeb();
     await field(page, 'Min replicas').fill('5');
-    await field(page, 'Value of variable 1').fill('next');
-    await see(review(page), 'next');
+    await field(page, 'Value of variable 1').fill('canary');
+    await see(review(page), 'canary');
     writeFiles(cwd, { 'config/web.yaml': theirs });
     await button(page, 'Save').click();
     await see(page.getByRole('alert'), 'has changed since you opened it');
@@ -175,7 +175,7 @@ describe('a file that changed under the form', () => {
     expect(await field(page, 'Memory request').inputValue()).toBe('1Gi');
     await save(page);
     expect(read('config/web.yaml')).toBe(
-      theirs.replace('minReplicas: 3', 'minReplicas: 5').replace('1.10', 'next'),
+      theirs.replace('minReplicas: 3', 'minReplicas: 5').replace('1.10', 'canary'),
     );
   });
 

@@ -1,4 +1,4 @@
-import { useEffect, useRef, useState } from 'preact/hooks';
+import { useLayoutEffect, useRef, useState } from 'preact/hooks';
 import { takeTokenFromAddress } from './token';
 
 export type Route =
@@ -41,7 +41,7 @@ export function useRouter(onNewToken: () => void): Router {
   const [held, setHeld] = useState<Route>();
   const unsaved = useRef(false);
 
-  useEffect(() => {
+  useLayoutEffect(() => {
     const onHashChange = (): void => {
       const hasToken = takeTokenFromAddress();
       if (hasToken) onNewToken();

@@ -1,5 +1,5 @@
 import type { JSX } from 'preact';
-import { useEffect, useRef } from 'preact/hooks';
+import { useLayoutEffect, useRef } from 'preact/hooks';
 import type { ClusterOverview } from '../../server/types';
 import type { FilterProps } from '../state/filter';
 import { Icon } from './icon';
@@ -41,7 +41,7 @@ interface SearchProps {
 
 export function Search({ label, value, onChange }: SearchProps): JSX.Element {
   const input = useRef<HTMLInputElement>(null);
-  useEffect(() => {
+  useLayoutEffect(() => {
     const focusOnSlash = (event: KeyboardEvent): void => {
       if (event.key !== '/' || event.target === input.current || event.ctrlKey || event.metaKey) return;
       event.preventDefault();
