@@ -2,12 +2,13 @@ import type { Unit } from '../constructs/unit';
 import type { Finding, Problem } from '../diagnostics/finding';
 import { validateObject } from '../kubernetes/validate';
 import { oncePer } from '../values/once';
-import { secretProblems } from './rules/secret-in-git';
-import { skipMarkerProblems } from './rules/skipped-by-argocd';
+import { holdsCredential, secretProblems } from './rules/secret-in-git';
+import { holdsSkipMarker, skipMarkerProblems } from './rules/skipped-by-argocd';
+import { scanText } from './strings';
 
 export interface UnitScan {
   readonly findings: readonly Finding[];
-  /** The size of the unit's objects as JSON. */
+  /** About the size of the unit's objects as JSON. */
   readonly bytes: number;
 }
 
@@ -16,12 +17,12 @@ export const scanUnit = oncePer((unit: Unit): UnitScan => {
   const findings: Finding[] = [];
   let bytes = 0;
   for (const object of unit.objects) {
-    const json = JSON.stringify(object);
-    bytes += Buffer.byteLength(json);
+    const scan = scanText(object, isSuspect);
+    bytes += scan.bytes;
     const problems: Problem[] = [
       ...validateObject(object),
-      ...skipMarkerProblems(object, json),
-      ...secretProblems(object, json),
+      ...skipMarkerProblems(scan.found),
+      ...secretProblems(object, scan.found),
     ];
     for (const { path, part, ...problem } of problems) {
       const place = unit.placeOf(object, path);
@@ -30,3 +31,7 @@ export const scanUnit = oncePer((unit: Unit): UnitScan => {
   }
   return { findings, bytes };
 });
+
+function isSuspect(text: string): boolean {
+  return holdsSkipMarker(text) || holdsCredential(text);
+}

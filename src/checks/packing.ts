@@ -20,7 +20,9 @@ export type Shortage =
 /** Where more pods than this share a node, the room lost to rounding is too small to look for. */
 const MOST_COUNTED_PER_NODE = 64;
 const MOST_SEARCHED_PODS = 48;
-const MOST_SEARCH_STEPS = 20_000;
+const MOST_STEPS = 20_000;
+/** `shortageWith` is asked once for each workload of a pool, so it gives up sooner. */
+const MOST_STEPS_FOR_EXTRA = 1000;
 
 interface Tally {
   need: Need;
@@ -53,7 +55,7 @@ export class Packing {
   }
 
   shortage(): Shortage | undefined {
-    return this.countedShortage([...this.tallies.values()]) ?? this.searchedShortage([]);
+    return this.countedShortage([...this.tallies.values()]) ?? this.searchedShortage([], MOST_STEPS);
   }
 
   /** The shortage that `extra` would cause, in a time that does not grow with the pods already there. */
@@ -62,7 +64,7 @@ export class Packing {
       const tally = this.tallies.get(need.name);
       return tallied(tally && { ...tally, bySize: [...tally.bySize] }, need, extra.pods);
     });
-    return this.countedShortage(tallies) ?? this.searchedShortage([extra]);
+    return this.countedShortage(tallies) ?? this.searchedShortage([extra], MOST_STEPS_FOR_EXTRA);
   }
 
   private countedShortage(tallies: readonly Tally[]): Shortage | undefined {
@@ -77,12 +79,14 @@ export class Packing {
     return undefined;
   }
 
-  private searchedShortage(extras: readonly Demand[]): Shortage | undefined {
+  private searchedShortage(extras: readonly Demand[], mostSteps: number): Shortage | undefined {
     const pods = this.pods + sum(extras, (extra) => extra.pods);
     if (pods <= this.nodes || pods > MOST_SEARCHED_PODS || this.demands.length > MOST_SEARCHED_PODS) {
       return undefined;
     }
-    return mayBeArranged([...this.demands, ...extras], this.nodes) ? undefined : { cause: 'arrangement' };
+    return mayBeArranged([...this.demands, ...extras], this.nodes, mostSteps)
+      ? undefined
+      : { cause: 'arrangement' };
   }
 }
 
@@ -95,7 +99,7 @@ function tallied(earlier: Tally | undefined, need: Need, pods: number): Tally {
 }
 
 /** Backtracks from the largest pod down. True if it finds an arrangement or runs out of steps. */
-function mayBeArranged(demands: readonly Demand[], nodeCount: number): boolean {
+function mayBeArranged(demands: readonly Demand[], nodeCount: number, mostSteps: number): boolean {
   const share = ({ needs }: Demand): number =>
     Math.max(0, ...needs.map(({ amount, perNode }) => Number(amount) / Number(perNode)));
   const pods = demands
@@ -106,7 +110,7 @@ function mayBeArranged(demands: readonly Demand[], nodeCount: number): boolean {
 
   const place = (index: number, nodeOfLast: number, nodesInUse: number): boolean => {
     const needs = pods[index];
-    if (!needs || ++steps > MOST_SEARCH_STEPS) return true;
+    if (!needs || ++steps > mostSteps) return true;
     // Equal pods and empty nodes are interchangeable, so one order of each is enough.
     const firstNode = needs === pods[index - 1] ? nodeOfLast : 0;
     return nodes.slice(firstNode, nodesInUse + 1).some((used, offset) => {

@@ -1,6 +1,6 @@
 import { SelectorOperator, requirementsOf, selects, type SelectorJson } from '../values/selector';
 import { isObject, own, type StringMap } from '../values/json';
-import { addTo, sum } from './collections';
+import { addTo } from './collections';
 import { mapOf } from './fields';
 import type { Workload } from './workloads';
 
@@ -27,33 +27,28 @@ function isRequirement(value: unknown): boolean {
   return typeof key === 'string' && isOperator && Array.isArray(values ?? []);
 }
 
-/** Finds the workloads that a selector matches without trying them all. */
+/** Finds the workloads of one namespace that a selector matches, without trying them all. */
 export class PodIndex {
-  private readonly byNamespace = new Map<string | undefined, Workload[]>();
-  private readonly byLabel = new Map<string, Workload[]>();
+  private readonly all: Workload[] = [];
+  private readonly byLabel = new Map<string, Map<string, Workload[]>>();
 
-  constructor(workloads: readonly Workload[]) {
-    for (const workload of workloads) {
-      const { namespace } = workload.object.metadata;
-      addTo(this.byNamespace, namespace, workload);
-      for (const key in workload.podLabels) {
-        addTo(this.byLabel, `${namespace} ${key}=${workload.podLabels[key]}`, workload);
-      }
+  add(workload: Workload): void {
+    this.all.push(workload);
+    for (const key in workload.podLabels) {
+      let byValue = this.byLabel.get(key);
+      if (!byValue) this.byLabel.set(key, (byValue = new Map()));
+      addTo(byValue, workload.podLabels[key], workload);
     }
   }
 
-  select(namespace: string | undefined, selector: SelectorJson): Workload[] {
-    let candidates = [this.byNamespace.get(namespace) ?? []];
+  select(selector: SelectorJson): Workload[] {
+    let candidates = this.all;
     for (const { key, operator, values } of requirementsOf(selector)) {
-      if (operator !== 'In') continue;
-      const groups = (values ?? []).map((value) => this.byLabel.get(`${namespace} ${key}=${value}`) ?? []);
-      if (sizeOf(groups) < sizeOf(candidates)) candidates = groups;
+      if (operator !== 'In' || !values) continue;
+      const having = (value: string): Workload[] => this.byLabel.get(key)?.get(value) ?? [];
+      const matching = values.length === 1 ? having(values[0] ?? '') : [...new Set(values)].flatMap(having);
+      if (matching.length < candidates.length) candidates = matching;
     }
-    const distinct = candidates.length === 1 ? candidates[0] : [...new Set(candidates.flat())];
-    return distinct?.filter(({ podLabels }) => selects(selector, podLabels)) ?? [];
+    return candidates.filter(({ podLabels }) => selects(selector, podLabels));
   }
-}
-
-function sizeOf(groups: readonly (readonly Workload[])[]): number {
-  return sum(groups, (group) => group.length);
 }

@@ -42,13 +42,19 @@ export function viewOf(build: ClusterBuild): ClusterView {
 function budgetsOf(inventory: Inventory, running: readonly Workload[]): Budget[] {
   const items = inventory.ofKind('policy', 'PodDisruptionBudget');
   if (items.length === 0) return [];
-  const index = new PodIndex(running);
+  const indexes = new Map<string | undefined, PodIndex>();
+  const indexOf = (namespace: string | undefined): PodIndex => {
+    let index = indexes.get(namespace);
+    if (!index) indexes.set(namespace, (index = new PodIndex()));
+    return index;
+  };
+  for (const workload of running) indexOf(workload.object.metadata.namespace).add(workload);
   // Budgets with one selector share one list, so that a thousand copies of a mistake cost no more than one.
   const shared = new Map<string, readonly Workload[]>();
   const select = (namespace: string | undefined, selector: SelectorJson): readonly Workload[] => {
-    const key = `${namespace} ${selectorKey(selector)}`;
-    const workloads = shared.get(key) ?? index.select(namespace, selector);
-    if (workloads.length > 1) shared.set(key, workloads);
+    const key = (): string => `${namespace} ${selectorKey(selector)}`;
+    const workloads = (shared.size > 0 && shared.get(key())) || indexOf(namespace).select(selector);
+    if (workloads.length > 1) shared.set(key(), workloads);
     return workloads;
   };
   return items.map(({ unit, object }) => {

@@ -16,7 +16,7 @@ function exampleUnder(heading: string): object[] {
 }
 
 test.each(codes)('the example of %s in docs/checks.md gives that %s and nothing else', (code, severity) => {
-  expect(diagnosticsOf(...exampleUnder('Placement'), ...exampleUnder(code))).toMatchObject([
+  expect(diagnosticsOf(...exampleUnder('Placement'), ...exampleUnder(code!))).toMatchObject([
     { code, severity },
   ]);
 });

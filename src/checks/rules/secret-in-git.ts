@@ -5,25 +5,27 @@ import { podTemplatePath } from '../../kubernetes/kinds';
 import { getIn, type Json } from '../../values/json';
 import { isKind, type KubeObject } from '../../values/object';
 import { mapOf, mapsOf } from '../fields';
-import { pathsOfText } from '../strings';
+import type { FoundText } from '../strings';
 
 const SECRET_NAME = /(passw(or)?d|passphrase|secret|token|(api|access|private|secret)_?key)$/i;
 /** A switch, a path, or a reference that Kubernetes, SOPS or a vault fills in. */
 const NOT_THE_SECRET = /^(|true|false|yes|no|on|off|none|[01])$|^(\.?\/|\$[({]|ENC\[|vault:|<path:|ref\+)/i;
 const PASSWORD_IN_URL = /:\/\/[^\s/:@"\\]{0,256}:(?![${<])[^\s/@"\\]{1,256}@/;
 const PRIVATE_KEY = /-----BEGIN [A-Z ]{0,20}PRIVATE KEY-----/;
+/** Spares most keys and values the two searches. */
+const SHORTEST_CREDENTIAL = 'redis://:p@h'.length;
 
 const KEEP_OUT = 'Keep it in a Secret that is made outside Git, or by External Secrets or Sealed Secrets';
 
 /** No message here may hold the value. */
-export function secretProblems(object: KubeObject, json: string): Problem[] {
+export function secretProblems(object: KubeObject, suspects: readonly FoundText[]): Problem[] {
   if (isKind(object, '', 'Secret')) return secretDataProblems(object);
   const named = secretEnvProblems(object);
-  if (!holdsCredential(json)) return named;
+  if (suspects.length === 0) return named;
   const reported = new Set(named.map(({ path }) => path.join()));
-  const embedded = pathsOfText(object, holdsCredential)
-    .filter((path) => !reported.has(path.join()))
-    .map((path) => problem(path, 'This holds a password or private key', `${KEEP_OUT}.`));
+  const embedded = suspects
+    .filter(({ path, text }) => holdsCredential(text) && !reported.has(path.join()))
+    .map(({ path }) => problem(path, 'This holds a password or private key', `${KEEP_OUT}.`));
   return [...named, ...embedded];
 }
 
@@ -33,7 +35,7 @@ export function looksSecret(name: string, value: string): boolean {
 }
 
 export function holdsCredential(text: string): boolean {
-  return PASSWORD_IN_URL.test(text) || PRIVATE_KEY.test(text);
+  return text.length >= SHORTEST_CREDENTIAL && (PASSWORD_IN_URL.test(text) || PRIVATE_KEY.test(text));
 }
 
 function secretDataProblems(secret: KubeObject): Problem[] {
