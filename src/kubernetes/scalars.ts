@@ -3,7 +3,7 @@ import { listOf, quote } from '../diagnostics/words';
 import { checkQuantity } from '../values/quantity';
 import { asText } from '../values/raw';
 import { HERE, type Report } from './report';
-import type { ScalarForm, Struct } from './schema';
+import { structNamed, type ScalarForm, type Struct } from './schema';
 import { KUBERNETES_VERSION } from './schema.generated';
 
 const INT32 = 2 ** 31;
@@ -35,7 +35,7 @@ export function checkScalar(
       // The value is left out of the message, since it is usually a secret.
       at.fail(
         HERE,
-        `${at.nameOf(HERE)} must be base64.`,
+        `The value of ${at.nameOf(HERE)} must be base64.`,
         "Encode it, or put a Secret's text under stringData.",
       );
       return undefined;
@@ -64,9 +64,17 @@ export function unknownField(struct: Struct, key: string, at: Report): void {
   at.failKey(
     key,
     `${type} has no field ${quote(key)}.`,
-    didYouMean(key, fields) ?? otherwise,
+    didYouMean(key, fields) ?? misplacedHint(struct, key) ?? otherwise,
     'unknown-field',
   );
+}
+
+/** For a field that is one level too high, such as a probe's `path` or a pod's `runAsUser`. */
+function misplacedHint(struct: Struct, key: string): string | undefined {
+  const homes = [...struct.fields]
+    .filter(([, shape]) => shape.form === 'struct' && structNamed(shape.name).fields.has(key))
+    .map(([name]) => name);
+  return homes.length > 0 && homes.length <= 3 ? `Put it under ${listOf(homes, 'or')}.` : undefined;
 }
 
 function checkInteger(value: unknown, bound: number, at: Report): number | undefined {

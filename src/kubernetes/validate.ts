@@ -21,6 +21,7 @@ import {
   checkDeployment,
   checkPod,
   checkReplicaSet,
+  checkReplicationController,
   checkStatefulSet,
 } from './rules/workloads';
 import { structNamed } from './schema';
@@ -49,6 +50,7 @@ const RULES: Readonly<Record<string, Rule<never>>> = {
   PodDisruptionBudget: checkBudget,
   PriorityClass: checkPriorityClass,
   ReplicaSet: checkReplicaSet,
+  ReplicationController: checkReplicationController,
   ResourceQuota: checkQuota,
   Role: checkRole,
   RoleBinding: checkBinding,

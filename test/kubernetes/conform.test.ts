@@ -52,6 +52,7 @@ test('keeps null and $patch: delete for the merge', () => {
 
 test.each([
   ['volumse: []', ['volumse'], 'Did you mean "volumes"?'],
+  ['runAsUser: 1', ['runAsUser'], 'Put it under securityContext.'],
   ['constructor: a', ['constructor'], expect.stringContaining('API reference')],
   ['dnsPolicy: clusterfirst', ['dnsPolicy'], 'Did you mean "ClusterFirst"?'],
   [

@@ -15,6 +15,18 @@ const DEFINITION = {
   },
 };
 
+const CONTROLLER = {
+  apiVersion: 'v1',
+  kind: 'ReplicationController',
+  metadata: { name: 'old', namespace: 'default' },
+  spec: {
+    template: {
+      metadata: { labels: { app: 'old' } },
+      spec: { containers: [{ name: 'web', image: 'web:1' }] },
+    },
+  },
+};
+
 const POD = 'spec.template.spec';
 const MAIN = `${POD}.containers.0`;
 const PATH = 'spec.rules.0.http.paths.0';
@@ -82,8 +94,14 @@ export const REFUSED: (Change | [...Change, blamed: string])[] = [
     `${POD}.initContainers.1.startupProbe`,
   ],
   ['StatefulSet/db', `${POD}.resources.requests.cpu`, '500m'],
-  ['StatefulSet/db', `${MAIN}.securityContext.privileged`, true, `${MAIN}.securityContext`],
+  [
+    'StatefulSet/db',
+    `${MAIN}.securityContext.capabilities.add.0`,
+    'CAP_SYS_ADMIN',
+    `${MAIN}.securityContext`,
+  ],
   ['StatefulSet/db', 'spec.volumeClaimTemplates', undefined, `${MAIN}.volumeMounts.0.name`],
+  ['ReplicationController/old', 'spec.selector', { app: 'new' }, 'spec.template.metadata.labels.app'],
   ['Job/batch', `${POD}.restartPolicy`, undefined],
   ['Job/batch', 'spec.completions', undefined],
   ['CronJob/nightly', 'metadata.name', 'a'.repeat(53)],
@@ -146,12 +164,15 @@ export const ACCEPTED: Change[] = [
   ['ConfigMap/web', 'data.color', '\n'.repeat(1_048_573)],
   ['ConfigMap/web', 'data.constructor', 'text'],
   ['RoleBinding/web', 'subjects', []],
+  ['ReplicationController/old', 'spec.selector', {}],
   ['CustomResourceDefinition/pets.example.com', 'spec.versions.0.served', undefined],
 ];
 
 export function changed(...[object, path, value]: [...Change, ...unknown[]]): any {
   const copy = structuredClone(
-    [...VALID_OBJECTS, DEFINITION].find(({ kind, metadata }) => `${kind}/${metadata.name}` === object),
+    [...VALID_OBJECTS, DEFINITION, CONTROLLER].find(
+      ({ kind, metadata }) => `${kind}/${metadata.name}` === object,
+    ),
   );
   const steps = path.split('.');
   const parent = steps.slice(0, -1).reduce((inner, step) => inner[step], copy);

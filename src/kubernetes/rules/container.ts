@@ -8,16 +8,12 @@ import { checkLifecycle, checkProbe } from './probes';
 import { checkResources } from './resources';
 import { checkContainerSecurity } from './security';
 
+const RESTART_POLICIES = ['Always', 'OnFailure', 'Never'];
 const ONLY_WHILE_RUNNING = ['lifecycle', 'livenessProbe', 'readinessProbe', 'startupProbe'] as const;
 
-export function checkContainer(container: k8s.Container, at: Report, pod: k8s.PodSpec): void {
-  checkShared(container, at, pod);
-  at.choice('restartPolicy', container.restartPolicy, ['Always', 'OnFailure', 'Never']);
-}
-
 export function checkInitContainer(container: k8s.Container, at: Report, pod: k8s.PodSpec): void {
-  checkShared(container, at, pod);
-  if (container.restartPolicy != null) return at.choice('restartPolicy', container.restartPolicy, ['Always']);
+  checkContainer(container, at, pod);
+  if (container.restartPolicy === 'Always') return;
   const when = 'on an init container, unless restartPolicy: Always makes it a sidecar';
   for (const field of ONLY_WHILE_RUNNING) at.forbid(field, container[field], when);
   if (container.resizePolicy?.some(({ restartPolicy }) => restartPolicy === 'RestartContainer')) {
@@ -25,10 +21,11 @@ export function checkInitContainer(container: k8s.Container, at: Report, pod: k8
   }
 }
 
-function checkShared(container: k8s.Container, at: Report, pod: k8s.PodSpec): void {
+export function checkContainer(container: k8s.Container, at: Report, pod: k8s.PodSpec): void {
   const { image } = container;
   at.name('name', container.name, dnsLabelProblem);
-  at.require('image', image);
+  at.choice('restartPolicy', container.restartPolicy, RESTART_POLICIES);
+  if (!image) at.fail('image', `The container ${quote(container.name)} has no image.`, 'Set image.');
   // The server takes such a workload, but none of its pods can start.
   if (image && /\s/.test(image))
     at.fail('image', `The image ${quote(image)} has white space in it.`, 'Remove it.');

@@ -9,18 +9,18 @@ const LEVELS = ['privileged', 'baseline', 'restricted'];
 export function checkNamespace({ metadata, spec }: k8s.Namespace, at: Report): void {
   at.field('spec', spec, ({ finalizers }) => at.names('finalizers', finalizers, finalizerProblem));
   for (const [key, value] of Object.entries(metadata?.labels ?? {})) {
-    if (!key.startsWith(POD_SECURITY) || value === null) continue;
+    if (!key.startsWith(POD_SECURITY)) continue;
     const where = ['metadata', 'labels', key];
     const setting = key.slice(POD_SECURITY.length);
     if (MODES.includes(setting)) {
-      at.choice(where, value, LEVELS);
+      at.choice(where, value ?? '', LEVELS);
     } else if (!MODES.some((mode) => setting === `${mode}-version`)) {
       at.failKey(
         where,
         `Pod Security has no label ${key}.`,
         'Use enforce, audit or warn, each with an optional -version.',
       );
-    } else if (!/^(latest|v1\.(0|[1-9]\d*))$/.test(value)) {
+    } else if (!/^(latest|v1\.(0|[1-9]\d*))$/.test(value ?? '')) {
       at.fail(where, `${key} must be a version.`, 'Write latest, or one such as v1.34.');
     }
   }

@@ -1,4 +1,5 @@
 import { quote } from '../../diagnostics/words';
+import { isEmpty } from '../../values/json';
 import { dnsLabelProblem } from '../../values/names';
 import { HERE, type Maybe, type Report } from '../report';
 import type * as k8s from '../types.generated';
@@ -20,6 +21,13 @@ export function checkDeployment({ spec }: k8s.Deployment, at: Report): void {
 
 export function checkReplicaSet({ spec }: k8s.ReplicaSet, at: Report): void {
   at.spec(spec, checkController);
+}
+
+export function checkReplicationController({ spec }: k8s.ReplicationController, at: Report): void {
+  at.spec(spec, ({ selector, ...rest }) => {
+    const matchLabels = isEmpty(selector) ? rest.template?.metadata?.labels : selector;
+    checkController({ ...rest, selector: { matchLabels } }, at);
+  });
 }
 
 export function checkStatefulSet({ spec }: k8s.StatefulSet, at: Report): void {

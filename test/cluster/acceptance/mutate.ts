@@ -79,9 +79,9 @@ const TEXTS = [
 /** Fields that a stock 1.34 server knows but drops, since their feature gates are off. */
 const GATED =
   /^(Volume.image|\w+\.(fileKeyRef|restartPolicyRules|hostnameOverride|stopSignal|podCertificate|clusterTrustBundle|tolerance))$/;
-/** Whether these are accepted depends on what else the cluster holds, or on its address and port ranges. */
+/** Whether these are accepted depends on what else the cluster holds, or on its settings and address ranges. */
 const STATEFUL =
-  /^(ServiceSpec\.(clusterIPs|ipFamil\w+|healthCheckNodePort)|ServicePort\.nodePort|\w+\.(status|managedFields))$/;
+  /^(ServiceSpec\.(clusterIPs|ipFamil\w+|healthCheckNodePort)|ServicePort\.nodePort|\w+\.(status|managedFields|privileged))$/;
 
 interface Site {
   parent: any;
