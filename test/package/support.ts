@@ -3,6 +3,8 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { ROOT, tempRepo } from '../support/repo';
 
+export const TOKEN = 'package-test-token-0123456789';
+
 /** Without what `npm run` adds, so that nothing of this checkout can be found by accident. */
 const ENV: NodeJS.ProcessEnv = {
   ...Object.fromEntries(
@@ -71,5 +73,3 @@ export async function whileServing(cwd: string, berth: string, use: (url: URL) =
     server.kill();
   }
 }
-
-export const TOKEN = 'package-test-token-0123456789';
