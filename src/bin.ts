@@ -1,4 +1,4 @@
 #!/usr/bin/env node
 import { startCommand } from './cli/process';
 
-void startCommand();
+void startCommand(process.argv.slice(2));

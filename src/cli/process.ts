@@ -1,9 +1,9 @@
 import { systemCodeOf } from '../diagnostics/failure';
 import type { Io } from './io';
 
-export async function startCommand(): Promise<void> {
+export async function startCommand(argv: readonly string[]): Promise<void> {
   const { run } = await import('./run');
-  process.exitCode = await run(process.argv.slice(2), processIo());
+  process.exitCode = await run(argv, processIo());
 }
 
 export async function startApp(): Promise<void> {
