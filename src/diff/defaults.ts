@@ -32,8 +32,10 @@ function trimMap(map: JsonObject, shape: Shape, options: Options): JsonObject {
     if (value === undefined) continue;
     if (options.dropEmpty && (value === null || (Array.isArray(value) && value.length === 0))) continue;
     const trimmed = trim(value, own(shape.fields, key) ?? {}, options);
-    const fallback = own(shape.defaults, key);
-    if (deepEqual(trimmed, typeof fallback === 'function' ? fallback(map) : fallback)) continue;
+    const rule = own(shape.defaults, key);
+    const fallback = typeof rule === 'function' ? rule(map) : rule;
+    // The server cannot tell an empty text from an absent one, and fills in both.
+    if (deepEqual(trimmed, fallback) || (trimmed === '' && typeof fallback === 'string')) continue;
     entries.push([key, shape.quantities?.includes(key) ? readQuantities(trimmed, options) : trimmed]);
   }
   return Object.fromEntries(entries);

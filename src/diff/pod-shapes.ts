@@ -22,8 +22,8 @@ const HANDLERS = {
 };
 
 const PROBE: Shape = {
+  respell: (probe) => Object.fromEntries(Object.entries(probe).filter(([, value]) => value !== 0)),
   defaults: {
-    initialDelaySeconds: 0,
     timeoutSeconds: 1,
     periodSeconds: 10,
     successThreshold: 1,

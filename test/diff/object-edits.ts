@@ -34,6 +34,13 @@ function templateEdits(kind: string): ObjectEdit[] {
       kind === 'StatefulSet' ? 'restarts' : 'applies',
     ],
     ['the default pull policy', base, container({ imagePullPolicy: 'IfNotPresent' }), 'applies'],
+    ['an empty pull policy', base, container({ imagePullPolicy: '' }), 'applies'],
+    [
+      'a probe with a period of 0',
+      container({ livenessProbe: probe }),
+      container({ livenessProbe: { ...probe, periodSeconds: 0 } }),
+      'applies',
+    ],
     ['another pull policy', base, container({ imagePullPolicy: 'Always' }), 'restarts'],
     [
       'Always for an untagged image',
