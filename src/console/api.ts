@@ -15,7 +15,7 @@ export interface Write {
   readonly etag?: string;
 }
 
-export interface WriteOptions {
+interface WriteOptions {
   readonly dryRun: boolean;
   readonly allowEmpty: readonly string[];
   readonly signal?: AbortSignal;

@@ -32,7 +32,7 @@ interface Mistake extends Complaint {
   readonly blank?: boolean;
 }
 
-export interface FormState {
+interface FormState {
   readonly form: Form;
   readonly write: PendingWrite;
   /** The saved resource's own findings. */

@@ -2,7 +2,7 @@ import { useCallback, useEffect, useRef, useState } from 'preact/hooks';
 import type { ProblemDetails } from '../../server/types';
 import type { Answer } from '../api';
 
-export interface Loaded<T> {
+interface Loaded<T> {
   /** The last good answer, which outlives a reload that fails. */
   readonly value?: T;
   readonly etag?: string;

@@ -1,7 +1,7 @@
 import type { JSX } from 'preact';
 import { useId } from 'preact/hooks';
 
-export interface Segment<T> {
+interface Segment<T> {
   readonly value: T;
   readonly label: string;
   /** A caution under the label. */

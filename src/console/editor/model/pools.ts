@@ -3,14 +3,14 @@ import { labelTexts, tolerationTexts } from '../../words';
 import { same } from './json';
 
 /** A pool's name across the target clusters, which may each define it their own way. */
-export interface PoolChoice {
+interface PoolChoice {
   readonly name: string;
   readonly label: string;
   readonly missingOn: readonly string[];
   readonly variants: readonly PoolVariant[];
 }
 
-export interface PoolVariant {
+interface PoolVariant {
   readonly clusters: string[];
   readonly selector: readonly string[];
   readonly tolerations: readonly string[];

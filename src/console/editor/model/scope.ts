@@ -10,7 +10,7 @@ export interface Scope {
   readonly clusters: readonly ClusterOverview[];
 }
 
-export interface Reading<T> {
+interface Reading<T> {
   /** With earlier layers applied. Where those differ between clusters, only what this layer says. */
   readonly value: T;
   /** Each cluster's value, if they differ. */
