@@ -6,8 +6,12 @@ import type { Plugin } from 'esbuild';
 export const deferHeavyImports: Plugin = {
   name: 'defer-heavy-imports',
   setup(build) {
-    build.onResolve({ filter: /^(yaml|crypto|child_process|fast-json-patch)$/ }, ({ path: id, importer, resolveDir }) =>
-      /node_modules[\\/](cdk8s|constructs)[\\/]lib/.test(importer) ? { path: id, namespace: 'deferred', pluginData: resolveDir } : undefined,
+    build.onResolve(
+      { filter: /^(yaml|crypto|child_process|fast-json-patch)$/ },
+      ({ path: id, importer, resolveDir }) =>
+        /node_modules[\\/](cdk8s|constructs)[\\/]lib/.test(importer)
+          ? { path: id, namespace: 'deferred', pluginData: resolveDir }
+          : undefined,
     );
     build.onLoad({ filter: /./, namespace: 'deferred' }, ({ path: id, pluginData }) => ({
       resolveDir: pluginData as string,
@@ -20,7 +24,9 @@ export const deferHeavyImports: Plugin = {
 export const englishZod: Plugin = {
   name: 'english-zod',
   setup(build) {
-    build.onLoad({ filter: /zod[\\/]v4[\\/]locales[\\/]index\.js$/ }, () => ({ contents: "export { default as en } from './en.js';" }));
+    build.onLoad({ filter: /zod[\\/]v4[\\/]locales[\\/]index\.js$/ }, () => ({
+      contents: "export { default as en } from './en.js';",
+    }));
   },
 };
 
@@ -32,7 +38,9 @@ export const steadyYamlParser: Plugin = {
   name: 'steady-yaml-parser',
   setup(build) {
     build.onLoad({ filter: /js-yaml\.mjs$/ }, ({ path: file }) => ({
-      contents: fs.readFileSync(file, 'utf8').replace(/const state = \{(?=\s*\.\.\.DEFAULT_PARSER_OPTIONS)/, '$& filename: "",'),
+      contents: fs
+        .readFileSync(file, 'utf8')
+        .replace(/const state = \{(?=\s*\.\.\.DEFAULT_PARSER_OPTIONS)/, '$& filename: "",'),
     }));
   },
 };

@@ -82,7 +82,7 @@ function load(document: SourceDocument): Loaded {
   const kind = kindOf(document.value);
   if (typeof kind !== 'string') return { findings: kind ? [findingFrom(kind, place)] : [] };
   const { placed, findings } = readDocument(kind, document.value, place);
-  return { kind, declared: placed && { ...placed, document }, findings };
+  return { kind, declared: placed && { document, ...placed }, findings };
 }
 
 /** Other documents refer to a cluster by its labels, and to a resource by its slug. */

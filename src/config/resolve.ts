@@ -96,7 +96,7 @@ export function resolveResource(
   let resource = variant.resolved.find(
     (known) => deepEqual(known.pool, pool) && deepEqual(known.files, files),
   );
-  if (!resource) remember(variant.resolved, (resource = { ...merged, pool, files }));
+  if (!resource) remember(variant.resolved, (resource = { pool, files, ...merged }));
   // Without its pool a resource is merely unpinned, and its other mistakes are still worth finding.
   return { resource, findings, sound: intact && findings.every(({ code }) => code === 'unknown-node-pool') };
 }

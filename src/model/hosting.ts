@@ -48,7 +48,7 @@ export const HostingFieldsSchema = z.strictObject({
   nodePool: TextSchema.nullish().describe(
     'A node pool of the cluster; the pods get its nodeSelector and tolerations.',
   ),
-  deployStrategy: schemaOf(choice(['Rolling', 'Recreate'], new Map([['rollingupdate', 'Rolling']])))
+  deployStrategy: schemaOf(choice(['Rolling', 'Recreate'], new Map([['rollingupdate', 'Rolling' as const]])))
     .nullish()
     .describe('Rolling replaces pods a few at a time; Recreate stops them all first. Default: Rolling.'),
   maxSurge: schemaOf(countOrPercent(10_000))

@@ -13,13 +13,19 @@ import promised from './surface.json';
 
 function exportsOfLibrary(): string[] {
   const source = fs.readFileSync(path.join(ROOT, 'src/index.ts'), 'utf8');
-  const names = [...source.matchAll(/\{([^}]*)\}/g)].flatMap((match) => match[1]!.replace(/\btype /g, '').match(/\w+/g)!);
+  const names = [...source.matchAll(/\{([^}]*)\}/g)].flatMap((match) =>
+    match[1]!.replace(/\btype /g, '').match(/\w+/g)!,
+  );
   const members = Object.entries(library).flatMap(([name, value]: [string, any]) =>
     typeof value !== 'function'
       ? []
       : [
-          ...Object.getOwnPropertyNames(value).filter((key) => typeof value[key] === 'function').map((key) => `${name}.${key}`),
-          ...Object.getOwnPropertyNames(value.prototype).filter((key) => key !== 'constructor').map((key) => `${name}#${key}`),
+          ...Object.getOwnPropertyNames(value)
+            .filter((key) => typeof value[key] === 'function')
+            .map((key) => `${name}.${key}`),
+          ...Object.getOwnPropertyNames(value.prototype)
+            .filter((key) => key !== 'constructor')
+            .map((key) => `${name}#${key}`),
         ],
   );
   return [...names, ...members, ...Object.keys(manifest.exports)];
@@ -27,25 +33,41 @@ function exportsOfLibrary(): string[] {
 
 function flagsOf(command: Command, prefix: string): string[] {
   const name = `${prefix}${command.name()}`;
-  const flags = command.options.flatMap(({ long, argChoices }) => argChoices?.map((choice) => `${long} ${choice}`) ?? long!);
-  return [name, ...flags.map((flag) => `${name} ${flag}`), ...command.commands.flatMap((child) => flagsOf(child, `${name} `))];
+  const flags = command.options.flatMap(
+    ({ long, argChoices }) => argChoices?.map((choice) => `${long} ${choice}`) ?? long!,
+  );
+  return [
+    name,
+    ...flags.map((flag) => `${name} ${flag}`),
+    ...command.commands.flatMap((child) => flagsOf(child, `${name} `)),
+  ];
 }
 
 /** The keys of a result, and of the items of its lists. */
 function keysOf(name: string, result: object): string[] {
   return Object.entries(result).flatMap(([key, value]) => [
     `${name} ${key}`,
-    ...(Array.isArray(value) ? value.flatMap((item) => Object.keys(item).map((inner) => `${name} ${key}[].${inner}`)) : []),
+    ...(Array.isArray(value)
+      ? value.flatMap((item) => Object.keys(item).map((inner) => `${name} ${key}[].${inner}`))
+      : []),
   ]);
 }
 
 async function currentSurface(): Promise<Record<string, string[]>> {
   const { dir, get, read } = await served();
-  const json = async (...args: string[]) => keysOf(args[0]!, JSON.parse((await berth(dir, [...args, '--format', 'json'])).stdout));
+  const json = async (...args: string[]) =>
+    keysOf(args[0]!, JSON.parse((await berth(dir, [...args, '--format', 'json'])).stdout));
   const { paths, components } = (await get('/openapi.json')).body;
-  const results = [await json('routes'), await json('pools'), await json('patch', 'web', '{"image": "a"}', '--dry-run')];
+  const results = [
+    await json('routes'),
+    await json('pools'),
+    await json('patch', 'web', '{"image": "a"}', '--dry-run'),
+  ];
   const rerouted = read('config/ml.yaml').replace('zone: us', 'gpu: l4');
-  writeFiles(dir, { 'config/ml.yaml': rerouted, 'config/web.yaml': WEB.replace('pdb: {minAvailable: 2}', '') });
+  writeFiles(dir, {
+    'config/ml.yaml': rerouted,
+    'config/web.yaml': WEB.replace('pdb: {minAvailable: 2}', ''),
+  });
   results.push(await json('diff'));
   writeFiles(dir, { 'config/web.yaml': WEB.replace('general', 'gpu') });
   results.push(await json('check'));
@@ -59,17 +81,26 @@ async function currentSurface(): Promise<Record<string, string[]>> {
         ...parameters.map(({ name }: any) => `${method.toUpperCase()} ${route} ${name}`),
       ]),
     ),
-    codes: [...ERROR_CODES.map((code) => `error ${code}`), ...WARNING_CODES.map((code) => `warning ${code}`), ...HAZARD_CODES.map((code) => `hazard ${code}`)],
+    codes: [
+      ...ERROR_CODES.map((code) => `error ${code}`),
+      ...WARNING_CODES.map((code) => `warning ${code}`),
+      ...HAZARD_CODES.map((code) => `hazard ${code}`),
+    ],
     jsonKeys: [
       ...results.flat(),
-      ...Object.entries<any>(components.schemas).flatMap(([name, { properties = {} }]) => Object.keys(properties).map((key) => `api ${name}.${key}`)),
+      ...Object.entries<any>(components.schemas).flatMap(([name, { properties = {} }]) =>
+        Object.keys(properties).map((key) => `api ${name}.${key}`),
+      ),
     ],
   };
-  return Object.fromEntries(Object.entries(surface).map(([kind, names]) => [kind, [...new Set(names)].sort()]));
+  return Object.fromEntries(
+    Object.entries(surface).map(([kind, names]) => [kind, [...new Set(names)].sort()]),
+  );
 }
 
 // An entry may be added to surface.json, and never removed or renamed.
 test('every promised export, flag, route, code and JSON key is there, and every new one is listed', async () => {
-  if (process.env.WRITE_SURFACE) fs.writeFileSync(path.join(__dirname, 'surface.json'), JSON.stringify(await currentSurface(), null, 2)); // TMP
+  if (process.env.WRITE_SURFACE)
+    fs.writeFileSync(path.join(__dirname, 'surface.json'), JSON.stringify(await currentSurface(), null, 2)); // TMP
   expect(await currentSurface()).toEqual(promised);
 });

@@ -2,11 +2,13 @@ import { NAME_LABEL } from '../../model/derived';
 import { isEmpty, sortedMap, type StringMap } from '../../values/json';
 import type { ObjectMeta } from '../../values/object';
 
-export const MANAGED_BY: StringMap = { 'app.kubernetes.io/managed-by': 'berth' };
+const MANAGED_BY_LABEL = 'app.kubernetes.io/managed-by';
+
+export const MANAGED_BY: StringMap = { [MANAGED_BY_LABEL]: 'berth' };
 
 /** What every object made for `name` carries. */
 export function metadataFor(name: string, namespace: string, labels?: StringMap): ObjectMeta {
-  const generated = { ...MANAGED_BY, [NAME_LABEL]: name };
+  const generated = { [MANAGED_BY_LABEL]: 'berth', [NAME_LABEL]: name };
   return { name, namespace, labels: labels ? sortedMap({ ...generated, ...labels }) : generated };
 }
 
