@@ -1,7 +1,7 @@
 import { count, listOf, printable } from '../diagnostics/words';
+import { groupBy } from '../diff/group';
 import type { ManifestImport } from '../importer/manifests/import';
 import type { NodeImport } from '../importer/nodes/import';
-import { groupBy } from '../importer/values';
 import { formatTable } from './command';
 
 /** Ends with the verdict, which is then what a terminal shows. */

@@ -35,14 +35,3 @@ export function hasOnly(map: JsonObject, ...keys: readonly string[]): boolean {
 export function nonEmpty(map: JsonObject): JsonObject {
   return filterKeys(map, (_, value) => value === null || typeof value !== 'object' || !isEmpty(value));
 }
-
-export function groupBy<T>(items: Iterable<T>, keyOf: (item: T) => string): Map<string, [T, ...T[]]> {
-  const groups = new Map<string, [T, ...T[]]>();
-  for (const item of items) {
-    const key = keyOf(item);
-    const group = groups.get(key);
-    if (group) group.push(item);
-    else groups.set(key, [item]);
-  }
-  return groups;
-}

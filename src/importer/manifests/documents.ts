@@ -1,12 +1,12 @@
 import type { Placed } from '../../config/documents';
 import type { Config } from '../../config/load';
 import { typeOf } from '../../diff/shapes';
+import { groupBy } from '../../diff/group';
 import type { ClusterConfig } from '../../model/cluster';
 import { DEFAULT_NAMESPACE } from '../../model/common';
 import { slugOf } from '../../model/resource';
 import { own, type JsonObject } from '../../values/json';
 import { firstFree, toLabel } from '../names';
-import { groupBy } from '../values';
 import { asEntry, fitResource, type Fit } from './fit';
 import { membersOf, type Group } from './group';
 

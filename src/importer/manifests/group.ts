@@ -1,9 +1,10 @@
 /** Decides which file each object goes to. A wrong guess here changes no object, only where it is read. */
 import { typeOf } from '../../diff/shapes';
+import { groupBy } from '../../diff/group';
 import { isNamespaced, podTemplatePath } from '../../kubernetes/kinds';
 import { isObject, own, type Json, type JsonObject } from '../../values/json';
 import { groupOf, type KubeObject } from '../../values/object';
-import { groupBy, mapAt, textAt } from '../values';
+import { mapAt, textAt } from '../values';
 import type { Manifest } from './read';
 
 /** The objects of one config file. */

@@ -16,7 +16,7 @@ import { prove, type Proof } from './proof';
 import { readManifests, type Manifest } from './read';
 import { settleReplicas } from './replicas';
 
-export interface ManifestOptions {
+interface ManifestOptions {
   /** For objects that name none. @default 'default' */
   readonly namespace?: string;
   readonly dryRun?: boolean;

@@ -1,10 +1,11 @@
 /** What the user should know or decide, beyond the files themselves. */
 import { count, listOf } from '../../diagnostics/words';
 import { handoverSteps } from '../../diff/remedies';
+import { groupBy } from '../../diff/group';
 import type { ClusterConfig } from '../../model/cluster';
 import { deepEqual, getIn, isEmpty, type JsonObject } from '../../values/json';
 import { configText } from '../config-text';
-import { groupBy, listAt, mapAt, textAt } from '../values';
+import { listAt, mapAt, textAt } from '../values';
 import type { Draft } from './documents';
 import { membersOf, podTemplateOf } from './group';
 import { HELM_HOOK } from './left-out';

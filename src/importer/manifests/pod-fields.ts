@@ -1,7 +1,7 @@
 /** A pod template as Resource fields. What has no field of Berth's own stays in `container` and `pod`, as written. */
 import type { ClusterConfig } from '../../model/cluster';
 import { NAME_LABEL } from '../../model/derived';
-import { deepEqual, getIn, own, type JsonObject } from '../../values/json';
+import { deepEqual, getIn, isEmpty, own, type JsonObject } from '../../values/json';
 import type { KubeObject } from '../../values/object';
 import { nonEmpty, filterKeys, hasOnly, listAt, mapAt, omit, textAt } from '../values';
 import { commonPoolFor } from './pools';
@@ -16,75 +16,72 @@ export interface PodOptions {
 
 export function podFields(deployment: KubeObject, { clusters, literal }: PodOptions): JsonObject {
   const { name } = deployment.metadata;
-  const template = mapAt(deployment, 'spec', 'template');
-  const pod = mapAt(template, 'spec');
-  const containers = listAt(pod, 'containers');
-  const main = mainContainer(deployment, containers);
-  const labels = mapAt(template, 'metadata', 'labels');
+  const metadata = mapAt(deployment, 'spec', 'template', 'metadata');
+  const pod = mapAt(deployment, 'spec', 'template', 'spec');
+  const main = mainContainer(deployment, listAt(pod, 'containers'));
+  const labels = mapAt(metadata, 'labels');
+  const matchLabels = mapAt(deployment, 'spec', 'selector', 'matchLabels');
   // With only matchExpressions, any labels do: a patch replaces the selector.
-  const selector = mapAt(
-    nonEmpty({ matchLabels: labels, ...nonEmpty(mapAt(deployment, 'spec', 'selector')) }),
-    'matchLabels',
-  );
+  const selector = isEmpty(matchLabels) ? labels : matchLabels;
+  const { cpu, memory } = mapAt(main, 'resources', 'requests');
 
-  const env = literal ? undefined : envField(listAt(main, 'env'));
-  const ports = portsField(listAt(main, 'ports'));
-  const nodePool = commonPoolFor(pod, clusters);
-  const spread = spreadField(listAt(pod, 'topologySpreadConstraints'), selector);
-  const restricted = !literal && isRestricted(pod);
-  const { cpu, memory, ...requests } = mapAt(main, 'resources', 'requests');
-  const {
-    name: containerName,
-    image,
-    command,
-    args,
-    readinessProbe,
-    livenessProbe,
-    startupProbe,
-    ...rest
-  } = main;
-
-  return nonEmpty({
-    image,
-    command,
-    args,
-    env,
-    ports,
-    healthCheck: nonEmpty({ readiness: readinessProbe, liveness: livenessProbe, startup: startupProbe }),
-    hosting: nonEmpty({ cpu, memory, limits: mapAt(main, 'resources', 'limits'), nodePool, spread }),
+  const fields = nonEmpty({
+    image: main.image,
+    command: main.command,
+    args: main.args,
+    env: literal ? undefined : envField(listAt(main, 'env')),
+    ports: portsField(listAt(main, 'ports')),
+    healthCheck: nonEmpty({
+      readiness: main.readinessProbe,
+      liveness: main.livenessProbe,
+      startup: main.startupProbe,
+    }),
+    hosting: nonEmpty({
+      cpu,
+      memory,
+      limits: mapAt(main, 'resources', 'limits'),
+      nodePool: commonPoolFor(pod, clusters),
+      spread: spreadField(listAt(pod, 'topologySpreadConstraints'), selector),
+    }),
     selector: deepEqual(selector, { [NAME_LABEL]: name }) ? undefined : selector,
     podLabels: filterKeys(labels, (key) => !Object.hasOwn(selector, key)),
-    podAnnotations: mapAt(template, 'metadata', 'annotations'),
-    security: restricted ? 'restricted' : undefined,
-    container: withoutEmpty(
-      {
-        name: containerName === name ? undefined : containerName,
-        ...rest,
-        ...(env && { env: undefined }),
-        ...(ports && { ports: undefined }),
-        ...(restricted && { securityContext: beyondRestricted(main) }),
-        resources: nonEmpty({ ...omit(mapAt(main, 'resources'), 'limits'), requests }),
-      },
-      'resources',
-    ),
-    pod: withoutEmpty(
-      {
-        ...pod,
-        ...(nodePool !== undefined && { nodeSelector: undefined, tolerations: undefined }),
-        ...(spread && { topologySpreadConstraints: undefined }),
-        ...(restricted && {
-          securityContext: omit(mapAt(pod, 'securityContext'), 'runAsNonRoot', 'seccompProfile'),
-        }),
-        // The main container comes first unless the list names it.
-        containers:
-          main === containers[0]
-            ? containers.slice(1)
-            : containers.map((each) => (each === main ? { name: containerName } : each)),
-      },
-      'nodeSelector',
-      'securityContext',
-    ),
+    podAnnotations: metadata.annotations,
+    security: !literal && isRestricted(pod) ? 'restricted' : undefined,
   });
+  return nonEmpty({
+    ...fields,
+    container: restOfContainer(main, name, fields),
+    pod: restOfPod(pod, main, fields),
+  });
+}
+
+function restOfContainer(main: JsonObject, resourceName: string, fields: JsonObject): JsonObject {
+  const requests = omit(mapAt(main, 'resources', 'requests'), 'cpu', 'memory');
+  const rest = {
+    name: main.name === resourceName ? undefined : main.name,
+    ...omit(main, 'name', 'image', 'command', 'args', 'readinessProbe', 'livenessProbe', 'startupProbe'),
+    ...(fields.env !== undefined && { env: undefined }),
+    ...(fields.ports !== undefined && { ports: undefined }),
+    ...(fields.security !== undefined && { securityContext: beyondRestricted(main) }),
+    resources: nonEmpty({ ...omit(mapAt(main, 'resources'), 'limits'), requests }),
+  };
+  return withoutEmpty(rest, 'resources');
+}
+
+function restOfPod(pod: JsonObject, main: JsonObject, fields: JsonObject): JsonObject {
+  const { nodePool, spread } = mapAt(fields, 'hosting');
+  const containers = listAt(pod, 'containers').map((each) => (each === main ? { name: main.name } : each));
+  const rest = {
+    ...pod,
+    ...(nodePool !== undefined && { nodeSelector: undefined, tolerations: undefined }),
+    ...(spread !== undefined && { topologySpreadConstraints: undefined }),
+    ...(fields.security !== undefined && {
+      securityContext: omit(mapAt(pod, 'securityContext'), 'runAsNonRoot', 'seccompProfile'),
+    }),
+    // The main container comes first unless the list names it.
+    containers: containers[0]?.name === main.name ? containers.slice(1) : containers,
+  };
+  return withoutEmpty(rest, 'nodeSelector', 'securityContext');
 }
 
 function mainContainer(deployment: KubeObject, containers: readonly JsonObject[]): JsonObject {

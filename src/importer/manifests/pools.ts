@@ -11,7 +11,7 @@ export function placementOf(podOrPool: JsonObject | NodePool): JsonObject {
 }
 
 /** The pool that gives a pod the placement it has, in order and spelling too: any other would restart it. */
-export function poolFor(pod: JsonObject, { nodePools = [] }: ClusterConfig): string | undefined {
+function poolFor(pod: JsonObject, { nodePools = [] }: ClusterConfig): string | undefined {
   const placement = placementOf(pod);
   return isEmpty(placement)
     ? undefined

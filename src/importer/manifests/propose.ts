@@ -15,7 +15,7 @@ export interface Proposal {
   readonly made: readonly KubeObject[];
 }
 
-export interface ProposalOptions extends PodOptions {
+interface ProposalOptions extends PodOptions {
   /** The fields stand for the Deployment alone. */
   readonly alone: boolean;
 }

@@ -13,7 +13,7 @@ import { groupNodes, POOL_LABELS } from './groups';
 import { mergePools, type PoolOutcome } from './pools';
 import { readNodes } from './read';
 
-export interface NodeOptions {
+interface NodeOptions {
   readonly cluster: string;
   /** The node label that names pools. @default those of the clouds */
   readonly by?: string;

@@ -24,7 +24,7 @@ export interface PoolOutcome {
 }
 
 /** A pool of the cluster file: as Berth reads it, and as it is written, so that an edit keeps its spelling. */
-export interface KnownPool {
+interface KnownPool {
   readonly pool: NodePool;
   readonly written: JsonObject;
 }
@@ -63,6 +63,8 @@ function groupSelectedBy(
   nodes: readonly NodeFacts[],
 ): NodeGroup | undefined {
   if (isEmpty(nodeSelector)) return undefined;
+  const byPoolLabel = groups.find(({ label, value }) => deepEqual(nodeSelector, { [label]: value }));
+  if (byPoolLabel) return byPoolLabel;
   const isSelected = (node: NodeFacts): boolean => selects({ matchLabels: nodeSelector }, node.labels);
   const selected = nodes.filter(isSelected).length;
   return groups.find((group) => group.nodes.length === selected && group.nodes.every(isSelected));
