@@ -1,15 +1,12 @@
 import { systemCodeOf } from '../diagnostics/failure';
-import { tuneEngine } from './engine';
 import type { Io } from './io';
 
 export async function startCommand(argv: readonly string[]): Promise<void> {
-  tuneEngine();
   const { run } = await import('./run');
   process.exitCode = await run(argv, processIo());
 }
 
 export async function startApp(): Promise<void> {
-  tuneEngine();
   const { runApp } = await import('./app');
   process.exitCode = await runApp(processIo());
 }

@@ -1,4 +1,4 @@
-import { own, type Json, type StringMap } from '../values/json';
+import { mostJsonBytes, own, type StringMap } from '../values/json';
 import { isKind, type KubeObject } from '../values/object';
 
 const SYNC_OPTIONS = 'argocd.argoproj.io/sync-options';
@@ -13,8 +13,8 @@ const KEPT_WHEN_PRUNED: StringMap = {
 /** Client-side apply keeps a copy of the object in an annotation, and annotations hold 262,144 bytes in all. */
 const CLIENT_SIDE_BYTES = 260_000;
 
-/** Go's JSON writes a character as at most six bytes. */
-const MOST_BYTES_PER_CHARACTER = 6;
+/** Go's JSON writes `<`, `>` and `&` as six bytes each. */
+const EXTRA_BYTES_PER_ESCAPE = 5;
 
 /** Adds the annotations that Argo CD and Flux need to sync an object safely. */
 export function withSyncOptions(object: KubeObject): KubeObject {
@@ -42,18 +42,8 @@ function withOptions(object: KubeObject, wanted: StringMap): KubeObject {
 }
 
 function needsServerSideApply(object: KubeObject): boolean {
-  if (characters(object) * MOST_BYTES_PER_CHARACTER < CLIENT_SIDE_BYTES) return false;
+  if (mostJsonBytes(object) < CLIENT_SIDE_BYTES) return false;
   const json = JSON.stringify([object, object.metadata.annotations]);
   const escaped = json.match(/[<>&\u2028\u2029]/g)?.length ?? 0;
-  return Buffer.byteLength(json) + escaped * (MOST_BYTES_PER_CHARACTER - 1) > CLIENT_SIDE_BYTES;
-}
-
-/** A cheap estimate from above, which spares nearly every object its serialisation. */
-function characters(value: Json | undefined): number {
-  if (typeof value === 'string') return value.length + 1;
-  if (typeof value !== 'object' || value === null) return 4;
-  let total = 1;
-  if (Array.isArray(value)) for (const item of value) total += characters(item);
-  else for (const key in value) total += key.length + characters(value[key]);
-  return total;
+  return Buffer.byteLength(json) + escaped * EXTRA_BYTES_PER_ESCAPE > CLIENT_SIDE_BYTES;
 }

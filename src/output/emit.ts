@@ -1,72 +1,101 @@
 import type { Json, JsonObject } from '../values/json';
+import { memoize } from '../values/memo';
 import { YAML_MARKER } from './marker';
 import { inlineText, numberText, valueText } from './scalar';
 
 /** YAML allows 1,024 characters before a key's colon. */
 const LONGEST_SIMPLE_KEY = 1000;
-const MOST_REMEMBERED_KEYS = 4096;
 
-/** A fleet has few distinct keys, and testing each for quotes would be half the emitter's work. */
-const keyTexts = new Map<string, string>();
+/** What goes before a key's value: `beforeBlock` ends at the colon, and `beforeLeaf` a space later. */
+interface Opening {
+  readonly beforeBlock: string;
+  readonly beforeLeaf: string;
+}
+
+/**
+ * The start of a line at some depth, such as a line feed, four spaces and "- ". A fleet has few distinct lines
+ * once their values are left out, so each opening is worked out once.
+ */
+class Lead {
+  readonly indent: string;
+  readonly opening: (key: string) => Opening;
+  private known: { next?: Lead; inner?: Lead; item?: Lead } = {};
+
+  constructor(readonly text: string) {
+    this.indent = ' '.repeat(text.length - 1);
+    this.opening = memoize((key) => {
+      const name = inlineText(key);
+      const written = name.length > LONGEST_SIMPLE_KEY ? `? ${name}\n${this.indent}` : name;
+      return { beforeBlock: [text, written, ':'].join(''), beforeLeaf: [text, written, ': '].join('') };
+    });
+  }
+
+  /** For the lines after the first, which have no dashes. */
+  get next(): Lead {
+    return (this.known.next ??= this.text.includes('-') ? new Lead(`\n${this.indent}`) : this);
+  }
+
+  /** For what is under a key. */
+  get inner(): Lead {
+    return (this.known.inner ??= new Lead(`\n${this.indent}  `));
+  }
+
+  get item(): Lead {
+    return (this.known.item ??= new Lead(`${this.text}- `));
+  }
+}
+
+const MARGIN = new Lead('\n');
 
 /** One document, with no `---`. Keys keep their order; `undefined` is left out and `null` is kept. */
 export function emitYaml(value: Json): string {
   if (typeof value === 'string') return `${inlineText(value)}\n`;
-  return `${block(value, '', '') || leaf(value, '')}\n`;
+  return `${block(value, MARGIN).slice(1) || leaf(value, MARGIN)}\n`;
 }
 
 /** A generated file: the marker, then each object as a document. */
 export function emitFile(objects: readonly Json[]): string {
   const parts = [YAML_MARKER];
-  for (const object of objects) parts.push('---\n', emitYaml(object));
+  for (const object of objects)
+    parts.push('---', block(object, MARGIN) || `\n${emitYaml(object).trimEnd()}`, '\n');
   // Joining flattens the many small strings, which would otherwise stay in memory until the file is written.
   return parts.join('');
 }
 
-/** The lines of a map or list, the first after `lead` and the rest after `indent`. Empty for any other value. */
-function block(value: Json, lead: string, indent: string): string {
+/** The lines of a map or list, each after its line feed. Empty for any other value. */
+function block(value: Json, lead: Lead): string {
   if (typeof value !== 'object' || value === null) return '';
-  return Array.isArray(value) ? list(value, lead, indent) : map(value, lead, indent);
+  return Array.isArray(value) ? list(value, lead) : map(value, lead);
 }
 
-function map(object: JsonObject, lead: string, indent: string): string {
-  const newLine = `\n${indent}`;
-  const inner = `${indent}  `;
+function map(object: JsonObject, first: Lead): string {
+  const { next } = first;
+  const { inner } = next;
   let text = '';
-  for (const key of Object.keys(object)) {
+  for (const key in object) {
     const value = object[key];
     if (value === undefined) continue;
-    const name = keyText(key);
-    text += text === '' ? lead : newLine;
-    text += name.length > LONGEST_SIMPLE_KEY ? `? ${name}${newLine}` : name;
-    text += (typeof value === 'object' && block(value, `:\n${inner}`, inner)) || `: ${leaf(value, inner)}`;
+    const opening = (text === '' ? first : next).opening(key);
+    const lines = typeof value === 'object' ? block(value, inner) : '';
+    text += lines === '' ? opening.beforeLeaf + leaf(value, inner) : opening.beforeBlock + lines;
   }
   return text;
 }
 
-function list(items: readonly (Json | undefined)[], lead: string, indent: string): string {
-  const inner = `${indent}  `;
+function list(items: readonly (Json | undefined)[], first: Lead): string {
   let text = '';
-  for (const item of items) {
-    text += text === '' ? `${lead}- ` : `\n${indent}- `;
-    text += block(item ?? null, '', inner) || leaf(item ?? null, inner);
+  for (let index = 0; index < items.length; index++) {
+    const { item } = index === 0 ? first : first.next;
+    const value = items[index] ?? null;
+    text += block(value, item) || item.text + leaf(value, item);
   }
   return text;
 }
 
 /** A scalar, or a map or list with nothing in it. */
-function leaf(value: Json, indent: string): string {
-  if (typeof value === 'string') return valueText(value, indent);
+function leaf(value: Json, inner: Lead): string {
+  if (typeof value === 'string') return valueText(value, inner.indent);
   if (typeof value === 'number') return numberText(value);
   if (typeof value !== 'object' || value === null) return String(value);
   return Array.isArray(value) ? '[]' : '{}';
-}
-
-function keyText(key: string): string {
-  let text = keyTexts.get(key);
-  if (text === undefined) {
-    if (keyTexts.size >= MOST_REMEMBERED_KEYS) keyTexts.clear();
-    keyTexts.set(key, (text = inlineText(key)));
-  }
-  return text;
 }

@@ -70,3 +70,15 @@ export function compact<T extends object>(map: T): T {
   for (const key in map) if (map[key] !== undefined) present[key] = map[key];
   return present as T;
 }
+
+/** A cheap bound on a value's size as JSON, which spares nearly every object its serialisation. */
+export function mostJsonBytes(value: Json | undefined): number {
+  // An escaped character takes six bytes, and a number at most 24.
+  if (typeof value === 'string') return 6 * (value.length + 1);
+  if (typeof value !== 'object' || value === null) return 25;
+  let total = 3;
+  if (Array.isArray(value))
+    for (let index = 0; index < value.length; index++) total += mostJsonBytes(value[index]);
+  else for (const key in value) total += 6 * (key.length + 1) + mostJsonBytes(value[key]);
+  return total;
+}

@@ -1,4 +1,5 @@
-import { createHash } from 'node:crypto';
+import type * as crypto from 'node:crypto';
+import { createRequire } from 'node:module';
 import type { MountedFile } from '../../config/mounts';
 import type { JsonObject, StringMap } from '../../values/json';
 import type { KubeObject, ObjectMeta } from '../../values/object';
@@ -41,6 +42,8 @@ export function fileMounts(files: readonly MountedFile[]): JsonObject[] {
 }
 
 export function filesChecksum(files: readonly MountedFile[]): StringMap {
+  // Loaded here, since it takes a tenth of a small run and many fleets mount no file.
+  const { createHash } = createRequire(__filename)('node:crypto') as typeof crypto;
   const contents = JSON.stringify(
     files.map(({ mountPath, content, binary }) => [mountPath, content, binary]),
   );

@@ -1,14 +1,13 @@
+import { mostJsonBytes } from '../../values/json';
 import type { KubeObject } from '../../values/object';
 import { HERE, type Report } from '../report';
 
 /** etcd's default limit on a request, less room for what the server adds. */
 const MOST_STORED_BYTES = 1_572_864 - 2048;
 const MOST_REQUEST_BYTES = 3_145_728;
-/** JSON spends at most six bytes on a character. */
-const SURELY_SMALL = MOST_STORED_BYTES / 6;
 
 export function checkSize(object: KubeObject, at: Report): void {
-  if (characters(object) < SURELY_SMALL) return;
+  if (mostJsonBytes(object) < MOST_STORED_BYTES) return;
   const json = Buffer.byteLength(JSON.stringify(object));
   // The content of these two is stored without JSON's escapes and base64, and has a limit of its own.
   const compact = object.apiVersion === 'v1' && (object.kind === 'ConfigMap' || object.kind === 'Secret');
@@ -16,13 +15,4 @@ export function checkSize(object: KubeObject, at: Report): void {
   if (json <= most) return;
   const message = `This ${object.kind} is ${json} bytes as JSON, but Kubernetes takes about ${most}.`;
   at.fail(HERE, message, 'Split it into smaller objects.', 'limit-exceeded');
-}
-
-function characters(value: unknown): number {
-  if (typeof value === 'string') return value.length + 1;
-  if (typeof value !== 'object' || value === null) return 5;
-  let total = 1;
-  if (Array.isArray(value)) for (const item of value) total += characters(item);
-  else for (const key in value) total += key.length + 1 + characters((value as Record<string, unknown>)[key]);
-  return total;
 }
