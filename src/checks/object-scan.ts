@@ -1,5 +1,5 @@
 import type { Unit } from '../constructs/unit';
-import type { Finding, Problem } from '../diagnostics/finding';
+import type { Finding } from '../diagnostics/finding';
 import { validateObject } from '../kubernetes/validate';
 import { oncePer } from '../values/once';
 import { holdsCredential, secretProblems } from './rules/secret-in-git';
@@ -12,6 +12,8 @@ export interface UnitScan {
   readonly bytes: number;
 }
 
+const SHORTEST_SUSPECT = 10;
+
 /** The rules that need one object and nothing else, and so give the same answer on every cluster. */
 export const scanUnit = oncePer((unit: Unit): UnitScan => {
   const findings: Finding[] = [];
@@ -19,11 +21,10 @@ export const scanUnit = oncePer((unit: Unit): UnitScan => {
   for (const object of unit.objects) {
     const scan = scanText(object, isSuspect);
     bytes += scan.bytes;
-    const problems: Problem[] = [
-      ...validateObject(object),
-      ...skipMarkerProblems(scan.found),
-      ...secretProblems(object, scan.found),
-    ];
+    const problems = validateObject(object).concat(
+      skipMarkerProblems(scan.found),
+      secretProblems(object, scan.found),
+    );
     for (const { path, part, ...problem } of problems) {
       const place = unit.placeOf(object, path);
       findings.push({ ...problem, place: part ? { ...place, part } : place });
@@ -32,6 +33,11 @@ export const scanUnit = oncePer((unit: Unit): UnitScan => {
   return { findings, bytes };
 });
 
+/** Both need a colon or a key's dashes, which few texts have. */
 function isSuspect(text: string): boolean {
-  return holdsSkipMarker(text) || holdsCredential(text);
+  return (
+    text.length >= SHORTEST_SUSPECT &&
+    /:|-----/.test(text) &&
+    (holdsSkipMarker(text) || holdsCredential(text))
+  );
 }

@@ -19,25 +19,43 @@ const BYTES_AROUND_A_VALUE = 3;
 
 /** One walk over every string of a value. A path is built only for what is found. */
 export function scanText(root: Json, test: (text: string) => boolean): TextScan {
-  const found: { path: (string | number)[]; text: string }[] = [];
-  let bytes = 0;
-  const visit = (value: Json | undefined): void => {
-    bytes += BYTES_AROUND_A_VALUE;
-    if (typeof value === 'string') {
-      bytes += value.length < SHORTEST_MEASURED ? value.length : Buffer.byteLength(value);
-      if (test(value)) found.push({ path: [], text: value });
-    } else if (Array.isArray(value)) {
-      for (let index = 0; index < value.length; index++) visitEntry(index, value[index]);
-    } else if (typeof value === 'object') {
-      for (const key in value) if (value[key] !== undefined) visitEntry(key, value[key]);
+  const scan: Scan = { bytes: 0, found: [], test };
+  visit(root, scan);
+  return scan;
+}
+
+interface Scan extends TextScan {
+  bytes: number;
+  readonly found: { path: (string | number)[]; text: string }[];
+  readonly test: (text: string) => boolean;
+}
+
+function visit(value: Json | undefined, scan: Scan): void {
+  if (typeof value === 'string') return visitText(value, scan);
+  scan.bytes += BYTES_AROUND_A_VALUE;
+  if (typeof value !== 'object' || value === null) return;
+  if (Array.isArray(value)) {
+    for (let index = 0; index < value.length; index++) {
+      const first = scan.found.length;
+      visit(value[index], scan);
+      if (scan.found.length > first) fileUnder(index, scan, first);
     }
-  };
-  const visitEntry = (step: string | number, value: Json | undefined): void => {
-    const first = found.length;
-    if (typeof step === 'string') visit(step);
-    visit(value);
-    for (let index = first; index < found.length; index++) found[index]?.path.unshift(step);
-  };
-  visit(root);
-  return { bytes, found };
+    return;
+  }
+  for (const key in value) {
+    const first = scan.found.length;
+    visitText(key, scan);
+    visit(value[key], scan);
+    if (scan.found.length > first) fileUnder(key, scan, first);
+  }
+}
+
+function visitText(text: string, scan: Scan): void {
+  scan.bytes +=
+    BYTES_AROUND_A_VALUE + (text.length < SHORTEST_MEASURED ? text.length : Buffer.byteLength(text));
+  if (scan.test(text)) scan.found.push({ path: [], text });
+}
+
+function fileUnder(step: string | number, { found }: Scan, first: number): void {
+  for (const { path } of found.slice(first)) path.unshift(step);
 }

@@ -43,7 +43,8 @@ export function mergeMaps(
   key: string,
   parent: string = '',
 ): JsonObject {
-  const merged = { ...earlier };
+  // On Node.js 20 a spread that then gains keys gets a hidden class of its own, which slows all that reads it.
+  const merged = Object.assign({}, earlier);
   const replaced = alternativesIn(earlier, key, parent);
   if (replaced.length > 0 && alternativesIn(later, key, parent).length > 0) {
     for (const name of replaced) if (later[name] === undefined) Reflect.deleteProperty(merged, name);

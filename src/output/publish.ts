@@ -36,6 +36,9 @@ export function publish(plan: OutputPlan, whenStaged?: () => void): void {
   }
 }
 
+/** File systems search a large folder slowly, so the stage is split into folders of this many files. */
+const FILES_PER_FOLDER = 64;
+
 /** In the stage, the new text of the nth write is named `n`, and what it replaces `n.replaced`. */
 class Transaction {
   /** What is being written, for the message if that fails. */
@@ -54,7 +57,8 @@ class Transaction {
     work.open();
     this.stage = work.createStage();
     this.plan.writes.forEach((file, index) => {
-      const [target, staged] = [this.turnTo(file.path), `${this.stage}/${index}`];
+      const [target, staged] = [this.turnTo(file.path), this.staged(index)];
+      if (index % FILES_PER_FOLDER === 0) fs.mkdirSync(path.dirname(staged));
       fs.writeFileSync(staged, file.text, 'utf8');
       if (this.onDisk.has(file.path)) backUp(target, `${staged}.replaced`);
       else this.ensureFolder(file.path.slice(0, file.path.lastIndexOf('/')));
@@ -64,9 +68,9 @@ class Transaction {
   /** New files go first, so that an object that moves to one is never in neither. */
   commit(): void {
     const { stage, onDisk, plan } = this;
-    plan.writes.forEach((file, index) => onDisk.has(file.path) || this.add(`${stage}/${index}`, file.path));
+    plan.writes.forEach((file, index) => onDisk.has(file.path) || this.add(this.staged(index), file.path));
     plan.writes.forEach(
-      (file, index) => onDisk.has(file.path) && this.replace(`${stage}/${index}`, file.path),
+      (file, index) => onDisk.has(file.path) && this.replace(this.staged(index), file.path),
     );
     plan.removals.forEach((relative, index) => this.remove(relative, `${stage}/${index}.removed`));
     this.removeEmptiedFolders();
@@ -79,6 +83,10 @@ class Transaction {
 
   removeStage(): void {
     if (this.stage !== '') attempt(() => fs.rmSync(this.stage, { recursive: true }));
+  }
+
+  private staged(index: number): string {
+    return `${this.stage}/${Math.floor(index / FILES_PER_FOLDER)}/${index}`;
   }
 
   private turnTo(relative: string): string {

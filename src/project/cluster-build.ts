@@ -49,6 +49,7 @@ const NEED_SOUND_POOLS: readonly Code[] = [
 
 const unitOfResource = oncePer(resourceUnit);
 const unitOfBundle = oncePer(bundleUnit);
+const slugsOf = oncePer((input: BuildInput) => new Set(input.resources.map(({ value }) => slugOf(value))));
 
 /** Resolves, synthesizes and checks one cluster. What has an error is left out, and the rest is built. */
 export function buildCluster(declared: Placed<ClusterConfig>, input: BuildInput): BuiltCluster {
@@ -124,6 +125,6 @@ function canJudgeRoutes(
   if (isDamaged(table, 'runners') || table.dropped.some((path) => path.at(-1) === 'clusters')) return false;
   const slugs = table.value.runners?.flatMap((runner) => runner.resource ?? []) ?? [];
   if (slugs.length === 0) return true;
-  const declared = new Set(input.resources.map(({ value }) => slugOf(value)));
+  const declared = slugsOf(input);
   return cluster.dropped.length === 0 && slugs.every((slug) => declared.has(slug) && !doubtful.has(slug));
 }

@@ -18,6 +18,7 @@ export interface RunnerVerdict {
 /** Sends each task to the first registered runner that supports its kind and meets its selector. */
 export class RunnerRouter {
   private readonly runners: Runner[] = [];
+  private readonly snapshots: Runner[] = [];
   private readonly names = new Set<string>();
   private readonly index = new RunnerIndex();
 
@@ -25,43 +26,39 @@ export class RunnerRouter {
   register(runner: Runner): this {
     if (this.names.has(runner.name))
       throw new Error(`A runner named ${quote(runner.name)} is already registered.`);
-    const copy = {
-      ...runner,
-      labels: { ...runner.labels },
-      ...(runner.kinds && { kinds: [...runner.kinds] }),
-    };
-    this.names.add(copy.name);
-    this.runners.push(copy);
-    this.index.add(copy);
+    const { name, labels, kinds } = runner;
+    const asRegistered = { name, labels: { ...labels }, kinds: kinds?.slice() };
+    this.names.add(name);
+    this.runners.push(runner);
+    this.snapshots.push(asRegistered);
+    this.index.add(asRegistered);
     return this;
   }
 
   /** @throws if the selector is invalid. */
   pick(task: TaskSpec = {}): Runner | undefined {
-    const position = this.index.first(task.kind ?? undefined, requirementsFor(task));
+    const position = this.index.first(task.kind ?? undefined, selectorOf(task));
     return position < 0 ? undefined : this.runners[position];
   }
 
   /** A verdict on every runner, in registration order. */
   explain(task: TaskSpec = {}): RunnerVerdict[] {
     const picked = this.pick(task);
-    const requirements = requirementsFor(task);
-    return this.runners.map((runner) => {
+    const requirements = requirementsOf(selectorOf(task));
+    return this.runners.map((runner, position) => {
+      const snapshot = this.snapshots[position] as Runner;
       const reasons = requirements
-        .filter((item) => !meets(item, runner.labels))
-        .map((item) => reasonFor(item, runner));
-      if (task.kind != null && !supports(runner, task.kind))
+        .filter((item) => !meets(item, snapshot.labels))
+        .map((item) => reasonFor(item, snapshot));
+      if (task.kind != null && !supports(snapshot, task.kind))
         reasons.unshift(`does not run kind ${quote(task.kind)}`);
       return { runner, picked: runner === picked, matches: reasons.length === 0, reasons };
     });
   }
 }
 
-function requirementsFor({ runnerSelector }: TaskSpec): SelectorRequirement[] {
-  if (runnerSelector == null) return [];
-  return requirementsOf(
-    runnerSelector instanceof RunnerSelector ? runnerSelector : RunnerSelector.fromJSON(runnerSelector),
-  );
+function selectorOf({ runnerSelector }: TaskSpec): RunnerSelector {
+  return runnerSelector instanceof RunnerSelector ? runnerSelector : RunnerSelector.fromJSON(runnerSelector);
 }
 
 function reasonFor({ key, operator, values = [] }: SelectorRequirement, { labels }: Runner): string {

@@ -14,7 +14,7 @@ const train = {
 
 test('picks the first match in registration order', () => {
   const router = new RunnerRouter().register(A).register(B).register(C);
-  expect(router.pick(train)).toEqual(B);
+  expect(router.pick(train)).toBe(B);
   expect(router.pick({})).toEqual(A);
   expect(router.pick({ runnerSelector: { matchLabels: { zone: 'eu' } } })).toEqual(B);
 });

@@ -86,14 +86,12 @@ function withPodFields(generated: JsonObject, fields: JsonObject, main: JsonObje
 
 /** Pod Security judges every container, so sidecars and init containers get the fields too. */
 function restricted(pod: JsonObject): JsonObject {
-  const under = (own: JsonObject, required: { securityContext: JsonObject }): JsonObject => ({
-    ...own,
-    securityContext: mergeMaps(
-      required.securityContext,
-      (own.securityContext ?? {}) as JsonObject,
-      'securityContext',
-    ),
-  });
+  const under = (own: JsonObject, required: { securityContext: JsonObject }): JsonObject => {
+    const written = (own.securityContext ?? {}) as JsonObject;
+    return Object.assign({}, own, {
+      securityContext: mergeMaps(required.securityContext, written, 'securityContext'),
+    });
+  };
   const secured = under(pod, RESTRICTED_POD);
   for (const key of ['initContainers', 'containers']) {
     const containers = pod[key] as JsonObject[] | undefined;
