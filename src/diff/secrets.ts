@@ -1,11 +1,11 @@
 import { holdsCredential, looksSecret } from '../checks/rules/secret-in-git';
 import { getIn, isObject, type Json, type JsonObject } from '../values/json';
 import type { KubeObject } from '../values/object';
+import { hideSettings, isSecretName, type Hide } from './secret-names';
 
 /** kubectl keeps a copy of the whole Secret in this annotation. */
 const LAST_APPLIED = 'kubectl.kubernetes.io/last-applied-configuration';
-
-type Hide = (value: string) => string;
+const SWITCH = /^(|true|false|yes|no|on|off|none|[01])$/i;
 
 /**
  * Makes a function that replaces each secret value in an object by a numbered stand-in. Equal values get equal
@@ -17,7 +17,7 @@ export function secretHider(): (object: KubeObject) => KubeObject {
     if (!numbers.has(value)) numbers.set(value, numbers.size + 1);
     return `(hidden ${numbers.get(value)})`;
   };
-  return (object) => hideIn(object, hide) as KubeObject;
+  return (object) => hideIn(object, '', hide) as KubeObject;
 }
 
 export function isHidden(value: Json | undefined): boolean {
@@ -25,19 +25,30 @@ export function isHidden(value: Json | undefined): boolean {
 }
 
 /** Looks at every depth, since a custom resource may carry a whole Secret or a list of env. */
-function hideIn(value: Json | undefined, hide: Hide): Json | undefined {
-  if (Array.isArray(value)) return value.map((item) => hideIn(item, hide) ?? null);
-  if (!isObject(value)) return typeof value === 'string' && holdsCredential(value) ? hide(value) : value;
-  if (isSecretEnv(value)) return { ...value, value: hide(String(value.value)) };
+function hideIn(value: Json | undefined, name: string, hide: Hide): Json | undefined {
+  if (typeof value === 'string') return hideText(value, name, hide);
+  if (Array.isArray(value)) {
+    return value.map((item, index) => hideIn(item, flagFor(item, value[index - 1]), hide) ?? null);
+  }
+  if (!isObject(value)) return value;
   const map =
     value.kind === 'Secret' && (value.data ?? value.stringData ?? value.metadata)
       ? hideData(value, hide)
       : value;
-  return Object.fromEntries(Object.entries(map).map(([key, each]) => [key, hideIn(each, hide)]));
+  const nameOf = (key: string): string => (key === 'value' && typeof map.name === 'string' ? map.name : key);
+  return Object.fromEntries(Object.entries(map).map(([key, each]) => [key, hideIn(each, nameOf(key), hide)]));
 }
 
-function isSecretEnv({ name, value }: JsonObject): boolean {
-  return typeof name === 'string' && typeof value === 'string' && looksSecret(name, value);
+function hideText(text: string, name: string, hide: Hide): string {
+  if (isHidden(text) || SWITCH.test(text)) return text;
+  const isSecret = isSecretName(name) || looksSecret(name, text) || holdsCredential(text);
+  return isSecret ? hide(text) : hideSettings(text, hide);
+}
+
+/** In a command line, `--password` names the word after it. */
+function flagFor(word: Json | undefined, previous: Json | undefined): string {
+  if (typeof word !== 'string' || typeof previous !== 'string') return '';
+  return /^-[\w.-]+$/.test(previous) && !word.startsWith('--') ? previous : '';
 }
 
 /** Folds `stringData` into `data`, as the server does. */

@@ -7,7 +7,7 @@ import type { DiffReport } from '../../src/diff/types';
 import { emitFile } from '../../src/output/emit';
 import { berth } from '../support/cli';
 import { markupIn } from '../support/markdown';
-import { edited, PROD, web, WEB } from './repository';
+import { edited, PROD, web, WEB, reportOnWeb } from './repository';
 import { object, reportOn, withContainer, workload } from './support';
 
 const markdownOf = (report: DiffReport) => formatDiffMarkdown(report, () => false);
@@ -149,8 +149,27 @@ describe('secret values', () => {
     const secret = { apiVersion: 'v1', kind: 'Secret', stringData: { a: value, same: 'hunter-same' } };
     const annotations = { 'kubectl.kubernetes.io/last-applied-configuration': JSON.stringify(secret) };
     return web({
-      env: { DB_PASSWORD: value, DB_URL: `postgres://app:${value}@db/app` },
+      env: {
+        DB_PASSWORD: value,
+        DB_URL: `postgres://app:${value}@db/app`,
+        SECRET_KEY_BASE: value,
+        SMTP_PASS: value,
+        AWS_SECRET_ACCESS_KEY: `/${value}`,
+        JAVA_OPTS: `-Xmx1g -Ddb.password=${value}`,
+      },
+      args: [`--api-key=${value}`, '--token', value],
       objects: [
+        {
+          apiVersion: 'v1',
+          kind: 'ConfigMap',
+          metadata: { name: 'settings' },
+          data: {
+            adminPassword: value,
+            'app.ini': `[db]\npassword = ${value}\n`,
+            'app.yaml': `db:\n  password: ${value}\n`,
+            'app.json': JSON.stringify({ clientSecret: value }),
+          },
+        },
         { ...secret, metadata: { name: 'login', annotations }, data: { b: btoa(value) } },
         {
           apiVersion: 'example.com/v1',
@@ -174,6 +193,19 @@ describe('secret values', () => {
       expect(stdout).toContain('env.DB_PASSWORD');
       expect(stdout + stderr).not.toMatch(new RegExp(`hunter|${btoa('hunter')}`));
     }
+  });
+
+  test('do not take what only names a secret with them', async () => {
+    const { summaries } = await reportOnWeb(
+      {},
+      {
+        image: 'token-service:2',
+        env: { TOKEN_TTL: '60', PASSWORD_FILE: '/a' },
+        args: ['--token', '--quiet'],
+      },
+    );
+    expect(summaries[0]!.yamlDiff).toMatch(/token-service:2[^]*--quiet[^]*TOKEN_TTL/);
+    expect(summaries[0]!.yamlDiff).not.toContain('hidden');
   });
 
   test('still show which key changed', () => {
