@@ -1,4 +1,4 @@
-import { quote } from '../diagnostics/words';
+import { count, quote } from '../diagnostics/words';
 import { getIn } from '../values/json';
 import { isKind } from '../values/object';
 import { isWithin } from './compare';
@@ -14,10 +14,15 @@ export function notesOn(diff: ObjectDiff): string[] {
   const changes = (field: string): boolean => differences.some((difference) => isWithin(difference, field));
   const isClaim = isKind(object, '', 'PersistentVolumeClaim');
   const isWorkload = ['Deployment', 'StatefulSet', 'DaemonSet'].some((kind) => isKind(object, 'apps', kind));
+  const fixedCount = countIn(after, 'replicas') ?? 0;
   const notes: [applies: boolean, text: string][] = [
     [
       restartCauses.length > 0 && countIn(after, 'replicas') === 0,
       `${title} is stopped: the new revision has no pods until it is started.`,
+    ],
+    [
+      isWorkload && countIn(before, 'replicas') === undefined && fixedCount > 0,
+      `${title} goes to ${count(fixedCount, 'pod')} at once, however many its autoscaler was running.`,
     ],
     [
       isWorkload && changes('spec.template') && !rollsOutChanges(after),

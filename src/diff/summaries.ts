@@ -27,9 +27,7 @@ export function summarize(diffs: readonly ObjectDiff[], hostings: Hostings): Sum
       notes: changed.flatMap(notesOn),
     };
     const yaml = changed.map(yamlDiff).filter(Boolean).join('\n');
-    // Edits abridge long values, so the changed lines must agree too. A table's lines hold each cluster's labels.
-    const substance =
-      kind === 'routing' && action === 'update' ? changed.map(tableDifferences) : yaml.match(/^[-+].*/gm);
+    const substance = substanceOf(changed, kind, action, yaml);
     return [{ subject: { kind, namespace, name }, description, cluster, yaml, substance }];
   });
   const alike = groupBy(drafts, ({ subject, description, substance }) =>
@@ -48,6 +46,19 @@ export function summarize(diffs: readonly ObjectDiff[], hostings: Hostings): Sum
         compareText(a.namespace ?? '', b.namespace ?? '') ||
         compareText(a.name, b.name),
     );
+}
+
+/** Edits abridge long values, so for two changes to be the same this must agree too. */
+function substanceOf(
+  changed: readonly ObjectDiff[],
+  kind: Summary['kind'],
+  action: Summary['action'],
+  yaml: string,
+): unknown {
+  // What leaves is gone alike, however it was set up on each cluster.
+  if (action === 'delete' || action === 'keep') return undefined;
+  // A table's lines hold each cluster's labels.
+  return kind === 'routing' && action === 'update' ? changed.map(tableDifferences) : yaml.match(/^[-+].*/gm);
 }
 
 function actionOf(file: readonly ObjectDiff[]): Summary['action'] {

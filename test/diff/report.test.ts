@@ -255,3 +255,18 @@ test('two long changes that read alike are not taken for one', async () => {
   const { summaries } = await reportIn(await edited([...clusters, WEB], [...clusters, after]));
   expect(summaries.map(({ edits }) => edits)).toEqual([['env.MODE: changed'], ['env.MODE: changed']]);
 });
+
+test('a resource that is deleted is shown once, however its clusters had set it up', async () => {
+  const rest = [PROD, { ...PROD, name: 'staging' }, web({ name: 'other' })];
+  const dir = await edited([...rest, web({ overrides: { staging: hosting({ cpu: 1 }) } })], rest);
+  expect((await reportIn(dir)).summaries).toMatchObject([
+    { action: 'delete', clusters: ['prod', 'staging'] },
+  ]);
+});
+
+test('dropping an autoscaler says that the count is reset at once', async () => {
+  const { summaries } = await reportOnWeb(hosting({ maxReplicas: 9 }), {});
+  expect(summaries[0]!.notes).toEqual([
+    'Deployment "web" goes to 3 pods at once, however many its autoscaler was running.',
+  ]);
+});

@@ -1,5 +1,5 @@
 import { codeBlock, codeSpan, prose } from '../../diagnostics/markdown';
-import { count, listOf } from '../../diagnostics/words';
+import { count, listOf, printable } from '../../diagnostics/words';
 import type { DiffReport, Hazard, Summary } from '../types';
 import {
   fateOf,
@@ -7,7 +7,6 @@ import {
   outlineOf,
   POOLS_TITLE,
   subjectOf,
-  withoutLogCommands,
   type HazardEntry,
   type Shared,
 } from './outline';
@@ -85,7 +84,7 @@ export function formatDiffMarkdown(report: DiffReport, isAccepted: (hazard: Haza
       .filter(({ shown }) => shown.length > 0)
       .map(({ title, shown }) => `### ${title}\n\n${shown.join('').trimEnd()}`),
   ];
-  return withoutLogCommands(`${paragraphs.join('\n\n')}\n`);
+  return printable(`${paragraphs.join('\n\n')}\n`);
 }
 
 function hazardBlock({ subject, text, clusters, hint, isAccepted }: HazardEntry): string {
@@ -136,5 +135,5 @@ function code(text: string): string {
 }
 
 function sizeOf(block: string): number {
-  return Buffer.byteLength(withoutLogCommands(block));
+  return Buffer.byteLength(printable(block));
 }

@@ -63,11 +63,6 @@ export function fateOf({ kind, action }: Summary): string {
   return `${KIND_NAMES[kind]} ${VERBS[action]}`.trim();
 }
 
-/** GitHub Actions obeys a line of a job's log that starts with `::` or holds `##[`, even inside users' text. */
-export function withoutLogCommands(report: string): string {
-  return report.replace(/^([^\S\n]*):(?=:)/gm, '$1\\u003a').replaceAll('##[', '#\\u0023[');
-}
-
 function totalsOf({ changes, kept, routes, hazards }: DiffReport): string[] {
   const having = (action: string): number => changes.filter((change) => change.action === action).length;
   const clusters = new Set([...changes, ...kept].map((change) => change.cluster)).size;

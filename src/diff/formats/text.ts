@@ -7,7 +7,6 @@ import {
   outlineOf,
   POOLS_TITLE,
   subjectOf,
-  withoutLogCommands,
   type HazardEntry,
   type Shared,
 } from './outline';
@@ -37,7 +36,7 @@ export function formatDiffText(
       .filter(({ yamlDiff }) => yamlDiff !== '')
       .map((summary) => yamlLines(summary, colors)),
   ];
-  return withoutLogCommands(`${paragraphs.map((lines) => lines.join('\n')).join('\n\n')}\n`);
+  return `${paragraphs.map((lines) => lines.join('\n')).join('\n\n')}\n`;
 }
 
 function hazardLines({ subject, text, clusters, hint, isAccepted }: HazardEntry, colors: Colors): string[] {
