@@ -17,7 +17,7 @@ export interface Extension {
   placeOf(error?: unknown): Place;
 }
 
-const FILE_NAME = 'extend.js';
+export const EXTENSION_FILE = 'extend.js';
 const HOW_TO_EXPORT = 'Write it as: module.exports = (chart, cluster) => { ... };';
 
 /** Berth's own copies stand in for these, so that the file works before anything is installed beside it. */
@@ -30,7 +30,7 @@ export function loadExtension(
   cwd: string,
   configDir: string,
 ): { extension?: Extension; findings: Finding[] } {
-  const file = path.join(configDir, FILE_NAME);
+  const file = path.join(configDir, EXTENSION_FILE);
   const name = shownPath(cwd, file);
   const failed = (
     place: Place,

@@ -18,6 +18,7 @@ export interface Write {
 interface WriteOptions {
   readonly dryRun: boolean;
   readonly allowEmpty: readonly string[];
+  readonly partial: boolean;
   readonly signal?: AbortSignal;
 }
 
@@ -41,6 +42,7 @@ export function sendWrite(write: Write, options: WriteOptions): Promise<Answer<W
     override,
     dryRun: options.dryRun ? 'true' : undefined,
     allowEmpty: options.allowEmpty.join(','),
+    partial: options.partial ? 'true' : undefined,
   };
   return send(slug === undefined ? 'resources' : resourcePath(slug), query, {
     method,

@@ -2,6 +2,7 @@ import fs from 'node:fs';
 import { isInside, realPath, reasonOf, shownPath } from '../config/source/disk';
 import { encodeText } from '../config/source/encoding';
 import type { SourceFile } from '../config/source/parse';
+import type { Overlay } from '../config/source/tree';
 import { Failure, systemCodeOf } from '../diagnostics/failure';
 import { createFilesAtomically, writeFileAtomically } from '../output/atomic';
 import type { Project } from './project';
@@ -17,6 +18,10 @@ export interface FileChange {
 export function changeTo({ path, text, encoding }: SourceFile, newText: string | null): FileChange {
   const after = newText === null ? null : encodeText(newText, encoding);
   return { file: path, before: encodeText(text, encoding), after };
+}
+
+export function overlayOf({ file, after }: FileChange): Overlay {
+  return new Map([[file, after]]);
 }
 
 export function reverseOf({ file, before, after }: FileChange): FileChange {

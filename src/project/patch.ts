@@ -14,12 +14,14 @@ import { parseWith } from '../model/parse';
 import { ResourceConfigSchema, type ResourceFields } from '../model/resource';
 import { getIn, isEmpty, own } from '../values/json';
 import type { RawObject } from '../values/raw';
-import { changeTo } from './file-change';
+import { buildFleet } from './build';
+import { changeTo, overlayOf, type FileChange } from './file-change';
+import { generatedObjects, withPatchNulls } from './patch-nulls';
 import type { Project } from './project';
 import { Refusal } from './refusal';
 import { pathsIn, shadowFindings } from './shadowed';
 import { targetOf, writeConfig, type WriteOptions, type WriteOutcome } from './write';
-import { refuseOtherKind, type WrittenResource } from './written';
+import { refuseOtherKind, slugIn, speltAsWritten, type WrittenResource } from './written';
 
 export interface PatchOptions extends WriteOptions {
   /** The key of the override to edit, which is added if need be. @default the resource's own fields */
@@ -44,13 +46,23 @@ export function patchResource(
     refuseUnknownClears(resource, patch, root);
     const { document, fields } = resource;
     const inherited = inheritedBy(resource, config, patch, override);
-    const wanted =
+    const spelt = speltAsWritten(patch, resource, root);
+    const merged =
       override === undefined
-        ? patchLayer(fields, patch, inherited)
-        : withOverride(fields, override, patch, inherited);
-    const text = editDocument(document, wanted, { clearsWithNull: (path) => isLayerField(path, root) });
+        ? patchLayer(fields, spelt, inherited)
+        : withOverride(fields, override, spelt, inherited);
+    const changeFor = (wanted: RawObject): FileChange =>
+      changeTo(
+        document.source,
+        editDocument(document, wanted, { clearsWithNull: (path) => isLayerField(path, root) }),
+      );
+    const wanted = withPatchNulls(merged, patch, root, (trial) => {
+      const overlay = overlayOf(changeFor(trial));
+      const fleet = buildFleet({ ...project, clusters: undefined }, { overlay, cache: options.cache });
+      return generatedObjects(fleet, slugIn(trial) ?? slug, override);
+    });
     return {
-      change: changeTo(document.source, text),
+      change: changeFor(wanted),
       index: document.index,
       commitMessage: commitMessage(slug, patch, override),
       findings: (fleet, patched) => shadowFindings(fleet, patched.slug, patch, override),

@@ -8,11 +8,14 @@ export interface RefusalDetails {
   readonly diagnostics?: readonly Diagnostic[];
   /** Clusters that the write would leave with no objects. */
   readonly emptiedClusters?: readonly string[];
+  /** The write would be accepted as a partial repair. */
+  readonly repairsPartly?: boolean;
 }
 
 /** A request that was understood to be wrong before anything was changed. */
 export class Refusal extends Failure {
   readonly emptiedClusters?: readonly string[];
+  readonly repairsPartly?: boolean;
 
   constructor(
     readonly reason: RefusalReason,
@@ -21,5 +24,6 @@ export class Refusal extends Failure {
   ) {
     super(message, details.hint, details.diagnostics);
     this.emptiedClusters = details.emptiedClusters;
+    this.repairsPartly = details.repairsPartly;
   }
 }

@@ -5,6 +5,7 @@ import type { Config } from '../config/load';
 import type { SourceDocument } from '../config/source/parse';
 import { toDiagnostics } from '../diagnostics/collect';
 import type { Diagnostic } from '../diagnostics/finding';
+import type { Path } from '../diagnostics/place';
 import { didYouMean } from '../diagnostics/suggest';
 import { quote } from '../diagnostics/words';
 import type { ResourceConfig } from '../model/resource';
@@ -73,6 +74,20 @@ function jsonOf(raw: Raw, parsed: unknown): Json {
   if (Array.isArray(raw)) return raw.map((item, index) => jsonOf(item, getIn(parsed, [index])));
   if (!isMap(raw)) return raw;
   return Object.fromEntries(entriesOf(raw).map(([key, item]) => [key, jsonOf(item, getIn(parsed, [key]))]));
+}
+
+/** A patch at `root` in which each value that only repeats `asWritten` has the file's spelling: `0644`, not 420. */
+export function speltAsWritten(patch: RawObject, resource: WrittenResource, root: Path): RawObject {
+  const shown = asWritten(resource);
+  const respell = (value: Raw, path: Path): Raw => {
+    if (Array.isArray(value)) return value.map((item, index) => respell(item, [...path, index]));
+    if (isMap(value)) {
+      return Object.fromEntries(entriesOf(value).map(([key, item]) => [key, respell(item, [...path, key])]));
+    }
+    const written: unknown = getIn(resource.fields, path);
+    return written instanceof TypedScalar && getIn(shown, path) === value ? written : value;
+  };
+  return respell(patch, root) as RawObject;
 }
 
 /** Changes with the document's text, and not with other documents in its file. */

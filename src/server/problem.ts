@@ -24,7 +24,7 @@ export class Rejection extends Failure {
   }
 }
 
-type Extras = Partial<Pick<ProblemDetails, 'hint' | 'diagnostics' | 'emptiedClusters'>>;
+type Extras = Partial<Pick<ProblemDetails, 'hint' | 'diagnostics' | 'emptiedClusters' | 'repairsPartly'>>;
 
 export function problem(
   status: number,
@@ -51,10 +51,11 @@ export function problemFrom(failure: Failure): Response {
   // The rest of its body may still be on the way.
   if (failure instanceof Rejection) return problem(failure.status, message, {}, { Connection: 'close' });
   if (!(failure instanceof Refusal)) return problem(500, message, { hint, diagnostics });
-  const { reason, emptiedClusters } = failure;
+  const { reason, emptiedClusters, repairsPartly } = failure;
   return problem(STATUSES[reason], message, {
     hint: emptiedClusters ? `If that is intended, add ?allowEmpty=${emptiedClusters.join(',')}.` : hint,
     diagnostics,
     emptiedClusters,
+    repairsPartly,
   });
 }

@@ -139,6 +139,7 @@ export const SCHEMAS = {
     hint: text.optional(),
     diagnostics: z.array(Diagnostic),
     emptiedClusters: texts.optional(),
+    repairsPartly: z.boolean().optional(),
   }) satisfies z.ZodType<ProblemDetails>,
   RouteList: z.object({
     routes: z.array(z.object({ cluster: text, table: text, task: text, runner: text.nullable() })),

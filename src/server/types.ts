@@ -25,7 +25,7 @@ export interface WriteResult {
   readonly resource: ResourceDocument;
   /** What the new output changes, against the output that was on disk. */
   readonly diff: DiffReport;
-  /** Warnings on the whole config. */
+  /** Warnings on the whole config; after a partial repair, also the errors that remain. */
   readonly diagnostics: readonly WriteDiagnostic[];
   /** The commit that `--commit` made. */
   readonly commit?: string;
@@ -42,6 +42,8 @@ export interface ProblemDetails {
   readonly diagnostics: readonly WriteDiagnostic[];
   /** Clusters that the write would leave empty. Name them in `?allowEmpty=a,b` to go on. */
   readonly emptiedClusters?: readonly string[];
+  /** The write mends some of the config's errors and adds none. Add `?partial=true` to go on. */
+  readonly repairsPartly?: boolean;
 }
 
 /** `GET /clusters`. */

@@ -14,9 +14,12 @@ import { resultOf } from './result';
 const JSON_TYPES = ['application/json'];
 const PATCH_TYPES = ['application/merge-patch+json', ...JSON_TYPES];
 
+const Switch = z.enum(['true', 'false', '1', '0', '']).optional();
+
 /** Strict, or a misspelt `dryRun` would write. */
 const WriteQuery = z.strictObject({
-  dryRun: z.enum(['true', 'false', '1', '0', '']).optional().describe('Check and answer, but write nothing.'),
+  dryRun: Switch.describe('Check and answer, but write nothing.'),
+  partial: Switch.describe('On a broken config, accept a write that mends some errors. It writes no output.'),
   allowEmpty: z.string().optional().describe('Clusters that may be left with no objects, joined by commas.'),
 });
 
@@ -113,10 +116,15 @@ function answer(
   return context.json<unknown>(resultOf(outcome));
 }
 
+function isOn(value: z.output<typeof Switch>): boolean {
+  return value !== undefined && value !== 'false' && value !== '0';
+}
+
 function optionsFrom(service: Service, query: z.output<typeof WriteQuery>, ifMatch?: string): WriteOptions {
   const tags = ifMatch?.split(',').map((tag) => tag.trim());
   return {
-    dryRun: query.dryRun !== undefined && query.dryRun !== 'false' && query.dryRun !== '0',
+    dryRun: isOn(query.dryRun),
+    partial: isOn(query.partial),
     // A proxy that compresses an answer marks its tag as weak, though the document is the same.
     versions: tags?.includes('*') ? undefined : tags?.map((tag) => tag.replace(/^(W\/)?"|"$/g, '')),
     allowEmpty: [...(service.allowEmpty ?? []), ...(query.allowEmpty?.split(',') ?? [])],

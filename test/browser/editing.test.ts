@@ -265,6 +265,22 @@ test('deletes only after confirmation, and asks again before it empties a cluste
   expect(Object.keys(tree()).filter((file) => file.includes('web'))).toEqual([]);
 });
 
+test('repairs one of two broken resources once that is allowed, and leaves the output alone', async () => {
+  const { page, cwd, tree } = await openConsole();
+  writeFiles(cwd, {
+    'config/web.yaml': WEB.replace(/minReplicas: \d+/, 'minReplicas: -1'),
+    'config/other.yaml': 'kind: Resource\nname: other\nclusters: all\nimage: a:1\nreplicas: 2\n',
+  });
+  const before = tree();
+  await page.reload();
+  await link(page, 'web').click();
+  await field(page, 'Min replicas').fill('5');
+  await button(page, 'Allow it').click();
+  await see(page, 'The output stays as it is');
+  await save(page);
+  expect(tree()).toEqual({ ...before, 'config/web.yaml': WEB.replace(/minReplicas: \d+/, 'minReplicas: 5') });
+});
+
 test('asks before leaving a form with unsaved changes', async () => {
   const { page, writes } = await editWeb();
   await field(page, 'Min replicas').fill('7');

@@ -1,7 +1,8 @@
 import fs from 'node:fs';
 import path from 'node:path';
+import { berth } from '../support/cli';
 import { writeFiles } from '../support/repo';
-import { checkout, commitAll, serve, type Files } from '../support/served';
+import { checkout, CLUSTERS, commitAll, serve, type Files } from '../support/served';
 
 const WORKER = { name: 'worker', image: 'a:1', clusters: ['prod'] };
 
@@ -30,6 +31,57 @@ test('a write is one commit of its own files, whatever else is changed or staged
   ]);
   expect(body.commit).toBe(git('rev-parse', 'HEAD'));
   expect(git('status', '--porcelain')).toBe(status);
+});
+
+describe("other files' uncommitted edits", () => {
+  type Api = Awaited<ReturnType<typeof committing>>['api'];
+  const edits: [string, (api: Api) => Files][] = [
+    ['another resource', (api) => ({ 'config/ml.yaml': api.read('config/ml.yaml').replace(':2', ':draft') })],
+    ['a new resource', () => ({ 'config/new.json': JSON.stringify({ kind: 'Resource', ...WORKER }) })],
+    [
+      "defaults that reach this resource's own output",
+      () => ({ 'config/clusters.yaml': `${CLUSTERS}defaults: {env: {DRAFT: a}}\n` }),
+    ],
+  ];
+
+  describe.each([false, true])('synthesized and staged: %s', (isStaged) => {
+    test.each(edits)('to %s stay out of the commit, and in the output on disk', async (_, edit) => {
+      const { api, git, lastCommit } = await committing();
+      writeFiles(api.dir, edit(api));
+      if (isStaged) {
+        await berth(api.dir, ['synth']);
+        git('add', '--all');
+      }
+      const staged = () => git('diff', '--cached', '--name-only', '--', ':!*/web.k8s.yaml');
+      const stagedBefore = staged();
+      await api.patch('/resources/web', { hosting: { cpu: 1 } });
+      expect(lastCommit().slice(1)).toEqual([
+        'M\tconfig/web.yaml',
+        'M\tdist/prod/default/web.k8s.yaml',
+        'M\tdist/staging/default/web.k8s.yaml',
+      ]);
+      expect(staged()).toBe(stagedBefore);
+      expect((await berth(api.dir, ['synth', '--check'])).status).toBe(0);
+      git('stash', '--include-untracked');
+      expect((await berth(api.dir, ['synth', '--check'])).status).toBe(0);
+    });
+  });
+
+  test.each([
+    [
+      'config/clusters.yaml',
+      CLUSTERS.replaceAll('name: general,', 'name: big, nodeSelector: {a: b}}\n  - {name: general,'),
+      { nodePool: 'big' },
+    ],
+    ['config/extend.js', 'module.exports = () => {};', { cpu: 1 }],
+  ])('refuse a write whose commit would depend on %s', async (file, text, hosting) => {
+    const { api, git } = await committing();
+    writeFiles(api.dir, { [file]: text });
+    const status = git('status', '--porcelain');
+    const { body } = await api.patch('/resources/web', { hosting });
+    expect(body).toMatchObject({ status: 409, detail: expect.stringContaining(file) });
+    expect([git('rev-list', '--count', 'HEAD'), git('status', '--porcelain')]).toEqual(['1', status]);
+  });
 });
 
 test('new and removed files are committed', async () => {

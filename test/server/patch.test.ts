@@ -283,3 +283,106 @@ test('on a broken config only a patch that repairs it is accepted', async () => 
   );
   expect(api.object('prod', 'web', 'Deployment').spec.replicas).toBe(4);
 });
+
+describe('with two resources broken', () => {
+  const REPAIR = { hosting: { replicas: null, minReplicas: 4 } };
+  async function broken() {
+    const api = await served();
+    writeFiles(api.dir, {
+      'config/web.yaml': WEB.replace('minReplicas', 'replicas'),
+      'config/ml.yaml': api.read('config/ml.yaml').replace('{nodePool: gpu}', '{nodePool: gpu, cpu: lots}'),
+    });
+    return { api, before: api.tree() };
+  }
+
+  test('a repair of one is refused, and says how to go on', async () => {
+    const { api, before } = await broken();
+    const { body } = await api.patch('/resources/web', REPAIR);
+    expect(body).toMatchObject({
+      status: 422,
+      repairsPartly: true,
+      hint: expect.stringContaining('partial=true'),
+    });
+    expect(api.tree()).toEqual(before);
+  });
+
+  test('a partial repair writes only the config, and the last repair writes the output of both', async () => {
+    const { api, before } = await broken();
+    const first = await api.patch('/resources/web?partial=true', REPAIR);
+    expect(first.body).toMatchObject({
+      diff: { changes: [] },
+      diagnostics: [{ severity: 'error', path: 'hosting.cpu' }],
+    });
+    expect(api.tree()).toEqual({ ...before, 'config/web.yaml': expect.stringContaining('minReplicas: 4') });
+    expect((await api.patch('/resources/inference', { hosting: { cpu: 1 } })).status).toBe(200);
+    expect(api.object('prod', 'web', 'Deployment').spec.replicas).toBe(4);
+  });
+
+  test.each([
+    ['mends nothing', { image: 'a:2' }],
+    ['trades one error for another', { hosting: { ...REPAIR.hosting, memory: '1GB' } }],
+  ])('a partial write that %s is refused', async (_, patch) => {
+    const { api, before } = await broken();
+    const { body } = await api.patch('/resources/web?partial=true', patch);
+    expect([body.status, body.repairsPartly]).toEqual([422, undefined]);
+    expect(api.tree()).toEqual(before);
+  });
+
+  test('berth patch --partial says that the output is not written', async () => {
+    const { api } = await broken();
+    expect(await berth(api.dir, ['patch', 'web', JSON.stringify(REPAIR), '--partial'])).toMatchObject({
+      status: 0,
+      stdout: '',
+      stderr: expect.stringContaining('errors remain, so the output is as it was'),
+    });
+  });
+});
+
+describe('a null inside patches', () => {
+  const clearing = (field: string) => ({ patches: { Deployment: { spec: { [field]: null } } } });
+
+  test('is written if the generated object has the field, and stays when repeated', async () => {
+    const api = await served();
+    for (let round = 0; round < 2; round++) {
+      await api.patch('/resources/web', clearing('strategy'));
+      expect(api.read('config/web.yaml')).toBe(
+        `${WEB}patches:\n  Deployment:\n    spec:\n      strategy: null\n`,
+      );
+      expect(api.object('prod', 'web', 'Deployment').spec).not.toHaveProperty('strategy');
+    }
+  });
+
+  test('removes a key that only the patch supplies', async () => {
+    const withSpec = (spec: string) => `${WEB}patches: {Deployment: {spec: {${spec}}}}\n`;
+    const api = await served({ 'config/web.yaml': withSpec('minReadySeconds: 5, paused: true') });
+    await api.patch('/resources/web', clearing('paused'));
+    expect(api.read('config/web.yaml')).toBe(withSpec('minReadySeconds: 5'));
+  });
+
+  test("of an override clears what the resource's own patch sets, on that cluster alone", async () => {
+    const api = await served({ 'config/web.yaml': `${WEB}patches: {Deployment: {spec: {paused: true}}}\n` });
+    await api.patch('/resources/web?override=prod', clearing('paused'));
+    const paused = (cluster: string) => api.object(cluster, 'web', 'Deployment').spec.paused;
+    expect([paused('prod'), paused('staging')]).toEqual([undefined, true]);
+  });
+});
+
+test('values that are sent back as they were read keep their spelling', async () => {
+  const text = `${WEB}args: [--version, 1.10]\npod:\n  volumes: [{name: a, secret: {secretName: a, defaultMode: 0644}}]\n`;
+  const api = await served({ 'config/web.yaml': text });
+  const { body } = await api.get('/resources/web');
+  body.pod.volumes[0].secret.secretName = 'b';
+  await api.patch('/resources/web', body);
+  expect(api.read('config/web.yaml')).toBe(text.replace('secretName: a', 'secretName: b'));
+});
+
+test('output with a merge conflict in it is a 409 that names the file and the remedy', async () => {
+  const api = await served();
+  const file = 'dist/prod/default/web.k8s.yaml';
+  writeFiles(api.dir, { [file]: `${api.read(file)}<<<<<<< HEAD\na: 1\n=======\n` });
+  expect((await api.patch('/resources/web', { hosting: { cpu: 1 } })).body).toMatchObject({
+    status: 409,
+    detail: expect.stringContaining('prod/default/web.k8s.yaml'),
+    hint: expect.stringContaining('berth synth'),
+  });
+});

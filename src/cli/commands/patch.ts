@@ -1,5 +1,6 @@
 import type { Command } from 'commander';
 import { UsageFailure } from '../../diagnostics/failure';
+import { hasErrors } from '../../diagnostics/finding';
 import { printable } from '../../diagnostics/words';
 import { Refusal } from '../../project/refusal';
 import type { WriteOutcome } from '../../project/write';
@@ -20,6 +21,7 @@ import { colorsFor, type Io } from '../io';
 interface PatchFlags extends ProjectFlags {
   readonly override?: string;
   readonly dryRun?: boolean;
+  readonly partial?: boolean;
   readonly commit?: boolean;
   readonly allowEmpty?: readonly string[];
   readonly format: 'text' | 'json';
@@ -33,6 +35,7 @@ export function registerPatch(program: Command, context: Context): void {
     .argument('<json>', 'a JSON merge patch of its fields; - reads stdin')
     .option('--override <key>', "edit this override: a cluster's name, or label=value")
     .option('--dry-run', 'show what would change, and write nothing')
+    .option('--partial', 'on a broken config, accept a patch that mends some errors; writes no output')
     .option('--commit', 'commit the changed files; nothing is pushed')
     .option('--allow-empty <cluster>', 'this cluster may be left with no objects; repeatable', repeatable)
     .addOption(formatOption('text', 'json'));
@@ -52,11 +55,12 @@ async function patch(slug: string, json: string, flags: PatchFlags, io: Io): Pro
   const { parseFields } = await import('../../project/fields');
   const { patchResource } = await import('../../project/patch');
   const fields = parseFields(json === '-' ? await io.readStdin() : Buffer.from(json));
-  const { override, dryRun, commit } = flags;
+  const { override, dryRun, partial, commit } = flags;
   const allowEmpty = allowedEmpty(io, flags.allowEmpty);
   const outcome = await patchResource(projectFrom(flags, io), slug, fields, {
     override,
     dryRun,
+    partial,
     commit,
     allowEmpty,
   });
@@ -66,7 +70,8 @@ async function patch(slug: string, json: string, flags: PatchFlags, io: Io): Pro
     return printJson(resultOf(outcome), io);
   }
   const { formatDiffText } = await import('../../diff/formats/text');
-  io.stdout.write(formatDiffText(outcome.diff, colorsFor(io, io.stdout)));
+  if (!hasErrors(outcome.diagnostics))
+    io.stdout.write(formatDiffText(outcome.diff, colorsFor(io, io.stdout)));
   printDiagnostics(outcome.diagnostics, io);
   io.stderr.write(`${printable(summaryOf(outcome, dryRun))}\n`);
   if (flags.cluster && override === undefined) {
@@ -74,9 +79,12 @@ async function patch(slug: string, json: string, flags: PatchFlags, io: Io): Pro
   }
 }
 
-function summaryOf({ resource, changesConfig, commit }: WriteOutcome, dryRun = false): string {
+function summaryOf({ resource, changesConfig, diagnostics, commit }: WriteOutcome, dryRun = false): string {
   const { file } = resource.document;
   if (dryRun) return 'Dry run: nothing was written.';
-  const done = changesConfig ? `Changed ${file}, and wrote the output.` : `${file} already says so.`;
+  const output = hasErrors(diagnostics)
+    ? 'but errors remain, so the output is as it was'
+    : 'and wrote the output';
+  const done = changesConfig ? `Changed ${file}, ${output}.` : `${file} already says so.`;
   return commit === undefined ? done : `${done} Committed as ${commit.slice(0, 12)}.`;
 }

@@ -148,7 +148,7 @@ function startOfComments(draft: Draft, offset: number): number {
   return start;
 }
 
-function withNullAt(value: Raw | undefined, [step, ...rest]: Path): Raw {
+export function withNullAt(value: Raw | undefined, [step, ...rest]: Path): Raw {
   if (step === undefined) return null;
   if (Array.isArray(value)) return value.with(Number(step), withNullAt(value[Number(step)], rest));
   const map = isMap(value) ? value : {};

@@ -28,7 +28,12 @@ export function Outcome({ write, known, onReload }: OutcomeProps): JSX.Element {
     <div class="stack outcome" aria-busy={checking}>
       {answer.problem && <Refusal problem={answer.problem} write={write} onReload={onReload} />}
       {news.length > 0 && !answer.problem?.emptiedClusters?.length && <FindingList findings={news} />}
-      {answer.value && <DiffView result={answer.value} />}
+      {answer.value &&
+        (news.some(isError) ? (
+          <p class="muted">The file changes. The output stays as it is until the last error is mended.</p>
+        ) : (
+          <DiffView result={answer.value} />
+        ))}
     </div>
   );
 }
@@ -51,6 +56,16 @@ function Refusal(props: Omit<OutcomeProps, 'known'> & { problem: ProblemDetails 
       <Notice tone="warning" title={`This would leave ${listed(emptiedClusters)} empty.`} role="alert">
         <p>The next sync would remove everything that Berth put there.</p>
         <button type="button" class="button" onClick={keepingFocus(() => write.allowEmpty(emptiedClusters))}>
+          Allow it
+        </button>
+      </Notice>
+    );
+  }
+  if (problem.repairsPartly) {
+    return (
+      <Notice tone="warning" title="This mends some of the config's errors, but not all." role="alert">
+        <p>It can be saved without writing the output.</p>
+        <button type="button" class="button" onClick={keepingFocus(write.allowPartial)}>
           Allow it
         </button>
       </Notice>

@@ -13,6 +13,7 @@ export interface PendingWrite {
   readonly ready: boolean;
   retry(): void;
   allowEmpty(clusters: readonly string[]): void;
+  allowPartial(): void;
   /** Does nothing unless `ready`. */
   save(onSaved: (result: WriteResult) => Promise<void>): Promise<void>;
 }
@@ -21,15 +22,16 @@ export interface PendingWrite {
 export function useWrite(write: Write | undefined): PendingWrite {
   const [last, setLast] = useState<{ key: string; answer: Answer<WriteResult> }>();
   const [allowEmpty, setAllowEmpty] = useState<readonly string[]>([]);
+  const [partial, setPartial] = useState(false);
   const [attempt, setAttempt] = useState(0);
   const [saving, setSaving] = useState(false);
-  const key = JSON.stringify([write, allowEmpty, attempt]);
+  const key = JSON.stringify([write, allowEmpty, partial, attempt]);
 
   useEffect(() => {
     if (!write) return setLast(undefined);
     const controller = new AbortController();
     const timer = setTimeout(async () => {
-      const answer = await sendWrite(write, { dryRun: true, allowEmpty, signal: controller.signal });
+      const answer = await sendWrite(write, { dryRun: true, allowEmpty, partial, signal: controller.signal });
       if (!controller.signal.aborted) setLast({ key, answer });
     }, TYPING_PAUSE_MS);
     return () => {
@@ -48,10 +50,11 @@ export function useWrite(write: Write | undefined): PendingWrite {
     ready,
     retry: () => setAttempt(attempt + 1),
     allowEmpty: (clusters) => setAllowEmpty([...allowEmpty, ...clusters]),
+    allowPartial: () => setPartial(true),
     async save(onSaved) {
       if (!write || !ready) return;
       setSaving(true);
-      const saved = await sendWrite(write, { dryRun: false, allowEmpty });
+      const saved = await sendWrite(write, { dryRun: false, allowEmpty, partial });
       if (saved.problem) setLast({ key, answer: saved });
       else await onSaved(saved.value);
       setSaving(false);
