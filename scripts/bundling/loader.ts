@@ -8,8 +8,8 @@ const { exports: bundle } = compileBundle(path.join(__dirname, 'bundle', 'cli.js
 // Node.js 20 optimises a function as soon as it is warm, which in a run of a second costs more CPU than it saves, as
 // does collecting young garbage on several threads. Flags void the saved bytecode, so they come after it is loaded.
 if (process.versions.v8.startsWith('11.3.')) {
-  for (const flag of (process.env.VF ?? '--interrupt-budget=1000000 --no-parallel-scavenge').split(' '))
-    setFlagsFromString(flag);
+  setFlagsFromString('--interrupt-budget=1000000');
+  setFlagsFromString('--no-parallel-scavenge');
 }
 
 export const { startApp, startCommand } = bundle;

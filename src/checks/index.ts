@@ -2,6 +2,7 @@ import type { ClusterBuild } from '../constructs/unit';
 import { severityOf } from '../diagnostics/codes';
 import type { Finding } from '../diagnostics/finding';
 import type { Place } from '../diagnostics/place';
+import { isServerSideOnly } from '../kubernetes/twins';
 import type { ClusterConfig } from '../model/cluster';
 import { scanUnit } from './object-scan';
 import { applicationTooLarge } from './rules/application-too-large';
@@ -41,7 +42,11 @@ export function checkCluster(build: ClusterBuild): Finding[] {
   const record = (finding: Finding, allow: readonly string[] | null | undefined): void => {
     if (!isAllowed(finding, allow)) findings.push({ ...finding, cluster: build.cluster.name });
   };
-  for (const unit of build.units) for (const finding of scanUnit(unit).findings) record(finding, unit.allow);
+  for (const unit of build.units) {
+    for (const finding of scanUnit(unit).findings) {
+      if (build.cluster.gitops?.flux || !isServerSideOnly(finding)) record(finding, unit.allow);
+    }
+  }
   const view = viewOf(build);
   for (const rule of RULES) {
     rule(view, (finding, about) => record(finding, about ? about.unit.allow : build.cluster.defaults?.allow));

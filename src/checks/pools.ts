@@ -2,8 +2,9 @@ import type { ClusterBuild } from '../constructs/unit';
 import { below, type Place } from '../diagnostics/place';
 import { tolerates } from '../kubernetes/tolerations';
 import type { NodePool } from '../model/cluster';
+import { own, type JsonObject } from '../values/json';
 import { isKind } from '../values/object';
-import { mapsOf } from './fields';
+import { mapOf, mapsOf } from './fields';
 import { needsOf, type Need } from './needs';
 import { Packing, podsPerNode, type Demand, type Shortage } from './packing';
 import { pinOf } from './pinning';
@@ -55,9 +56,21 @@ export function loadedPools({ cluster, place }: ClusterBuild, running: readonly 
   return [...loaded.values()];
 }
 
-export function lastingPods({ replicas, object }: Workload, pool: NodePool): Replicas {
-  const pods = isKind(object, 'apps', 'DaemonSet') ? (pool.nodes?.max ?? 1) : 0;
-  return replicas ?? { min: pods, max: pods };
+export function lastingPods({ replicas, object, podSpec }: Workload, pool: NodePool): Replicas {
+  if (replicas) return replicas;
+  const pods =
+    isKind(object, 'apps', 'DaemonSet') && takesEveryNode(podSpec, pool) ? (pool.nodes?.max ?? 1) : 0;
+  return { min: pods, max: pods };
+}
+
+/** A further label or a node affinity may hold for only some of a pool's nodes. Its nodes share one platform. */
+function takesEveryNode({ nodeSelector, affinity }: JsonObject, pool: NodePool): boolean {
+  return (
+    mapOf(mapOf(affinity).nodeAffinity).requiredDuringSchedulingIgnoredDuringExecution == null &&
+    Object.keys(mapOf(nodeSelector)).every(
+      (key) => own(pool.nodeSelector, key) !== undefined || /^kubernetes\.io\/(os|arch)$/.test(key),
+    )
+  );
 }
 
 /** Whether one pod could run on an empty node of the pool. */

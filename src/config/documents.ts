@@ -10,6 +10,7 @@ import { parseWith, unknownField } from '../model/parse';
 import { ResourceConfigSchema } from '../model/resource';
 import { RoutingTableConfigSchema } from '../model/routing-table';
 import { getIn, isObject, type JsonObject } from '../values/json';
+import { wholeValueAt } from './damage';
 
 const SCHEMAS = {
   Cluster: ClusterConfigSchema,
@@ -90,7 +91,9 @@ export function readDocument<K extends DocumentKind>(
   const findings = parsed.problems.map((problem) => findingFrom(problem, place));
   const dropped: Path[] = [];
   for (let round = 0; round < MOST_REPAIRS && 'problems' in parsed; round++) {
-    const paths = parsed.problems.map((problem) => droppable(remaining, problem.path));
+    const paths = parsed.problems.map(({ path }) =>
+      droppable(remaining, kind === 'Resource' ? wholeValueAt(path) : path),
+    );
     if (paths.some((path) => path.length === 0)) break;
     for (const path of paths) dropped.push(path);
     remaining = without(remaining, paths);

@@ -18,6 +18,7 @@ export interface Extension {
 }
 
 export const EXTENSION_FILE = 'extend.js';
+const LOOKALIKES = ['extend.JS', 'extend.cjs', 'extend.mjs', 'extend.ts'];
 const HOW_TO_EXPORT = 'Write it as: module.exports = (chart, cluster) => { ... };';
 
 /** Berth's own copies stand in for these, so that the file works before anything is installed beside it. */
@@ -43,7 +44,7 @@ export function loadExtension(
 
   let decoded: ReturnType<typeof decodeText>;
   try {
-    if (!fs.lstatSync(file, { throwIfNoEntry: false })) return { findings: [] };
+    if (!fs.lstatSync(file, { throwIfNoEntry: false })) return { findings: lookalikes(cwd, configDir) };
     decoded = decodeText(fs.readFileSync(file));
   } catch (error) {
     if (!fs.existsSync(path.join(configDir, '.', path.sep))) return { findings: [] };
@@ -82,6 +83,18 @@ export function loadExtension(
       'syntax',
     );
   }
+}
+
+/** A renamed script must not pass as none, since its objects would be pruned. */
+function lookalikes(cwd: string, configDir: string): Finding[] {
+  return LOOKALIKES.map((name) => path.join(configDir, name))
+    .filter((file) => fs.existsSync(file))
+    .map((file) => ({
+      code: 'invalid-value',
+      place: placeInFile(shownPath(cwd, file)),
+      message: `Berth runs only ${EXTENSION_FILE}, so what ${path.basename(file)} adds would be missing from the output.`,
+      hint: `Rename or compile it to ${EXTENSION_FILE}, which is CommonJS.`,
+    }));
 }
 
 /** Compiled here, not required, so that it is CommonJS whatever package.json says and is never cached. */

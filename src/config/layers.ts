@@ -64,10 +64,17 @@ function mergeValue(earlier: Json | undefined, later: Json, key: string, parent:
   const idOf = entryIdFor(key, later);
   if (!idOf) return later.map((entry) => mergeValue(undefined, entry, '', key));
   const before = Array.isArray(earlier) && entryIdFor(key, earlier) ? (earlier as JsonObject[]) : [];
-  return mergeEntries(before, later as JsonObject[], idOf, (known, entry) =>
+  const entries = key === 'tolerations' ? onceEach(later as JsonObject[], idOf) : (later as JsonObject[]);
+  return mergeEntries(before, entries, idOf, (known, entry) =>
     // The same toleration in another spelling would roll the pods for nothing.
     known && key === 'tolerations' ? known : mergeMaps(known ?? {}, entry, '', key),
   );
+}
+
+function onceEach(entries: JsonObject[], idOf: EntryId): JsonObject[] {
+  if (entries.length < 2) return entries;
+  const seen = new Set<string | undefined>();
+  return entries.filter((entry) => isDeletion(entry) || seen.size < seen.add(idOf(entry)).size);
 }
 
 /** A map that nothing precedes: its nulls and deletions have nothing to clear. */

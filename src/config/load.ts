@@ -65,7 +65,7 @@ export function loadConfig(options: Parameters<typeof readSources>[0]): Config {
       hint: 'Add a document with "kind: Cluster" and a name, or start from "berth init".',
     });
   }
-  const lostWords = new Set([...lost].flatMap((text) => text.toLowerCase().split(/[^\w-]+/)));
+  let lostWords: Set<string> | undefined;
   return {
     clusters: byKind.Cluster as Declared<ClusterConfig>[],
     resources: byKind.Resource as Declared<ResourceConfig>[],
@@ -73,8 +73,14 @@ export function loadConfig(options: Parameters<typeof readSources>[0]): Config {
     bundles: byKind.Bundle as Declared<BundleConfig>[],
     invalid,
     findings,
-    mayBeLost: (word) => lostWords.has(word.toLowerCase()),
+    mayBeLost: (word) => (lostWords ??= wordsIn(lost)).has(word.toLowerCase()),
   };
+}
+
+function wordsIn(texts: Iterable<string>): Set<string> {
+  const words = new Set<string>();
+  for (const text of texts) for (const [word] of text.toLowerCase().matchAll(/[\w-]+/g)) words.add(word);
+  return words;
 }
 
 function load(document: SourceDocument): Loaded {

@@ -1,8 +1,11 @@
 import { isUtf8 } from 'node:buffer';
+import fs from 'node:fs';
+import path from 'node:path';
 import type { Finding } from '../diagnostics/finding';
 import { compareText } from '../diagnostics/words';
 import { placeOfField } from './origin';
 import type { MergedResource } from './resolve';
+import { FILES_FOLDER } from './source/listing';
 import { readMountedFile } from './source/mounted';
 import type { Overlay } from './source/tree';
 
@@ -26,7 +29,7 @@ export function fileReader(configDir: string, overlay?: Overlay): FileReader {
   return (relativePath) => {
     let file = read.get(relativePath);
     if (!file) {
-      const result = readMountedFile(configDir, relativePath, overlay);
+      const result = readEitherSpelling(configDir, relativePath, overlay);
       read.set(relativePath, (file = 'bytes' in result ? contentOf(result.bytes) : result));
     }
     return file;
@@ -48,6 +51,20 @@ export function mountedFiles(
       findings.push({ ...file, place: placeOfField(resource, ['files', mountPath]) });
       return [];
     });
+}
+
+/** A path starts from `config/files/`. People also write it from `config/`, as `files/a.conf`. */
+function readEitherSpelling(
+  configDir: string,
+  written: string,
+  overlay?: Overlay,
+): ReturnType<typeof readMountedFile> {
+  const result = readMountedFile(configDir, written, overlay);
+  const shorter = /^(?:\.\/)?files\/(.+)/s.exec(written)?.[1];
+  if (shorter === undefined || 'bytes' in result || result.code !== 'unknown-reference') return result;
+  return fs.existsSync(path.join(configDir, FILES_FOLDER, written))
+    ? result
+    : readMountedFile(configDir, shorter, overlay);
 }
 
 function contentOf(bytes: Buffer): FileContent {

@@ -3,8 +3,9 @@ import { atKey, below, type Place } from '../diagnostics/place';
 import { quote } from '../diagnostics/words';
 import { makes } from '../model/derived';
 import { replicaRange } from '../model/hosting';
-import type { GeneratedKind, ResourceConfig, ResourceFields } from '../model/resource';
+import type { GeneratedKind, ResourceConfig, ResourceFields, ResourceSpec } from '../model/resource';
 import { own } from '../values/json';
+import { damagedFields } from './damage';
 import type { Placed } from './documents';
 import { mergeLayers } from './layers';
 import type { Config } from './load';
@@ -16,10 +17,9 @@ export function noEffectFindings(config: Config): Finding[] {
   const findings = config.clusters.flatMap(({ value, place }) =>
     namesWithoutValue(value.defaults).map((name) => nothingToClear(name, below(place, 'defaults'))),
   );
-  if (config.clusters.some((cluster) => cluster.dropped.length > 0) || config.mayBeLost('Cluster'))
-    return findings;
+  if (config.clusters.some((cluster) => cluster.dropped.length > 0)) return findings;
   for (const resource of config.resources) {
-    if (resource.dropped.length > 0 || !needsLook(resource.value)) continue;
+    if (!needsLook(resource.value) || config.mayBeLost('Cluster')) continue;
     for (const finding of findingsFor(resource, config)) findings.push(finding);
   }
   return findings;
@@ -37,21 +37,22 @@ function findingsFor(resource: Placed<ResourceConfig>, config: Config): Finding[
   const stacks = config.clusters
     .filter((cluster) => runsOn(resource.value.clusters, cluster.value))
     .map((cluster) => layersOn(resource, cluster));
+  const damaged = damagedFields(resource);
+  if (damaged.includes('clusters') || damaged.includes('overrides')) return [];
+  // The resource's own layer may have lost the name that an override clears.
+  const lostEnv = damaged.includes('env');
   const layers = new Map(stacks.flat().map((layer) => [layer.fields, layer]));
   return [...layers.values()]
     .filter((layer) => layer.kind !== 'defaults')
-    .flatMap(({ fields, place }) => {
+    .flatMap(({ kind: layerKind, fields, place }) => {
       const position = (stack: Layer[]): number => stack.findIndex((layer) => layer.fields === fields);
       const withLayer = stacks.filter((stack) => position(stack) >= 0);
       const earlier = withLayer.flatMap((stack) => stack.slice(0, position(stack)));
       const specs = withLayer.map((stack) => mergeLayers(stack.map((layer) => layer.fields)));
       const isUsed = (kind: GeneratedKind): boolean =>
-        specs.some(
-          (spec) =>
-            makes(spec, kind) || (kind === 'HorizontalPodAutoscaler' && replicaRange(spec.hosting).stopped),
-        );
+        damaged.length > 0 || specs.some((spec) => asksFor(spec, kind));
       return [
-        ...namesWithoutValue(fields)
+        ...(lostEnv && layerKind === 'override' ? [] : namesWithoutValue(fields))
           .filter((name) => !earlier.some((layer) => own(layer.fields.env, name) !== undefined))
           .map((name) => nothingToClear(name, place)),
         ...(Object.keys(fields.patches ?? {}) as GeneratedKind[])
@@ -59,6 +60,12 @@ function findingsFor(resource: Placed<ResourceConfig>, config: Config): Finding[
           .map((kind) => nothingToPatch(kind, place)),
       ];
     });
+}
+
+/** Also true while the resource is stopped, or its ingress has a mistake that is reported elsewhere. */
+function asksFor(spec: ResourceSpec, kind: GeneratedKind): boolean {
+  if (kind === 'Ingress') return spec.ingress !== undefined;
+  return makes(spec, kind) || (kind === 'HorizontalPodAutoscaler' && replicaRange(spec.hosting).stopped);
 }
 
 function namesWithoutValue(fields: ResourceFields | null | undefined): string[] {

@@ -1,7 +1,8 @@
 import type { Finding } from '../diagnostics/finding';
 import { atKey, below, type Place } from '../diagnostics/place';
 import { didYouMean } from '../diagnostics/suggest';
-import { quote } from '../diagnostics/words';
+import { quote, quoteAll } from '../diagnostics/words';
+import type { ClusterConfig } from '../model/cluster';
 import type { ClusterTargets } from '../model/common';
 import { slugOf } from '../model/resource';
 import type { RoutingTableConfig } from '../model/routing-table';
@@ -66,9 +67,22 @@ export function referenceFindings(config: Config): Finding[] {
   }
   const slugs = new Set(config.resources.map(({ value }) => slugOf(value)));
   for (const table of config.tables) {
-    table.value.tasks?.forEach((task, index) =>
-      checkTargets(task.clusters, below(table.place, 'tasks', index)),
-    );
+    const tableClusters = clusters.filter((cluster) => runsOn(table.value.clusters, cluster));
+    table.value.tasks?.forEach(({ name, clusters: targets }, index) => {
+      if (targets === undefined) return;
+      const place = below(table.place, 'tasks', index);
+      checkTargets(targets, place);
+      const isOn = (cluster: ClusterConfig): boolean => runsOn(targets, cluster);
+      if (tableClusters.length === 0 || tableClusters.some(isOn) || !clusters.some(isOn)) return;
+      const where = quoteAll(tableClusters.map((cluster) => cluster.name).sort());
+      const message = `Task ${quote(name)} would be routed nowhere: its table is only on ${where}.`;
+      unknown(
+        below(place, 'clusters'),
+        'Cluster',
+        message,
+        "Widen the table's clusters, or change the task's.",
+      );
+    });
     findings.push(...unknownRunnerResources(table, slugs, config.mayBeLost));
   }
   return findings;

@@ -4,6 +4,7 @@ import type { ClusterConfig, NodePool } from '../model/cluster';
 import { DEFAULT_NAMESPACE } from '../model/common';
 import { slugOf, type ResourceConfig, type ResourceFields, type ResourceSpec } from '../model/resource';
 import { deepEqual } from '../values/json';
+import { canJudgeRest } from './damage';
 import { isDamaged, type Placed } from './documents';
 import { mergeLayers } from './layers';
 import { mountedFiles, type FileReader, type MountedFile } from './mounts';
@@ -82,7 +83,9 @@ export function resolveResource(
 ): Resolution {
   const variant = variantFor(declared, layersOn(declared, cluster));
   const { merged } = variant;
-  const intact = declared.dropped.length === 0 && !isDamaged(cluster, 'defaults', 'labels');
+  const intact =
+    (declared.dropped.length === 0 || canJudgeRest(declared, merged)) &&
+    !isDamaged(cluster, 'defaults', 'labels');
   const findings = intact ? [...variant.findings] : [];
 
   const poolName = merged.spec.hosting?.nodePool;
@@ -97,8 +100,8 @@ export function resolveResource(
     (known) => deepEqual(known.pool, pool) && deepEqual(known.files, files),
   );
   if (!resource) remember(variant.resolved, (resource = { pool, files, ...merged }));
-  // Without its pool a resource is merely unpinned, and its other mistakes are still worth finding.
-  return { resource, findings, sound: intact && findings.every(({ code }) => code === 'unknown-node-pool') };
+  // Without its pool or a file, a resource's other mistakes are still worth finding.
+  return { resource, findings, sound: intact && variant.findings.length === 0 };
 }
 
 function variantFor(declared: Placed<ResourceConfig>, layers: readonly Layer[]): Variant {

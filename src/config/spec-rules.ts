@@ -3,8 +3,8 @@ import { below, formatPath, formatPlace, type Path } from '../diagnostics/place'
 import { listOf, quote } from '../diagnostics/words';
 import { ENV_SOURCES } from '../model/env';
 import { hostingProblems } from '../model/hosting';
-import { hasService, ingressPort, selectorOf } from '../model/derived';
-import { isEmpty, own } from '../values/json';
+import { FILES_VOLUME, hasService, ingressPort, selectorOf } from '../model/derived';
+import { isEmpty, own, type JsonObject } from '../values/json';
 import { disagreement } from './disagreement';
 import { layerOf, placeOfField } from './origin';
 import type { MergedResource } from './resolve';
@@ -19,11 +19,13 @@ export function specFindings(resource: MergedResource): Finding[] {
   };
 
   if (spec.image === undefined && spec.container?.image === undefined) {
-    refuse(
-      [],
-      `Resource ${quote(name)} has no image.`,
-      'Add "image", such as image: ghcr.io/acme/web:1.0.0.',
-    );
+    const clearing = resource.layers.findLast(({ fields }) => fields.image === null);
+    findings.push({
+      code: 'invalid-value',
+      place: clearing ? below(clearing.place, 'image') : placeOfField(resource, []),
+      message: `Resource ${quote(name)} has no image.`,
+      hint: 'Set "image", such as image: ghcr.io/acme/web:1.0.0.',
+    });
   }
   for (const { path, message, hint } of spec.hosting ? hostingProblems(spec.hosting) : []) {
     refuse(['hosting', ...path], message, hint);
@@ -31,7 +33,11 @@ export function specFindings(resource: MergedResource): Finding[] {
   for (const key in spec.env) {
     const value = spec.env[key];
     if (typeof value === 'object' && Object.keys(value).length !== 1) {
-      refuse(['env', key], `${quote(key)} needs text, or exactly one of ${listOf(ENV_SOURCES, 'or')}.`);
+      refuse(
+        ['env', key],
+        `${quote(key)} needs text, or exactly one of ${listOf(ENV_SOURCES, 'or')}.`,
+        'Keep one source, or write the value as text.',
+      );
     }
   }
   if (spec.selector && isEmpty(spec.selector)) {
@@ -51,6 +57,7 @@ export function specFindings(resource: MergedResource): Finding[] {
       );
     }
   }
+  if (spec.files) findings.push(...mountClashes(resource));
   const isExposed = spec.service === 'NodePort' || spec.service === 'LoadBalancer';
   if (isExposed && !spec.ports?.length && layerOf(resource, ['service'])?.kind !== 'defaults') {
     refuse(['service'], `A ${spec.service} Service needs a port.`, 'Add "ports", or set service: false.');
@@ -74,6 +81,20 @@ export function specFindings(resource: MergedResource): Finding[] {
   return findings;
 }
 
+/** Mounts merge by path, so another volume would take the file's place and keep its `subPath`. */
+function mountClashes(resource: MergedResource): Finding[] {
+  const mounts = (resource.spec.container?.volumeMounts ?? []) as JsonObject[];
+  return mounts.flatMap(({ name = FILES_VOLUME, mountPath }, index): Finding | [] => {
+    if (name === FILES_VOLUME || own(resource.spec.files, String(mountPath)) === undefined) return [];
+    return {
+      code: 'duplicate',
+      place: placeOfField(resource, ['container', 'volumeMounts', index, 'mountPath']),
+      message: `"files" already mounts a file at ${quote(String(mountPath))}.`,
+      hint: 'Choose another path, or remove the entry of "files" (in an override, set it to null).',
+    };
+  });
+}
+
 function overrideConflicts({ layers, namespace }: MergedResource): Finding[] {
   const byLabel = layers.filter((layer) => layer.key !== undefined && labelOf(layer.key));
   return byLabel.flatMap((later, index) =>
@@ -86,7 +107,7 @@ function overrideConflicts({ layers, namespace }: MergedResource): Finding[] {
           code: 'invalid-value',
           place: below(later.place, ...path),
           message: `Overrides ${other} and ${quote(later.key ?? '')} match one cluster, and disagree on ${formatPath(path)}.`,
-          hint: "Set it in only one of them, or in an override by the cluster's name.",
+          hint: "Remove it from one of them. A value for a single cluster goes in an override by that cluster's name.",
         },
       ];
     }),

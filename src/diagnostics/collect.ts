@@ -3,6 +3,9 @@ import type { ClusterText, Diagnostic, Finding } from './finding';
 import { formatPath, type Span } from './place';
 import { compareText } from './words';
 
+/** For a value whose message already says what it must be. */
+const PLAIN_REMEDY = 'Correct the value, or remove it.';
+
 /** Locates findings, merges those that are one mistake, and sorts them by file and position. */
 export function toDiagnostics(findings: readonly Finding[]): Diagnostic[] {
   const mistakes = new Map<string, { span: Span; findings: [Finding, ...Finding[]] }>();
@@ -15,16 +18,28 @@ export function toDiagnostics(findings: readonly Finding[]): Diagnostic[] {
     if (known) known.findings.push(finding);
     else mistakes.set(key, { span, findings: [finding] });
   }
-  return [...mistakes.values()]
-    .map((mistake) => merge(mistake.findings, mistake.span))
-    .sort(
-      (a, b) =>
-        compareText(a.file, b.file) || a.line - b.line || a.column - b.column || compareText(a.code, b.code),
-    );
+  return withoutSecretLines(
+    [...mistakes.values()].map((mistake) => merge(mistake.findings, mistake.span)),
+  ).sort(
+    (a, b) =>
+      compareText(a.file, b.file) || a.line - b.line || a.column - b.column || compareText(a.code, b.code),
+  );
+}
+
+/** A line that holds a secret is not shown under any finding, since the text ends up in CI logs. */
+function withoutSecretLines(diagnostics: Diagnostic[]): Diagnostic[] {
+  const lineOf = ({ file, line }: Diagnostic): string => `${file}:${line}`;
+  const secret = new Set(diagnostics.filter(({ code }) => code === 'secret-in-git').map(lineOf));
+  if (secret.size === 0) return diagnostics;
+  return diagnostics.map((diagnostic) =>
+    diagnostic.span && secret.has(lineOf(diagnostic))
+      ? { ...diagnostic, span: { ...diagnostic.span, lineText: undefined } }
+      : diagnostic,
+  );
 }
 
 function merge(findings: readonly [Finding, ...Finding[]], span: Span): Diagnostic {
-  const [{ code, place, hint }] = findings;
+  const [{ code, place, hint = code === 'invalid-value' ? PLAIN_REMEDY : undefined }] = findings;
   const clusters = clustersOf(findings);
   const byWording = new Map<string, [Finding, ...Finding[]]>();
   for (const finding of findings) {

@@ -7,6 +7,10 @@ export type Colors = ReturnType<typeof createColors>;
 
 const WIDEST_EXCERPT = 120;
 
+/** A document with a mistake may never reach the check for secrets, so the line itself is judged too. */
+const SECRET_LIKE =
+  /\b(data|stringData)"?:\s*\{|(passw(or)?d|token|secret|api_?key)"?: +[^\s{]|:\/\/[^\s/@:]*:[^\s/@]+@/i;
+
 /** Diagnostics for a terminal, each with its line, a caret and the remedy. */
 export function formatText(diagnostics: readonly Diagnostic[], colors: Colors = createColors(false)): string {
   return diagnostics.map((diagnostic) => `${formatOne(diagnostic, colors)}\n\n`).join('');
@@ -33,7 +37,7 @@ function formatOne(diagnostic: Diagnostic, colors: Colors): string {
 /** An excerpt of such a line would put the value in the CI log. */
 function mayShowSecret({ code, path, span }: Diagnostic): boolean {
   const isData = /(^|\.)objects\[\d+\]\.(data|stringData)\b/.test(path);
-  return code === 'secret-in-git' || isData || /\b(data|stringData)"?:\s*\{/.test(span?.lineText ?? '');
+  return code === 'secret-in-git' || isData || SECRET_LIKE.test(span?.lineText ?? '');
 }
 
 function indent(text: string): string {

@@ -6,7 +6,7 @@ import type { Problem } from '../diagnostics/finding';
 import { isObject, type Json, type JsonObject } from '../values/json';
 import { asBoolean, asNumber, asText, TypedScalar } from '../values/raw';
 import { preferredTypeOf, typeOf } from './kinds';
-import { HERE, Report, type Step } from './report';
+import { HERE, Report, type Rounding, type Step } from './report';
 import { checkScalar, unknownField, wrongType } from './scalars';
 import { CUSTOM_RESOURCE, structNamed, type Shape, type Struct } from './schema';
 
@@ -20,9 +20,12 @@ export function conformFragment(
   return conformStruct(structNamed(type), raw, new Report(problems)) ?? {};
 }
 
-/** A whole object, by its apiVersion and kind. One of a custom kind keeps every field. */
-export function conformObject(raw: unknown, problems: Problem[]): JsonObject {
-  const at = new Report(problems);
+/**
+ * A whole object, by its apiVersion and kind. One of a custom kind keeps every field. With `roundings`, a fraction
+ * of a byte or millicore is rounded up and listed there.
+ */
+export function conformObject(raw: unknown, problems: Problem[], roundings?: Rounding[]): JsonObject {
+  const at = new Report(problems, roundings);
   const { apiVersion, kind } = isObject(raw) ? raw : ({} as JsonObject);
   let type = CUSTOM_RESOURCE;
   if (typeof kind === 'string') {

@@ -9,6 +9,13 @@ export type Step = string | number;
 export type Maybe<T> = T | null | undefined;
 export type Rule<T, Context = undefined> = (value: T, at: Report, context: Context) => void;
 
+/** A quantity that was rounded up where it would have been refused. */
+export interface Rounding {
+  readonly path: Path;
+  readonly given: string;
+  readonly rounded: string;
+}
+
 /** The value that a rule was given, as against one of its fields. */
 export const HERE: Path = [];
 
@@ -16,7 +23,10 @@ export const HERE: Path = [];
 export class Report {
   readonly path: Step[] = [];
 
-  constructor(readonly problems: Problem[] = []) {}
+  constructor(
+    readonly problems: Problem[] = [],
+    readonly roundings?: Rounding[],
+  ) {}
 
   /** Applies `rule` to a field, if it is set. */
   field<T>(step: Step, value: Maybe<T>, rule: Rule<T>): void;

@@ -1,6 +1,6 @@
 import { didYouMean } from '../diagnostics/suggest';
 import { listOf, quote } from '../diagnostics/words';
-import { checkQuantity } from '../values/quantity';
+import { checkQuantity, roundedUpQuantity } from '../values/quantity';
 import { asText } from '../values/raw';
 import { HERE, type Report } from './report';
 import { structNamed, type ScalarForm, type Struct } from './schema';
@@ -41,12 +41,18 @@ export function checkScalar(
       return undefined;
     default: {
       if (typeof value !== 'string' && typeof value !== 'number') return wrongType('a quantity', value, at);
-      const verdict = checkQuantity(form === 'ratio' ? form : String(at.path.at(-1)), String(value));
-      if ('value' in verdict) return verdict.value;
-      at.fail(HERE, verdict.message, verdict.hint);
-      return undefined;
+      return checkAmount(form === 'ratio' ? form : String(at.path.at(-1)), String(value), at);
     }
   }
+}
+
+function checkAmount(resourceName: string, given: string, at: Report): string | undefined {
+  const verdict = checkQuantity(resourceName, given);
+  if ('value' in verdict) return verdict.value;
+  const rounded = at.roundings && roundedUpQuantity(resourceName, given);
+  if (rounded === undefined) at.fail(HERE, verdict.message, verdict.hint);
+  else at.roundings?.push({ path: [...at.path], given, rounded });
+  return rounded;
 }
 
 export function wrongType(expected: string, value: unknown, at: Report): undefined {

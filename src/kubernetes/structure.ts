@@ -2,6 +2,7 @@ import { isObject, type JsonObject } from '../values/json';
 import { HERE, isBlank, type Report } from './report';
 import { checkScalar, unknownField, wrongType } from './scalars';
 import { structNamed, type Shape, type Struct } from './schema';
+import { reportTwin } from './twins';
 
 /** Checks a final object's types, field names, choices and required fields against Kubernetes' schema. */
 export function checkStructure(struct: Struct, value: unknown, at: Report): void {
@@ -38,7 +39,6 @@ function checkShape(value: unknown, at: Report, shape: Shape): void {
 }
 
 function checkList(list: readonly unknown[], at: Report, shape: Shape, keys: readonly string[]): void {
-  // Server-side apply, which Flux uses, refuses two items with one identity even where a plain create does not.
   const seen = keys.length > 0 && list.length > 1 ? new Set<unknown>() : undefined;
   for (let index = 0; index < list.length; index++) {
     const item = list[index];
@@ -46,8 +46,7 @@ function checkList(list: readonly unknown[], at: Report, shape: Shape, keys: rea
     at.field(index, item, checkShape, shape);
     if (!seen || item == null) continue;
     const identity = isObject(item) ? identityOf(item, keys) : item;
-    if (seen.has(identity))
-      at.duplicate([index], keys[0] === '.' ? 'value' : keys.join(' and '), String(identity));
+    if (seen.has(identity)) reportTwin(at, index, keys, String(identity));
     seen.add(identity);
   }
 }

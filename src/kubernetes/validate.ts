@@ -26,6 +26,7 @@ import {
 } from './rules/workloads';
 import { structNamed } from './schema';
 import { checkStructure } from './structure';
+import { isServerSideOnly, withCertainTwins } from './twins';
 
 /** By schema type. A kind that is not listed is checked for its structure, metadata and size. */
 const RULES: Readonly<Record<string, Rule<never>>> = {
@@ -62,7 +63,7 @@ const RULES: Readonly<Record<string, Rule<never>>> = {
   StorageClass: checkStorageClass,
 };
 
-/** Why the API server would refuse a final object. */
+/** Why the API server would refuse a final object. Some reasons may be `isServerSideOnly`. */
 export function validateObject(object: KubeObject): Problem[] {
   const at = new Report();
   const { apiVersion, kind, metadata } = object;
@@ -79,8 +80,8 @@ export function validateObject(object: KubeObject): Problem[] {
 
   at.field('metadata', metadata, checkMetadata, type);
   RULES[type]?.(object as never, at, undefined);
-  if (at.problems.length === 0) checkSize(object, at);
-  return at.problems;
+  if (at.problems.every(isServerSideOnly)) checkSize(object, at);
+  return at.problems.length === 0 ? at.problems : withCertainTwins(at.problems, object);
 }
 
 function breaksTypes({ code }: Problem): boolean {

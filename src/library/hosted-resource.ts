@@ -6,7 +6,7 @@ import { addManifests } from '../constructs/manifest';
 import type { ClusterConfig } from '../model/cluster';
 import type { ResourceConfig } from '../model/resource';
 import { buildCluster } from '../project/cluster-build';
-import { placed, placedCluster, throwOnErrors } from './inputs';
+import { checkProps, placed, placedCluster, requireClusterFor, throwOnErrors } from './inputs';
 
 export interface HostedResourceProps {
   /** A Resource document. Without a namespace it takes the chart's. */
@@ -24,10 +24,13 @@ export class HostedResource extends Construct {
 
   constructor(scope: Construct, id: string, props: HostedResourceProps) {
     super(scope, id);
+    checkProps(props, ['resource'], ['cluster', 'configDir']);
     const cluster = placedCluster(props.cluster);
     const namespace =
-      props.resource?.namespace ?? cluster.value.defaults?.namespace ?? Chart.of(this).namespace;
-    const resources = [placed('Resource', { ...props.resource, namespace }, 'resource')];
+      props.resource.namespace ?? cluster.value.defaults?.namespace ?? Chart.of(this).namespace;
+    const resource = placed('Resource', { ...props.resource, namespace }, 'resource');
+    requireClusterFor(resource, props.cluster);
+    const resources = [resource];
     const readFile = fileReader(path.resolve(props.configDir ?? 'config'));
     const { build, findings } = buildCluster(cluster, { resources, tables: [], bundles: [], readFile });
     this.warnings = throwOnErrors(findings);

@@ -16,7 +16,7 @@ import type { ClusterConfig } from '../model/cluster';
 import { hasBudget, replicaRange, type HostingConfig } from '../model/hosting';
 import { compact, deepEqual, getIn, type JsonObject } from '../values/json';
 import type { KubeObject } from '../values/object';
-import { errorsIn, placed, placedCluster, throwOnErrors } from './inputs';
+import { checkProps, errorsIn, placed, placedCluster, throwOnErrors } from './inputs';
 
 export interface HostingProps {
   readonly deployment: Deployment;
@@ -34,8 +34,10 @@ const STOCK_RESOURCES = {
 
 /** Puts a HostingConfig on a cdk8s-plus `Deployment`, and adds its autoscaler and disruption budget. */
 export class Hosting extends Construct {
-  constructor(scope: Construct, id: string, { deployment, hosting: written, cluster: given }: HostingProps) {
+  constructor(scope: Construct, id: string, props: HostingProps) {
     super(scope, id);
+    checkProps(props, ['deployment', 'hosting'], ['cluster']);
+    const { deployment, hosting: written, cluster: given } = props;
     const cluster = placedCluster(given);
     const onlyHosting = {
       ...cluster,
@@ -97,6 +99,12 @@ function hosted(
   ];
   const spread = spreadConstraints(hosting.spread, selectorOf(deployment)) ?? [];
   const constraints = [...((pod.topologySpreadConstraints ?? []) as JsonObject[]), ...spread];
+  for (const [key, value] of Object.entries(pool?.nodeSelector ?? {})) {
+    if ((getIn(pod, ['nodeSelector', key]) ?? value) === value) continue;
+    throw new Error(
+      `The nodeSelector of ${deployment.metadata.name} contradicts node pool "${pool?.name}", which selects ${key}=${value}. Remove that label, or choose another pool.`,
+    );
+  }
   const placedPod = mergeMaps({ ...pod, containers }, compact(poolPlacement(pool)), 'pod');
   if (constraints.length > 0) placedPod.topologySpreadConstraints = constraints;
 

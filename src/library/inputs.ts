@@ -1,8 +1,11 @@
 import { readDocument, type ConfigOf, type DocumentKind, type Placed } from '../config/documents';
+import { runsOn } from '../config/targets';
 import { toDiagnostics } from '../diagnostics/collect';
 import { hasErrors, type Diagnostic, type Finding } from '../diagnostics/finding';
 import { placeInFile } from '../diagnostics/place';
+import { quote } from '../diagnostics/words';
 import type { ClusterConfig } from '../model/cluster';
+import type { ClusterTargets } from '../model/common';
 
 const NO_CLUSTER: ClusterConfig = { name: 'default' };
 
@@ -11,6 +14,28 @@ export function placed<K extends DocumentKind>(kind: K, value: unknown, prop: st
   const reading = readDocument(kind, value, placeInFile(prop));
   throwOnErrors(reading.findings);
   return reading.placed as Placed<ConfigOf<K>>;
+}
+
+/** Plain JavaScript has no compiler to catch a misspelt prop, which would be ignored. */
+export function checkProps(props: unknown, required: readonly string[], optional: readonly string[]): void {
+  const given = (props ?? {}) as Record<string, unknown>;
+  const known = [...required, ...optional];
+  const unknown = Object.keys(given).find((key) => !known.includes(key));
+  const missing = required.find((key) => given[key] == null);
+  const usage = `The props are: ${known.join(', ')}.`;
+  if (unknown !== undefined) throw new Error(`Unknown prop ${quote(unknown)}. ${usage}`);
+  if (missing !== undefined) throw new Error(`The prop ${quote(missing)} is required. ${usage}`);
+}
+
+/** With no cluster to hold it against, a document aimed at some clusters would give nothing at all. */
+export function requireClusterFor(
+  document: Placed<{ clusters?: ClusterTargets }>,
+  cluster?: ClusterConfig,
+): void {
+  if (cluster === undefined && !runsOn(document.value.clusters, NO_CLUSTER))
+    throw new Error(
+      `${document.place.origin.file}.clusters picks some clusters, so pass the one to build for as "cluster".`,
+    );
 }
 
 /** A construct writes its own objects only, so the cluster's Namespaces and GitOps objects are left out. */

@@ -9,7 +9,7 @@ import { slugOf, type ResourceConfig } from '../model/resource';
 import type { RoutingTableConfig } from '../model/routing-table';
 import { buildCluster } from '../project/cluster-build';
 import type { HostedResourceProps } from './hosted-resource';
-import { placed, placedCluster, throwOnErrors } from './inputs';
+import { checkProps, placed, placedCluster, requireClusterFor, throwOnErrors } from './inputs';
 
 export interface RoutingTableProps extends Omit<HostedResourceProps, 'resource'> {
   /** A RoutingTable document. Without a namespace it takes the chart's. */
@@ -22,8 +22,10 @@ export interface RoutingTableProps extends Omit<HostedResourceProps, 'resource'>
 export class RoutingTable extends Construct {
   constructor(scope: Construct, id: string, props: RoutingTableProps) {
     super(scope, id);
-    const namespace = props.table?.namespace ?? Chart.of(this).namespace;
+    checkProps(props, ['table'], ['cluster', 'resources', 'configDir']);
+    const namespace = props.table.namespace ?? Chart.of(this).namespace;
     const table = placed('RoutingTable', { ...props.table, namespace }, 'table');
+    requireClusterFor(table, props.cluster);
     const resources = (props.resources ?? []).map((resource, index) =>
       placed('Resource', resource, `resources[${index}]`),
     );

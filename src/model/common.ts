@@ -33,9 +33,10 @@ const targets: Field<ClusterTargets> = {
 const kubernetesObject: Field<JsonObject> = {
   json: { type: 'object', required: ['kind', 'metadata'] },
   read(input, problems) {
-    if (!isObject(input)) return refuse(problems, expected('a Kubernetes object', input));
     const hint = 'Give each object its apiVersion, kind and metadata.name.';
+    if (!isObject(input)) return refuse(problems, expected('a Kubernetes object', input), hint);
     if (typeof input.kind !== 'string') return refuse(problems, 'This object has no "kind".', hint);
+    if (input.apiVersion === null) return refuse(problems, expected('text', null), hint, ['apiVersion']);
     if (!isObject(input.metadata) || typeof asText(input.metadata.name) !== 'string') {
       return refuse(problems, `This ${input.kind} has no "metadata.name".`, hint);
     }

@@ -3,6 +3,7 @@ import { hasBudget, replicaRange } from './hosting';
 import type { GeneratedKind, ResourceSpec } from './resource';
 
 export const NAME_LABEL = 'app.kubernetes.io/name';
+export const FILES_VOLUME = 'berth-files';
 
 export function selectorOf(name: string, spec: ResourceSpec): StringMap {
   return spec.selector ?? { [NAME_LABEL]: name };

@@ -78,9 +78,18 @@ export function text(rule?: TextRule): Field<string> {
         return refuse(problems, expected('text', input), hint);
       }
       const message = rule?.(value);
-      return message === undefined ? value : refuse(problems, message);
+      return message === undefined ? value : refuse(problems, message, rule && respelling(value, rule));
     },
   };
+}
+
+/** Suggests a name in lowercase and with hyphens, if that would do. */
+function respelling(name: string, rule: TextRule): string | undefined {
+  const words = name
+    .toLowerCase()
+    .match(/[a-z\d]+/g)
+    ?.join('-');
+  return words && rule(words) === undefined ? `Did you mean ${quote(words)}?` : undefined;
 }
 
 export function notEmpty(value: string): string | undefined {

@@ -14,7 +14,7 @@ const ArgoCdSchema = z
     project: optional(ObjectNameSchema).describe('The Argo CD project. Default: default.'),
   })
   .check(({ value, issues }) => {
-    if ((value.server === undefined) !== (value.name === undefined)) return;
+    if (issues.length > 0 || (value.server === undefined) !== (value.name === undefined)) return;
     const message = 'An Argo CD destination has exactly one of "server" and "name".';
     const hint = 'For the cluster that Argo CD runs in, write server: https://kubernetes.default.svc.';
     issues.push(issueFrom({ code: 'invalid-value', path: [], message, hint }, value));

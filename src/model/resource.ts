@@ -39,7 +39,12 @@ const PortSchema = z.strictObject({
 const serviceType = choice(['ClusterIP', 'NodePort', 'LoadBalancer', 'Headless']);
 const ServiceSchema = schemaOf<NonNullable<ReturnType<typeof serviceType.read>> | false>({
   json: { anyOf: [serviceType.json, { const: false }] },
-  read: (input, problems) => (asBoolean(input) === false ? false : serviceType.read(input, problems)),
+  read: (input, problems) => {
+    const wanted = asBoolean(input);
+    if (typeof wanted !== 'boolean') return serviceType.read(input, problems);
+    const hint = 'Write ClusterIP, or remove it: any port gives a Service.';
+    return wanted ? refuse(problems, expected('a type of Service, or false', input), hint) : false;
+  },
 });
 
 const IngressSchema = z.strictObject({

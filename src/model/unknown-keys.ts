@@ -42,12 +42,31 @@ const RELOCATED: ReadonlyMap<string, readonly string[]> = new Map([
   ['envfrom', ['container.envFrom']],
 ]);
 
-export function hintForUnknownKey(key: string, known: readonly string[]): string {
+const NOT_IN_A_LAYER: ReadonlyMap<string, string> = new Map([
+  ...['kind', 'name', 'slug', 'clusters', 'overrides'].map((key): [string, string] => [
+    key,
+    `Only the Resource itself can set ${quote(key)}, not a default or an override. Remove it here.`,
+  ]),
+  ['selector', 'Resources with one selector would fight over their pods. Set "selector" on each Resource.'],
+]);
+
+/** The known field, or path such as `hosting.cpu`, that an unknown key was most likely meant as. */
+export function likelyField(key: string, known: readonly string[]): string | undefined {
   const relocated = RELOCATED.get(key.toLowerCase())?.find((path) =>
     known.includes(path.split('.')[0] ?? ''),
   );
-  const match = relocated ?? nearest(key, known);
+  return relocated ?? nearest(key, known);
+}
+
+export function hintForUnknownKey(key: string, known: readonly string[]): string {
+  const misplaced = known.includes('hosting') ? NOT_IN_A_LAYER.get(key) : undefined;
+  if (misplaced !== undefined) return misplaced;
+  if (known.includes('secretKeyRef') && (key === 'value' || key === 'valueFrom')) {
+    return `Leave out ${quote(key)}: write NAME: text, or NAME: {secretKeyRef: {name: ..., key: ...}}.`;
+  }
+  const match = likelyField(key, known);
   if (match !== undefined) return `Did you mean ${quote(match)}?`;
   if (/[:=]/.test(key)) return 'Put a colon and a space between a key and its value.';
+  if (known.includes('matchLabels')) return `To select on a label, write matchLabels: {${key}: ...}.`;
   return `The fields here are: ${known.join(', ')}.`;
 }

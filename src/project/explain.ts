@@ -1,13 +1,17 @@
 import { layerOf, placeOfField } from '../config/origin';
 import { mergeOn, type Layer, type MergedResource } from '../config/resolve';
 import { runsOn } from '../config/targets';
+import { autoscaler } from '../constructs/objects/autoscaler';
+import { strategy } from '../constructs/objects/deployment';
 import { Failure } from '../diagnostics/failure';
 import { atKey, below, formatPath, formatPlace, type Path } from '../diagnostics/place';
 import { didYouMean } from '../diagnostics/suggest';
 import { quote } from '../diagnostics/words';
 import { DEFAULT_NAMESPACE } from '../model/common';
+import { hasService } from '../model/derived';
+import { replicaRange } from '../model/hosting';
 import { slugOf } from '../model/resource';
-import { getIn, isObject, type Json } from '../values/json';
+import { getIn, isObject, type Json, type JsonObject } from '../values/json';
 import type { Fleet } from './build';
 
 /** One final value, and what set it. */
@@ -19,16 +23,12 @@ export interface ValueOrigin {
   readonly place: string;
 }
 
-const BUILT_IN_DEFAULTS: readonly (readonly [Path, Json])[] = [
-  [['namespace'], DEFAULT_NAMESPACE],
-  [['hosting', 'minReplicas'], 1],
-  [['hosting', 'deployStrategy'], 'Rolling'],
-];
-
 /** A resource's final values on each built cluster that it runs on. */
 export function explainResource({ config, clusters }: Fleet, slug: string): Map<string, ValueOrigin[]> {
   const declared = config.resources.find(({ value }) => slugOf(value) === slug);
   if (!declared) {
+    if (config.mayBeLost(slug))
+      throw new Failure(`Resource ${quote(slug)} could not be read.`, 'Fix the errors above.');
     const hint = didYouMean(
       slug,
       config.resources.map(({ value }) => slugOf(value)),
@@ -57,15 +57,56 @@ function originsIn(resource: MergedResource): ValueOrigin[] {
       place: formatPlace(atKey(below(layer.place, 'patches', kind))),
     })),
   );
-  const defaults = BUILT_IN_DEFAULTS.filter(([path]) => getIn(resource.spec, path) === undefined).map(
-    ([path, value]) => ({
+  const defaults = builtInDefaults(resource)
+    .filter(([path]) => getIn(resource.spec, path) === undefined)
+    .map(([path, value]) => ({
       path: formatPath(path),
       value: shown(value),
       layer: nameOf(undefined),
       place: '',
-    }),
-  );
-  return [...written, ...patches, ...defaults];
+    }));
+  return [...written, ...clearedIn(resource), ...patches, ...defaults];
+}
+
+/** A value that is gone has no row of its own, yet its absence is often the thing to explain. */
+function clearedIn(resource: MergedResource): ValueOrigin[] {
+  const cleared = resource.layers.flatMap((layer) => {
+    const { overrides, patches, ...fields } = layer.fields as JsonObject;
+    return nullsIn(fields, [])
+      .filter((path) => getIn(resource.spec, path) === undefined)
+      .map((path) => ({
+        path: formatPath(path),
+        value: '(cleared)',
+        layer: nameOf(layer),
+        place: formatPlace(atKey(below(layer.place, ...path))),
+      }));
+  });
+  return [...new Map(cleared.map((origin) => [origin.path, origin])).values()];
+}
+
+function nullsIn(value: Json | undefined, path: Path): Path[] {
+  if (value === null) return [path];
+  return isObject(value)
+    ? Object.entries(value).flatMap(([key, child]) => nullsIn(child, [...path, key]))
+    : [];
+}
+
+const TARGET_PATH = ['spec', 'metrics', 0, 'resource', 'target', 'averageUtilization'];
+
+/** Read from the objects themselves where they have one, so that the two cannot drift apart. */
+function builtInDefaults({ name, spec }: MergedResource): (readonly [Path, Json])[] {
+  const scaler = replicaRange(spec.hosting).autoscaled ? autoscaler(spec.hosting, { name }) : undefined;
+  const rolling = strategy(spec.hosting).rollingUpdate as JsonObject | undefined;
+  const defaults: (readonly [Path, Json | undefined])[] = [
+    [['namespace'], DEFAULT_NAMESPACE],
+    [['service'], hasService(spec) ? 'ClusterIP' : undefined],
+    [['hosting', 'minReplicas'], 1],
+    [['hosting', 'targetCpuUtilization'], getIn(scaler, TARGET_PATH) as Json | undefined],
+    [['hosting', 'deployStrategy'], 'Rolling'],
+    [['hosting', 'maxSurge'], rolling?.maxSurge],
+    [['hosting', 'maxUnavailable'], rolling?.maxUnavailable],
+  ];
+  return defaults.flatMap(([path, value]) => (value === undefined ? [] : [[path, value] as const]));
 }
 
 function leavesOf(value: Json | undefined, path: Path): (readonly [Path, string])[] {

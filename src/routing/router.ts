@@ -1,6 +1,6 @@
 import { listOf, quote } from '../diagnostics/words';
 import { RunnerSelector } from '../model/selector';
-import { own } from '../values/json';
+import { own, type StringMap } from '../values/json';
 import { meets, requirementsOf, type SelectorRequirement } from '../values/selector';
 import { supports, type Runner, type TaskSpec } from './runner';
 import { RunnerIndex } from './runner-index';
@@ -27,7 +27,7 @@ export class RunnerRouter {
     if (this.names.has(runner.name))
       throw new Error(`A runner named ${quote(runner.name)} is already registered.`);
     const { name, labels, kinds } = runner;
-    const asRegistered = { name, labels: { ...labels }, kinds: kinds?.slice() };
+    const asRegistered = { name, labels: labelsAsText(labels), kinds: kinds?.slice() };
     this.names.add(name);
     this.runners.push(runner);
     this.snapshots.push(asRegistered);
@@ -43,8 +43,9 @@ export class RunnerRouter {
 
   /** A verdict on every runner, in registration order. */
   explain(task: TaskSpec = {}): RunnerVerdict[] {
-    const picked = this.pick(task);
-    const requirements = requirementsOf(selectorOf(task));
+    const selector = selectorOf(task);
+    const picked = this.index.first(task.kind ?? undefined, selector);
+    const requirements = requirementsOf(selector);
     return this.runners.map((runner, position) => {
       const snapshot = this.snapshots[position] as Runner;
       const reasons = requirements
@@ -52,13 +53,29 @@ export class RunnerRouter {
         .map((item) => reasonFor(item, snapshot));
       if (task.kind != null && !supports(snapshot, task.kind))
         reasons.unshift(`does not run kind ${quote(task.kind)}`);
-      return { runner, picked: runner === picked, matches: reasons.length === 0, reasons };
+      return {
+        runner,
+        picked: position === picked,
+        matches: reasons.length === 0,
+        reasons,
+      };
     });
   }
 }
 
-function selectorOf({ runnerSelector }: TaskSpec): RunnerSelector {
-  return runnerSelector instanceof RunnerSelector ? runnerSelector : RunnerSelector.fromJSON(runnerSelector);
+/** A selector reads `8` as "8", so a runner must too. */
+function labelsAsText(labels: StringMap | undefined): StringMap {
+  if (Object.values(labels ?? {}).every((value) => typeof value === 'string')) return { ...labels };
+  const entries = Object.entries(labels ?? {}).filter(([, value]) => value != null);
+  return Object.fromEntries(entries.map(([key, value]) => [key, String(value)]));
+}
+
+/** A task read from a file may use the other spelling, which must not pass as no selector. */
+function selectorOf(task: TaskSpec & { runner_selector?: unknown }): RunnerSelector {
+  if (task.runnerSelector != null && task.runner_selector != null)
+    throw new Error('"runnerSelector" and "runner_selector" are the same field. Keep one of them.');
+  const selector = task.runnerSelector ?? task.runner_selector;
+  return selector instanceof RunnerSelector ? selector : RunnerSelector.fromJSON(selector);
 }
 
 function reasonFor({ key, operator, values = [] }: SelectorRequirement, { labels }: Runner): string {

@@ -58,7 +58,7 @@ export const envNameProblem: NameRule = rule(
   'variable name',
   Infinity,
   /^(?!\.$|\.\.)[-._a-zA-Z][-.\w]*$/,
-  'use letters, digits, "_", "-" and ".", and do not start with a digit or ".."',
+  'use letters, digits, "_", "-" and ".", and do not start with a digit or "..". From Kubernetes 1.32, container.env takes other names',
 );
 
 export function labelKeyProblem(text: string): string | undefined {

@@ -61,6 +61,16 @@ export function checkQuantity(resourceName: string, text: string): Verdict {
   return judges[measureOf(resourceName)](text);
 }
 
+/** The next whole byte or millicore, for an amount that the server takes and `checkQuantity` does not. */
+export function roundedUpQuantity(resourceName: string, text: string): string | undefined {
+  const measure = measureOf(resourceName);
+  const quantity = parseQuantity(text.trim());
+  if (!quantity || quantity.nanos < 0n || (measure !== 'cores' && measure !== 'bytes')) return undefined;
+  const unit = measure === 'cores' ? MILLI : ONE;
+  const verdict = judge(measure, writeQuantity(divideUp(quantity.nanos, unit) * unit, quantity.notation));
+  return 'value' in verdict ? verdict.value : undefined;
+}
+
 /** For people: `1500m`, `2`, `1.5Gi`. A size is rounded to two decimals. */
 export function formatQuantity(resourceName: string, millis: bigint): string {
   if (measureOf(resourceName) !== 'bytes') return millis % 1000n === 0n ? `${millis / 1000n}` : `${millis}m`;

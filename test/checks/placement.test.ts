@@ -124,6 +124,16 @@ describe('pool-over-capacity', () => {
   });
 
   test.each([
+    [{ 'kubernetes.io/os': 'linux' }, 1],
+    [{ 'topology.kubernetes.io/zone': 'a' }, 0],
+  ])('with a DaemonSet that also selects %j gives %i errors', (labels, errors) => {
+    const pod = { containers: [container('main', { cpu: 2 })] };
+    const agent = workload('DaemonSet', 'agent', { ...pod, nodeSelector: { pool: 'main', ...labels } });
+    const set = workload('StatefulSet', 'db', pod, { replicas: 3 });
+    expect(findings(cluster, bundle(agent, set))).toHaveLength(errors);
+  });
+
+  test.each([
     ['the number of pods a node runs', { pods: 1 }, {}],
     ['a host port', {}, { container: { ports: [{ containerPort: 80, hostPort: 80 }] } }],
     [

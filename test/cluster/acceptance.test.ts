@@ -5,7 +5,7 @@ import { emitYaml } from '../../src/output/emit';
 import { buildFleet } from '../../src/project/build';
 import { objectsOf, projectIn } from '../support/fleet';
 import { VALID_OBJECTS } from '../support/kubernetes';
-import { ACCEPTED, changed, REFUSED } from '../support/kubernetes-cases';
+import { ACCEPTED, changed, REFUSED, TWINS } from '../support/kubernetes-cases';
 import { tempRepo } from '../support/repo';
 import { generateConfig, MOUNTED_FILES } from './acceptance/configs';
 import { Dice, mutate, shapeOfKind } from './acceptance/mutate';
@@ -36,6 +36,12 @@ function refusalOf(object: any): Promise<string | undefined> {
   return answers.get(text)!;
 }
 
+/** The dry runs use server-side apply, which Berth expects of a cluster that Flux syncs. */
+function withFlux(document: any): object {
+  const gitops = { repoURL: 'https://git.example.com/fleet.git', flux: {} };
+  return document.kind === 'Cluster' ? { ...document, gitops } : document;
+}
+
 test('whatever config Berth accepts, the server accepts', async () => {
   const project = projectIn(tempRepo(MOUNTED_FILES));
   const misses: object[] = [];
@@ -43,10 +49,12 @@ test('whatever config Berth accepts, the server accepts', async () => {
   await inParallel(CASES, async (number) => {
     const { documents, changes } = generateConfig(number);
     const overlay = new Map(
-      documents.map((document, index) => [
-        path.join(project.configDir, `${index}.json`),
-        Buffer.from(JSON.stringify(document)),
-      ]),
+      documents
+        .map(withFlux)
+        .map((document, index) => [
+          path.join(project.configDir, `${index}.json`),
+          Buffer.from(JSON.stringify(document)),
+        ]),
     );
     const fleet = buildFleet(project, { overlay });
     if (hasErrors(fleet.diagnostics)) return;
@@ -95,6 +103,13 @@ describe('the cases that the default suite relies on', () => {
 
   test.each(ACCEPTED)('the server accepts %s with an unusual %s', async (...change) => {
     expect(await refusalOf(changed(...change))).toBeUndefined();
+  });
+
+  test.each(TWINS)('server-side apply refuses %s with twins in %s, and a create may not', async (...row) => {
+    const object = changed(...row);
+    expect(await refusalOf(object)).toMatch(/duplicate/i);
+    const url = await cluster.urlOf(ref(object.apiVersion, object.kind, object.metadata.namespace));
+    expect((await cluster.request('POST', `${url}?dryRun=All`, object)).ok).toBe(row[3]);
   });
 
   test.each(REFUSED.map((row) => [row[0], row[1], row[2]] as const))(

@@ -1,6 +1,6 @@
 import path from 'node:path';
 import { parse } from 'yaml';
-import { AWKWARD_APP, importInto, ONE_CLUSTER } from '../importer/support';
+import { AWKWARD_APP, deployment, importInto, ONE_CLUSTER } from '../importer/support';
 import { berth } from '../support/cli';
 import { describeWithReferenceData, readTree, REFERENCE_DATA, tempRepo } from '../support/repo';
 import { ref, type Cluster } from './support/client';
@@ -69,6 +69,17 @@ describe("applying Berth's output over the original manifests", () => {
         expect(metadata.labels['app.kubernetes.io/managed-by']).toBe('berth');
       }
     });
+  });
+
+  test('changes no spec of an app that lists a variable and a port twice', async () => {
+    const env = ['A', 'B', 'A'].map((name, index) => ({ name, value: `${index}` }));
+    const ports = ['http', 'metrics'].map((name) => ({ name, containerPort: 80 }));
+    const text = JSON.stringify(deployment('twins', { container: { env, ports } }));
+    expect((await cluster.kubectl(['apply', '-f', '-'], text)).status).toBe(0);
+    const before = await contents(cluster, 'deploy', 'default');
+    expect(before['Deployment twins'].spec.template.spec.containers[0]).toMatchObject({ env, ports });
+    await adopt(cluster, 'client', ['-'], text);
+    expect(await contents(cluster, 'deploy', 'default')).toEqual(before);
   });
 
   test('changes no spec of an awkward app, by either kind of apply', async () => {

@@ -1,6 +1,8 @@
 import fc from 'fast-check';
+import { alternativesIn } from '../../src/config/alternatives';
 import { disagreement } from '../../src/config/disagreement';
 import { mergeLayers } from '../../src/config/layers';
+import { kubernetesDefinitions } from '../../src/kubernetes/json-schema';
 import { mergePatch } from '../../src/values/json';
 import { build, objectOf } from '../support/fleet';
 
@@ -191,4 +193,28 @@ describe('properties', () => {
       { seed: 4, numRuns: 500 },
     );
   });
+});
+
+test('a toleration that one layer repeats is written once', () => {
+  const tolerations = [{ key: 'a' }, { key: 'b' }, { key: 'a', operator: 'Equal' }];
+  expect(merge({ pod: { tolerations } }).pod.tolerations).toEqual([{ key: 'a' }, { key: 'b' }]);
+});
+
+test.each([
+  [[{ name: 'a', size: 1, tier: 'ssd' }], [{ name: 'a', size: 2 }], [{ name: 'a', size: 2, tier: 'ssd' }]],
+  [{ a: { size: 1, tier: 'ssd' } }, { a: { size: 2 } }, { a: { size: 2, tier: 'ssd' } }],
+])("a custom resource's volumes keep the keys that an override does not name", (earlier, later, merged) => {
+  const layer = (volumes: object) => ({
+    objects: [{ kind: 'Db', metadata: { name: 'a' }, spec: { volumes } }],
+  });
+  expect(merge(layer(earlier), layer(later)).objects[0].spec.volumes).toEqual(merged);
+});
+
+test("every source in Kubernetes' schema of a volume is an alternative", () => {
+  const sources = Object.keys(kubernetesDefinitions()['k8s.Volume']!.properties as object).filter(
+    (key) => key !== 'name' && key !== '$patch',
+  );
+  expect(sources).toContain('emptyDir');
+  const volume = Object.fromEntries(sources.map((source) => [source, {}]));
+  expect(alternativesIn(volume, '', 'volumes')).toEqual(sources);
 });

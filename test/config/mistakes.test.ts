@@ -1,4 +1,5 @@
-import { build, findingsOf } from '../support/fleet';
+import { formatText } from '../../src/diagnostics/text';
+import { build, findingsOf, objectOf } from '../support/fleet';
 
 const CLUSTERS = `kind: Cluster
 name: eu
@@ -49,6 +50,17 @@ test.each([
   ['ingress: {host: a.example.com}', 'invalid-value', 'needs a Service'],
   ['ports: [{port: 80}]\ningress:\n  port: 81', 'invalid-value', 'no port "81"'],
   ['ports: [{port: 80}]\ningress:\n  path: /\n  host: Not A Host', 'invalid-value', 'Not A Host'],
+  ['service: true', 'invalid-value', 'Write ClusterIP'],
+  ['namespace: My_Team', 'invalid-value', '"my-team"'],
+  ['hosting:\n  minReplicas: -1', 'invalid-value', 'Correct the value'],
+  ['env:\n  A: {value: a}', 'unknown-field', 'Leave out "value"'],
+  ['overrides:\n  eu:\n    name: other', 'unknown-field', 'Only the Resource itself'],
+  ['overrides:\n  eu:\n    image: null', 'invalid-value', 'has no image'],
+  ['objects:\n  - {apiVersion: null, kind: ConfigMap, metadata: {name: a}}', 'invalid-value', 'apiVersion'],
+  ['healthCheck:\n  readiness:\n    httpGet: {prot: 80}', 'unknown-field', '"port"'],
+  ['hosting:\n  pdb: {minAvailable: 2}\n  replicas: 3', 'unknown-field', '"minReplicas"'],
+  ['hosting:\n  maxReplicas: 3\n  cpu: lots', 'invalid-value', 'lots'],
+  ['ports: [{port: 80}]\npatches: {Ingress: {}}\ningress: {port: 81}', 'invalid-value', 'no port "81"'],
   ['service: LoadBalancer', 'invalid-value', 'needs a port'],
   ['selector: {}', 'invalid-value', 'every pod'],
   ['podLabels:\n  app.kubernetes.io/name: other', 'invalid-value', 'selector needs'],
@@ -78,6 +90,13 @@ test.each([
   ['kind: Resource\nname: web\nimage: i\nclusters: eu', '["eu"]'],
   ['kind: Resource\nname: web\nimage: i\nclusters: [ap]', 'no cluster "ap"'],
   ['kind: Resource\nname: web\nimage: i\nclusters: {matchLabels: {env: dev}}', 'No cluster matches env=dev'],
+  ['kind: Resource\nname: web\nclusters: all\ndocker: i', 'Unknown field "docker"'],
+  ['kind: Resource\nname: web\nimage: i\nclusters: {env: prod}', 'matchLabels: {env: ...}'],
+  ['kind: Cluster\nname: ap\ngitops: {repoURL: "https://example.com/a.git", argocd: {sever: a}}', '"server"'],
+  [
+    'kind: RoutingTable\nname: t\nclusters: [eu]\nrunners: [{name: r}]\ntasks: [{name: a, clusters: [us]}]',
+    'routed nowhere',
+  ],
   ['kind: Resouce\nname: web', '"Resource"'],
   ['Kind: Resource\nname: web', '"kind"'],
   ['hosting: {cpu: 1}', 'kind: Resource'],
@@ -144,4 +163,60 @@ test('a mistake in defaults is reported once, at the cluster', () => {
 test('an env name with no value is fine where it clears one on some cluster', () => {
   const fleet = build({ 'c.yaml': `${CLUSTERS}defaults: {env: {A: a}}`, 'web.yaml': `${HEAD}env:\n  A:` });
   expect(fleet.diagnostics).toEqual([]);
+});
+
+test.each([
+  'colour: blue',
+  'args: --flag',
+  'env: {A: {secretKeyRef: {nme: s, key: k}}}',
+  'healthCheck: {readiness: {httpGet: {prot: 80}}}',
+  'files: {/a: missing.conf}',
+  '  memory: 512MB',
+])('%j hides no finding about the budget', (mistake) => {
+  const fleet = withResource(`${HEAD}hosting:\n  pdb: {minAvailable: 5}\n${mistake}`);
+  expect(findingsOf(fleet)).toEqual(['pdb-unsatisfiable web.yaml:6', expect.stringMatching(/ web.yaml:7$/)]);
+});
+
+test('an env name with no value is found beside a mistake of another kind', () => {
+  expect(findingsOf(withResource(`${HEAD}replicas: 3\nenv: {A: }`))).toEqual([
+    'unknown-field web.yaml:5',
+    'invalid-value web.yaml:6',
+  ]);
+});
+
+test("a volume cannot take a mounted file's path", () => {
+  const mount =
+    'pod: {volumes: [{name: v, emptyDir: {}}]}\ncontainer: {volumeMounts: [{name: v, mountPath: /a}]}';
+  const fleet = build({ 'c.yaml': CLUSTERS, 'files/a': 'a', 'web.yaml': `${HEAD}files: {/a: a}\n${mount}` });
+  expect(findingsOf(fleet)).toEqual(['duplicate web.yaml:7']);
+});
+
+test('a path that starts with files/ is read from config/, unless config/files/ has such a path', () => {
+  const fleet = build({
+    'c.yaml': CLUSTERS,
+    'files/a': 'outer a',
+    'files/b': 'outer b',
+    'files/files/b': 'inner b',
+    'web.yaml': `${HEAD}files: {/a: files/a, /b: files/b}`,
+  });
+  expect(objectOf(fleet, 'ConfigMap').data).toEqual({ a: 'outer a', b: 'inner b' });
+  expect(withResource(`${HEAD}files: {/a: files/../web.yaml}`).diagnostics).toMatchObject([
+    { message: expect.stringContaining('outside') },
+  ]);
+});
+
+test('a script that only looks like extend.js does not pass as none', () => {
+  expect(findingsOf(build({ 'c.yaml': CLUSTERS, 'extend.mjs': '' }))).toEqual(['invalid-value extend.mjs:1']);
+  const compiled = { 'c.yaml': CLUSTERS, 'extend.ts': '', 'extend.js': 'module.exports = () => {};' };
+  expect(findingsOf(build(compiled))).toEqual([]);
+});
+
+test.each([
+  'env: {DB_PASSWORD: hunter2-hunter2, B: }',
+  'env: {DB_PASSWORD: hunter2-hunter2, B: }\nreplicas: 3',
+  'container: {env: [{name: DB_PASSWORD, value: hunter2-hunter2}], workingDir: /, ports: [{containerPort: 0}]}',
+])('no finding on %j prints the secret', (body) => {
+  const errors = withResource(HEAD + body).diagnostics.filter(({ severity }) => severity === 'error');
+  expect(errors.map(({ line }) => line)).toContain(5);
+  expect(formatText(errors)).not.toContain('hunter2');
 });

@@ -64,8 +64,8 @@ describe('bad input writes nothing', () => {
       /Use apiVersion: apps\/v1/,
     ],
     ['a misspelt field', withContainer({ volumeMount: [] }), /bad\.yaml:\d+:\d+ error unknown-field/],
-    ['half a byte', withContainer({ resources: { requests: { memory: '512m' } } }), /512Mi/],
-    ['an env name twice', withContainer({ env: [{ name: 'A' }, { name: 'A' }] }), /error duplicate/],
+    ['a size that is no quantity', withContainer({ resources: { requests: { memory: '512MB' } } }), /512Mi/],
+    ['half a GPU', withContainer({ resources: { limits: { 'nvidia.com/gpu': 0.5 } } }), /whole number/],
   ])('%s', async (_, text, message) => {
     const result = await importFolder({ 'k8s/web.json': web, 'k8s/bad.yaml': text });
     expect(result).toMatchObject({

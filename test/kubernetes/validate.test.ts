@@ -3,10 +3,11 @@ import path from 'node:path';
 import { parseBytes } from '../../src/config/source/parse';
 import type { Problem } from '../../src/diagnostics/finding';
 import { conformObject } from '../../src/kubernetes/conform';
+import { isServerSideOnly } from '../../src/kubernetes/twins';
 import { validateObject } from '../../src/kubernetes/validate';
 import type { KubeObject } from '../../src/values/object';
 import { VALID_OBJECTS } from '../support/kubernetes';
-import { ACCEPTED, changed, REFUSED } from '../support/kubernetes-cases';
+import { ACCEPTED, changed, REFUSED, TWINS } from '../support/kubernetes-cases';
 import { describeWithReferenceData, REFERENCE_DATA } from '../support/repo';
 
 // test/cluster/acceptance.test.ts puts the same objects and changes to the real API server.
@@ -27,6 +28,12 @@ test.each(REFUSED.map((row) => [row[0], row[1], row] as const))(
     for (const { message } of problems) expect(message).toMatch(/^(?!.*undefined).*\.$/);
   },
 );
+
+test.each(TWINS)('tells whether only server-side apply refuses %s with twins in %s', (...row) => {
+  const problems = validateObject(changed(...row));
+  expect(problems).not.toEqual([]);
+  expect(problems.every(isServerSideOnly)).toBe(row[3]);
+});
 
 test('reports every broken rule of an object in one run', () => {
   const object = changed('Deployment/web', 'spec.replicas', -1);

@@ -1,6 +1,6 @@
 import fs from 'node:fs';
 import path from 'node:path';
-import { App, Chart, Testing } from 'cdk8s';
+import { ApiObject, App, Chart, JsonPatch, Testing } from 'cdk8s';
 import { Deployment } from 'cdk8s-plus-28';
 import { parseAllDocuments } from 'yaml';
 import { HostedResource, Hosting, HostingConfigSchema, RoutingTable } from '../../src';
@@ -142,4 +142,22 @@ test('the exported schema coerces and checks as the loader does', () => {
   for (const invalid of [{ replicas: 1 }, { memory: '512m' }, { minReplicas: 3, maxReplicas: 2 }]) {
     expect(HostingConfigSchema.safeParse(invalid).success).toBe(false);
   }
+});
+
+test.each<[any, any, string]>([
+  [HostedResource, undefined, '"resource" is required'],
+  [HostedResource, { resource: { name: 'a', image: 'a' }, clusters: cluster }, 'Unknown prop "clusters"'],
+  [HostedResource, { resource: { name: 'a', image: 'a', clusters: ['c'] } }, 'as "cluster"'],
+  [RoutingTable, { table: { name: 'a', clusters: ['c'] } }, 'as "cluster"'],
+  [Hosting, { hosting: {} }, '"deployment" is required'],
+])('%p refuses %j', (Kind, props, words) => {
+  expect(() => new Kind(Testing.chart(), 'it', props)).toThrow(words);
+});
+
+test('Hosting does not overwrite a nodeSelector that contradicts the pool', () => {
+  const chart = Testing.chart();
+  const deployment = new Deployment(chart, 'web', { containers: [{ image: 'web:1' }] });
+  ApiObject.of(deployment).addJsonPatch(JsonPatch.add('/spec/template/spec/nodeSelector', { pool: 'cpu' }));
+  new Hosting(chart, 'hosting', { deployment, cluster, hosting: { nodePool: 'gpu' } });
+  expect(() => Testing.synth(chart)).toThrow('contradicts node pool "gpu"');
 });

@@ -15,8 +15,8 @@ const chain = (length: number, link: (alias: string) => string) =>
 const repoWith = (extra: string) => tempRepo({ ...SAMPLE, 'config/web.yaml': RESOURCE + extra });
 
 /** In a process of its own, whose heap is too small to expand anything. */
-function checkInSmallHeap(cwd: string) {
-  const args = ['--max-old-space-size=256', BIN, 'check', '--format', 'json'];
+function checkInSmallHeap(cwd: string, megabytes = 256) {
+  const args = [`--max-old-space-size=${megabytes}`, BIN, 'check', '--format', 'json'];
   const { status, stdout } = spawnSync(process.execPath, args, { cwd, encoding: 'utf8', maxBuffer: 2 ** 28 });
   return { status, diagnostics: JSON.parse(stdout).diagnostics };
 }
@@ -51,6 +51,18 @@ test.each<[string, (amount: number) => string, number]>([
   expect(await errorsOf(repoWith(extra(limit + 1)))).toMatchObject([{ code: 'limit-exceeded' }]);
 });
 
+test('a document with millions of values is refused before they fill the memory', () => {
+  expect(checkInSmallHeap(repoWith(`x-list: [${'a,'.repeat(7_000_000)}]`), 400).diagnostics).toMatchObject([
+    { code: 'limit-exceeded', file: 'config/web.yaml', message: expect.stringContaining('2,000,000 values') },
+  ]);
+});
+
+test('a bomb at the end of a long file is found before the documents above it are read', async () => {
+  const filler = lines(2000, (n) => `---\nx-filler: ${n} ${'word '.repeat(10)}`);
+  const text = `x-broken: [\n${filler}---\n${chain(60, (alias) => `[${alias}, ${alias}]`)}`;
+  expect(await errorsOf(repoWith(text))).toMatchObject([{ code: 'limit-exceeded' }]);
+});
+
 test('thousands of harmless aliases are fine', async () => {
   const shared = `x-shared: &shared\n${lines(50, (n) => `  key${n}: value`)}`;
   expect(await errorsOf(repoWith(shared + lines(5000, (n) => `x-${n}: {<<: *shared}`)))).toEqual([]);
@@ -69,10 +81,18 @@ test('a 10 MB file of ordinary documents is read to its last line', () => {
 
 test('the manual states the limits in force', () => {
   const page = fs.readFileSync(path.join(ROOT, 'docs/limits.md'), 'utf8');
-  const { fileBytes, mountedFileBytes, requestBytes, documentsPerFile, nesting, aliasValues } = LIMITS;
+  const {
+    fileBytes,
+    mountedFileBytes,
+    requestBytes,
+    documentsPerFile,
+    valuesPerDocument,
+    nesting,
+    aliasValues,
+  } = LIMITS;
   expect([...page.matchAll(/^\|[^|]+\| (\d+(?:,\d+)*(?: MiB)?)/gm)].map((row) => row[1])).toEqual([
     formatMebibytes(fileBytes),
-    ...[documentsPerFile, nesting, aliasValues].map(formatCount),
+    ...[documentsPerFile, valuesPerDocument, nesting, aliasValues].map(formatCount),
     ...[mountedFileBytes, requestBytes].map(formatMebibytes),
   ]);
 });

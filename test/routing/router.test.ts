@@ -54,3 +54,17 @@ test('agrees with a plain scan, also when runners arrive between picks', () => {
     { seed: 2, numRuns: 60 },
   );
 });
+
+test('gives back the very object that was registered', () => {
+  const router = new RunnerRouter().register(A).register(B);
+  expect(router.pick(train)).toBe(B);
+  expect(router.explain(train)[1]).toMatchObject({ picked: true });
+  expect(router.explain(train)[1]!.runner).toBe(B);
+});
+
+test('a task and a runner read from a file route as they do in config', () => {
+  const router = new RunnerRouter().register(A).register({ name: 'big', labels: { cores: 8 } } as any);
+  const selector = { match_labels: { cores: 8 } };
+  expect(router.pick({ runner_selector: selector } as any)?.name).toBe('big');
+  expect(() => router.pick({ runner_selector: selector, runnerSelector: {} } as any)).toThrow('same field');
+});

@@ -52,6 +52,7 @@ export const REFUSED: (Change | [...Change, blamed: string])[] = [
   ['Deployment/web', `${MAIN}.ports.0.containerPort`, 65_536],
   ['Deployment/web', `${MAIN}.ports.1.name`, 'http', `${MAIN}.ports.1`],
   ['Deployment/web', `${MAIN}.env.1.name`, 'MODE', `${MAIN}.env.1`],
+  ['Deployment/web', `${MAIN}.env.1.name`, 'A=B'],
   ['Deployment/web', `${MAIN}.env.1.value`, 'both'],
   ['Deployment/web', `${MAIN}.env.3.valueFrom.fieldRef.fieldPath`, 'metadata.labels'],
   ['Deployment/web', `${MAIN}.env.5.valueFrom.resourceFieldRef.divisor`, '2Mi'],
@@ -147,6 +148,7 @@ export const REFUSED: (Change | [...Change, blamed: string])[] = [
 
 /** Changes that look wrong, and that the API server accepts. */
 export const ACCEPTED: Change[] = [
+  ['Deployment/web', `${MAIN}.env.0.name`, '2fa:Issuer'],
   ['Deployment/web', 'metadata.creationTimestamp', null],
   ['Deployment/web', 'status', { conditions: [{ type: 'Available' }] }],
   ['Deployment/web', 'spec.strategy.rollingUpdate.maxSurge', '200%'],
@@ -166,6 +168,23 @@ export const ACCEPTED: Change[] = [
   ['RoleBinding/web', 'subjects', []],
   ['ReplicationController/old', 'spec.selector', {}],
   ['CustomResourceDefinition/pets.example.com', 'spec.versions.0.served', undefined],
+];
+
+const twice = (item: unknown) => [item, item];
+
+/** Lists with one item twice, and whether a plain create accepts them. Server-side apply accepts none. */
+export const TWINS: [...Change, created: boolean][] = [
+  ['Deployment/web', `${MAIN}.env`, twice({ name: 'A', value: 'a' }), true],
+  ['Deployment/web', `${MAIN}.ports`, twice({ containerPort: 80 }), true],
+  ['Deployment/web', `${POD}.imagePullSecrets`, twice({ name: 'registry' }), true],
+  ['Deployment/web', `${POD}.hostAliases`, twice({ ip: '192.0.2.1', hostnames: ['a'] }), true],
+  ['ConfigMap/web', 'metadata.finalizers', twice('example.com/keep'), true],
+  ['ServiceAccount/db', 'secrets', twice({ name: 'token' }), true],
+  ['Deployment/web', `${MAIN}.ports`, twice({ containerPort: 80, name: 'http' }), false],
+  ['Deployment/web', `${MAIN}.ports`, twice({ containerPort: 80, hostPort: 80 }), false],
+  ['Deployment/web', `${POD}.schedulingGates`, twice({ name: 'gate' }), false],
+  ['Deployment/web', `${POD}.containers`, twice({ name: 'a', image: 'a' }), false],
+  ['Service/web', 'spec.ports', ['a', 'b'].map((name) => ({ name, port: 80 })), false],
 ];
 
 export function changed(...[object, path, value]: [...Change, ...unknown[]]): any {

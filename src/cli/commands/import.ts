@@ -19,7 +19,7 @@ interface ImportFlags extends ProjectFlags {
 const DRY_RUN = 'report, but write nothing';
 
 export function registerImport(program: Command, { io }: Context): void {
-  const command = program.command('import').description('turn what runs today into config');
+  const command = program.command('import').description('Turn what runs today into config');
   registerManifests(command, io);
   registerNodes(command, io);
   withExamples(command, 'berth import manifests k8s/', 'berth import nodes nodes.json --cluster prod');
@@ -27,15 +27,16 @@ export function registerImport(program: Command, { io }: Context): void {
 
 function registerManifests(parent: Command, io: Io): void {
   const command = withProjectFlags(parent.command('manifests'))
-    .description('write Resources and Bundles for Kubernetes YAML, and prove that nothing restarts')
+    .description('Write Resources and Bundles for Kubernetes YAML, and prove that nothing restarts')
     .argument('<path...>', 'files and folders; - reads stdin')
     .option(
       '-n, --namespace <name>',
       'for objects that name none (default: default)',
       checkedBy(dnsLabelProblem),
     )
+    .option('--skip-invalid', 'leave out the objects that have errors, and list them')
     .option('--dry-run', DRY_RUN)
-    .action(async (paths: string[], flags: ImportFlags & { namespace?: string }) => {
+    .action(async (paths: string[], flags: ImportFlags & { namespace?: string; skipInvalid?: boolean }) => {
       flags.cluster?.forEach(requireClusterName);
       const { importManifests } = await import('../../importer/manifests/import');
       const { formatManifestImport } = await import('../import-text');
@@ -56,7 +57,7 @@ function registerManifests(parent: Command, io: Io): void {
 
 function registerNodes(parent: Command, io: Io): void {
   const command = withProjectFlags(parent.command('nodes'))
-    .description("write a cluster's node pools from its nodes; needs --cluster")
+    .description("Write a cluster's node pools from its nodes; needs --cluster")
     .argument('<file>', 'the output of "kubectl get nodes -o json"; - reads stdin')
     .option(
       '--by <label>',

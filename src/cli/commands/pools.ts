@@ -14,7 +14,7 @@ import { colorsFor } from '../io';
 
 export function registerPools(program: Command, context: Context): void {
   const command = withProjectFlags(program.command('pools'))
-    .description("show each node pool's resources, and how full it is")
+    .description("Show each node pool's resources, and how full it is")
     .addOption(formatOption('text', 'json'))
     .action(async (flags: ProjectFlags & { format: string }) => {
       const { buildFleet } = await import('../../project/build');

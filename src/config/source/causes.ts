@@ -53,12 +53,21 @@ export function tooDeep(offset: number): Fault {
 }
 
 export function tooManyAliases(offset: number): Fault {
-  const { aliasValues, aliasValuesPerValue } = LIMITS;
+  const { aliasValues, charactersPerAliasValue } = LIMITS;
   return {
     code: 'limit-exceeded',
     offset,
-    message: `Aliases expand this file past the limit of ${formatCount(aliasValues)} values, plus ${aliasValuesPerValue} for each value written.`,
+    message: `Aliases expand this file past the limit of ${formatCount(aliasValues)} values, plus one for every ${charactersPerAliasValue} characters written.`,
     hint: "Look for aliases of values that are full of aliases. Shared settings can go in a cluster's defaults.",
+  };
+}
+
+export function tooManyValues(offset: number): Fault {
+  return {
+    code: 'limit-exceeded',
+    offset,
+    message: `A document in this file has more than the limit of ${formatCount(LIMITS.valuesPerDocument)} values.`,
+    hint: 'Split it into several documents.',
   };
 }
 

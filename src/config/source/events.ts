@@ -1,4 +1,6 @@
 import { EVENT_ID, parseEvents, SCALAR_STYLE, YAMLException, type Event } from 'js-yaml';
+import { tooManyValues } from './causes';
+import { FatalFault } from './fault';
 import { LIMITS } from './limits';
 
 /** The parser also counts scalars and its own look-ahead. The exact limit is applied when values are built. */
@@ -6,14 +8,28 @@ const PARSER_OPTIONS = { maxDepth: LIMITS.nesting + 3 };
 
 const OFFSET_FIELDS = ['start', 'valueStart', 'valueEnd', 'anchorStart', 'anchorEnd', 'tagStart', 'tagEnd'];
 
-/** The parser's events for `text`. Throws its `YAMLException`. */
+/** The parser's events for `text`. Throws its `YAMLException`, or a `FatalFault`. */
 export function readEvents(text: string): Event[] {
   try {
-    return parseEvents(text, PARSER_OPTIONS);
+    return parse(text);
   } catch (error) {
     if (!(error instanceof YAMLException) || error.reason !== 'deficient indentation') throw error;
     return readWithIndentedBrackets(text);
   }
+}
+
+function parse(text: string): Event[] {
+  if (text.length < LIMITS.valuesPerDocument) return parseEvents(text, PARSER_OPTIONS);
+  // The parser has no hook to stop it before memory runs out, but it reads `maxDepth` once for each value.
+  let values = 0;
+  const maxDepth = {
+    valueOf(): number {
+      if (++values > LIMITS.valuesPerDocument) throw new FatalFault(tooManyValues(text.length - 1));
+      return PARSER_OPTIONS.maxDepth;
+    },
+    toString: () => String(PARSER_OPTIONS.maxDepth),
+  };
+  return parseEvents(text, { maxDepth: maxDepth as unknown as number });
 }
 
 /** Where a node is written, quotes included; `undefined` for a value that is left out. */
@@ -52,7 +68,7 @@ function readWithIndentedBrackets(text: string): Event[] {
   );
   const original = (offset: number): number => offset - countBelow(added, offset);
   try {
-    const events = parseEvents(padded, PARSER_OPTIONS);
+    const events = parse(padded);
     for (const event of events as unknown as Record<string, number | undefined>[]) {
       for (const field of OFFSET_FIELDS) {
         const offset = event[field];

@@ -9,12 +9,14 @@ export const LIMITS = {
   /** The body of one API request. */
   requestBytes: MIB,
   documentsPerFile: 250_000,
+  /** Keys, scalars, aliases, maps and lists. The parser holds all of a document's at once. */
+  valuesPerDocument: 2_000_000,
   /** Maps and lists inside one another, aliases followed. */
   nesting: 100,
   /** Values that aliases may add to any file. */
   aliasValues: 1_000_000,
-  /** What each written value adds to that allowance, so that a large file may use aliases as freely as a small one. */
-  aliasValuesPerValue: 5,
+  /** Each run of this length adds one to that allowance, so that a large file may use aliases as freely as a small one. */
+  charactersPerAliasValue: 2,
   /** Text counts as one more value for each run of this length. */
   charactersPerValue: 32,
 } as const;

@@ -4,13 +4,13 @@ import { placeInFile, type Origin, type Part, type Path, type Span } from '../..
 import type { Raw } from '../../values/raw';
 import { decodeText, type DecodedText } from './encoding';
 import { readEvents } from './events';
-import { FatalFault, findingOfFault } from './fault';
+import { FatalFault, findingOfFault, type Fault } from './fault';
 import { formatCount, formatMebibytes, LIMITS } from './limits';
 import { Locator } from './locator';
 import { piecesOf, type Piece } from './pieces';
 import type { Dialect } from './scalars';
 import { explainSyntaxError } from './syntax-error';
-import { ValueBuilder } from './values';
+import { ValueBuilder, type FileSize } from './values';
 
 export interface SourceFile extends DecodedText {
   /** Absolute. */
@@ -36,6 +36,9 @@ export interface ParseOptions {
   /** @default 'core' */
   readonly dialect?: Dialect;
 }
+
+/** The usual ways to nest far: brackets, dashes or indentation. Any other is refused too, only later. */
+const DEEP_NESTING = /\[\[\[|- - - |\n {90}|\}{8}/;
 
 const locators = new WeakMap<Piece, Locator>();
 
@@ -72,22 +75,53 @@ export function parseSource(file: SourceFile, options?: ParseOptions): ParsedSou
   const findings: Finding[] = [];
   const size = { written: 0, aliased: 0 };
   let index = 0;
-  for (const piece of piecesOf(file.text)) {
-    try {
-      const builder = new ValueBuilder(piece.text, readEvents(piece.text), dialect, size);
-      const first = index;
-      for (let value = builder.document(); value !== undefined; value = builder.document(), index++) {
-        if (value !== null)
-          documents.push(new ParsedDocument(file, index, value, piece, index - first, dialect));
-      }
-      for (const fault of builder.faults) findings.push(findingOfFault(fault, file.name, piece));
-    } catch (error) {
-      if (!(error instanceof FatalFault || error instanceof YAMLException)) throw error;
-      const fault = error instanceof FatalFault ? error.fault : explainSyntaxError(piece.text, error);
-      return { documents: [], findings: [findingOfFault(fault, file.name, piece)] };
-    }
+  const pieces = piecesOf(file.text);
+  const early = new Map<Piece, ReadPiece>();
+  // What may be past a limit goes first, so that the refusal does not wait for megabytes of ordinary documents.
+  for (const piece of pieces.length > 1 ? pieces.filter(mayExceedLimit) : []) {
+    const read = readPiece(piece, dialect, size);
+    if (read.fatal?.code === 'limit-exceeded') return refused(read.fatal, piece);
+    early.set(piece, read);
+  }
+  for (const piece of pieces) {
+    const { values, faults, fatal } = early.get(piece) ?? readPiece(piece, dialect, size);
+    if (fatal) return refused(fatal, piece);
+    values.forEach((value, indexInPiece) => {
+      if (value !== null)
+        documents.push(new ParsedDocument(file, index + indexInPiece, value, piece, indexInPiece, dialect));
+    });
+    index += values.length;
+    for (const fault of faults) findings.push(findingOfFault(fault, file.name, piece));
   }
   return { documents, findings };
+
+  function refused(fault: Fault, piece: Piece): ParsedSource {
+    return { documents: [], findings: [findingOfFault(fault, file.name, piece)] };
+  }
+}
+
+interface ReadPiece {
+  readonly values: readonly Raw[];
+  readonly faults: readonly Fault[];
+  readonly fatal?: Fault;
+}
+
+function readPiece({ text, start }: Piece, dialect: Dialect, size: FileSize): ReadPiece {
+  try {
+    const builder = new ValueBuilder(text, readEvents(text), dialect, size, start);
+    const values: Raw[] = [];
+    for (let value = builder.document(); value !== undefined; value = builder.document()) values.push(value);
+    return { values, faults: builder.faults };
+  } catch (error) {
+    if (!(error instanceof FatalFault || error instanceof YAMLException)) throw error;
+    const fatal = error instanceof FatalFault ? error.fault : explainSyntaxError(text, error);
+    return { values: [], faults: [], fatal };
+  }
+}
+
+/** Every piece with an alias is among these, so aliases are still counted in the order of the file. */
+function mayExceedLimit({ text }: Piece): boolean {
+  return text.length >= LIMITS.valuesPerDocument || text.includes('*') || DEEP_NESTING.test(text);
 }
 
 export function parseBytes(path: string, name: string, bytes: Buffer, options?: ParseOptions): ParsedSource {

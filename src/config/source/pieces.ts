@@ -7,7 +7,7 @@ const SHORTEST_PIECE = 32 * 1024;
 export class Piece {
   constructor(
     readonly text: string,
-    private readonly start: number,
+    readonly start: number,
     private readonly lines: Lines,
   ) {}
 

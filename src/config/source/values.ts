@@ -51,6 +51,8 @@ export class ValueBuilder {
     private readonly events: readonly Event[],
     private readonly dialect: Dialect,
     private readonly size: FileSize,
+    /** Where `text` starts in its file. */
+    private readonly start: number = 0,
   ) {
     this.hasOddSpaces = ODD_SPACE.test(text);
   }
@@ -111,7 +113,10 @@ export class ValueBuilder {
       );
     }
     this.size.aliased += anchor.size;
-    if (this.size.aliased > LIMITS.aliasValues + LIMITS.aliasValuesPerValue * this.size.written) {
+    if (
+      this.size.aliased >
+      LIMITS.aliasValues + (this.start + event.anchorStart) / LIMITS.charactersPerAliasValue
+    ) {
       throw new FatalFault(tooManyAliases(event.anchorStart - 1));
     }
     this.deepest = Math.max(this.deepest, depth + anchor.height);

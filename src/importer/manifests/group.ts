@@ -34,7 +34,7 @@ export function podTemplateOf(workload: KubeObject): JsonObject {
 }
 
 /** The kind and name that an HPA, a KEDA ScaledObject or a VerticalPodAutoscaler acts on. */
-function scaleTargetOf(object: KubeObject): string | undefined {
+export function scaleTargetOf(object: KubeObject): string | undefined {
   const spec = mapAt(object, 'spec');
   const target = spec.scaleTargetRef ?? spec.targetRef;
   const name = textAt(target, 'name');

@@ -1,4 +1,4 @@
-import type { Diagnostic, Finding } from '../../diagnostics/finding';
+import type { Diagnostic } from '../../diagnostics/finding';
 import { count, listOf, quote } from '../../diagnostics/words';
 import { DEFAULT_NAMESPACE } from '../../model/common';
 import { createFilesAtomically } from '../../output/atomic';
@@ -6,20 +6,23 @@ import { withLock } from '../../output/lock';
 import type { Project } from '../../project/project';
 import { configText } from '../config-text';
 import { brokenConfig, DraftConfig } from '../draft-config';
-import { refusal, type Input, type LeftOut } from '../input';
+import { type Input, type LeftOut } from '../input';
 import { listAt, textAt } from '../values';
 import { draftDocuments, type Draft, type Targets } from './documents';
 import { withoutExisting } from './existing';
 import { groupManifests, membersOf, type Group } from './group';
 import { notesOn } from './notes';
 import { prove, type Proof } from './proof';
-import { readManifests, type Manifest } from './read';
+import { nameOf, readManifests, type Manifest } from './read';
+import { refusalOf, withoutRejected, type Rejected } from './rejected';
 import { settleReplicas } from './replicas';
 
 interface ManifestOptions {
   /** For objects that name none. @default 'default' */
   readonly namespace?: string;
   readonly dryRun?: boolean;
+  /** Leaves out the objects that have errors, where they would stop the import. */
+  readonly skipInvalid?: boolean;
 }
 
 export interface ManifestImport extends Proof {
@@ -39,21 +42,36 @@ const FOLDERS = { Resource: 'resources', Bundle: 'bundles' } as const;
 export async function importManifests(
   project: Project,
   input: Input,
-  { namespace, dryRun }: ManifestOptions = {},
+  { namespace, dryRun, skipInvalid }: ManifestOptions = {},
 ): Promise<ManifestImport> {
-  const { manifests, leftOut } = readManifests(input, namespace ?? DEFAULT_NAMESPACE);
-  const groups = groupManifests(manifests, namespace ?? DEFAULT_NAMESPACE).map(settleReplicas);
-  const work = (): ManifestImport => {
+  const {
+    manifests: all,
+    leftOut: unwanted,
+    rejected: invalid,
+  } = readManifests(input, namespace ?? DEFAULT_NAMESPACE);
+  if (invalid.length > 0 && !skipInvalid) throw refusalOf(invalid);
+  const work = (rejected: readonly Rejected[] = invalid): ManifestImport => {
+    const { manifests, leftOut } = withoutRejected(all, rejected);
+    const groups = groupManifests(manifests, namespace ?? DEFAULT_NAMESPACE).map(settleReplicas);
     const config = new DraftConfig(project);
     const result = plan(config, project, groups);
+    if (Array.isArray(result)) {
+      if (!skipInvalid) throw refusalOf(result, 'The input does not pass the checks.');
+      return work([...rejected, ...result]);
+    }
     if (!dryRun) createFilesAtomically([...config.files].map(([path, bytes]) => ({ path, bytes })));
     const notes = [...(namespace === undefined ? namespaceNote(manifests) : []), ...result.notes];
-    return { ...result, leftOut: [...leftOut, ...result.leftOut], notes };
+    return { ...result, leftOut: [...unwanted, ...leftOut, ...result.leftOut], notes };
   };
   return dryRun ? work() : withLock(project.outDir, work);
 }
 
-function plan(config: DraftConfig, project: Project, allGroups: readonly Group[]): ManifestImport {
+/** Drafts the files, or gives the objects whose files would not pass the checks. */
+function plan(
+  config: DraftConfig,
+  project: Project,
+  allGroups: readonly Group[],
+): ManifestImport | Rejected[] {
   const newClusters =
     config.load().clusters.length > 0 ? [] : [...new Set(project.clusters ?? [FIRST_CLUSTER])];
   const clusterFiles = newClusters.map((name) =>
@@ -75,7 +93,10 @@ function plan(config: DraftConfig, project: Project, allGroups: readonly Group[]
     ]),
   );
   const after = config.build();
-  refuseErrors(after.diagnostics, drafts);
+  const errors = after.diagnostics.filter(({ severity }) => severity === 'error');
+  const rejected = rejectedBy(errors, drafts);
+  if (rejected.length > 0) return rejected;
+  if (errors.length > 0) throw brokenConfig(errors);
 
   return {
     ...prove(groups, before.clusters, after.clusters),
@@ -100,18 +121,14 @@ function plan(config: DraftConfig, project: Project, allGroups: readonly Group[]
 }
 
 /** The new files will not exist, so an error in one points at the input that it came from. */
-function refuseErrors(diagnostics: readonly Diagnostic[], drafts: ReadonlyMap<string, Draft>): void {
-  const errors = diagnostics.filter(({ severity }) => severity === 'error');
-  const findings = errors.flatMap(({ file, path, code, message, hint }): Finding[] => {
+function rejectedBy(errors: readonly Diagnostic[], drafts: ReadonlyMap<string, Draft>): Rejected[] {
+  return errors.flatMap(({ file, path, code, message, hint }): Rejected[] => {
     const draft = drafts.get(file);
     const source = draft && sourceOf(draft, path);
-    return source ? [{ code, message, hint, place: source.place }] : [];
+    if (!source) return [];
+    const { object, place } = source;
+    return [{ what: nameOf(object), object, findings: [{ code, message, hint, place }] }];
   });
-  if (findings.length > 0) {
-    const hint = 'Berth would refuse this config. Correct the input or the cluster, then import again.';
-    throw refusal('The input does not pass the checks.', findings, hint);
-  }
-  if (errors.length > 0) throw brokenConfig(errors);
 }
 
 function sourceOf({ group, document }: Draft, path: string): Manifest | undefined {

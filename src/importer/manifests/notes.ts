@@ -16,6 +16,7 @@ import { isScaler } from './replicas';
 const MOST_NAMED = 5;
 
 export function notesOn(drafts: readonly Draft[], clusters: readonly ClusterConfig[]): string[] {
+  const members = drafts.flatMap(({ group }) => membersOf(group));
   return [
     ...drafts.flatMap(({ group: { workload }, fit }) =>
       workload && fit && 'reason' in fit
@@ -34,16 +35,22 @@ export function notesOn(drafts: readonly Draft[], clusters: readonly ClusterConf
     ),
     ...drafts.flatMap(replicasBesideScaler),
     ...about(
-      drafts.flatMap(({ group }) => membersOf(group).filter(isHelmHook)).map(({ object }) => nameOf(object)),
+      members.filter(isHelmHook).map(({ object }) => nameOf(object)),
       (names) =>
         `Helm install or upgrade hooks were kept: ${names}. Argo CD runs them as hooks; Flux applies them like any other object.`,
     ),
     ...about(
-      drafts
-        .flatMap(({ group }) => membersOf(group))
-        .flatMap(({ object, blanks = [] }) => blanks.map((path) => `${path} of ${nameOf(object)}`)),
+      members.flatMap(({ object, blanks = [] }) => blanks.map((path) => `${path} of ${nameOf(object)}`)),
       (names) =>
         `Keys with no value were read as "", as server-side apply does: ${names}. Client-side apply drops such keys; if that is how this runs, delete them, since a new one on a pod restarts it.`,
+    ),
+    ...roundingNotes(members),
+    ...about(
+      members.flatMap(({ object, formerVersion }) =>
+        formerVersion ? `${nameOf(object)} from ${formerVersion} to ${object.apiVersion}` : [],
+      ),
+      (names) =>
+        `API versions that Kubernetes no longer serves were replaced, with the same fields: ${names}.`,
     ),
     ...poolSuggestions(drafts, clusters),
   ];
@@ -55,6 +62,31 @@ function about(names: readonly string[], sentence: (names: string) => string): s
   return names.length === 0
     ? []
     : [sentence(listOf(rest > 1 ? [...names.slice(0, MOST_NAMED), `${rest} more`] : names))];
+}
+
+function roundingNotes(members: readonly Manifest[]): string[] {
+  const all = members.flatMap(({ object, roundings = [] }) =>
+    roundings.map(({ path, given, rounded }) => ({ object, resource: path.at(-1), given, rounded })),
+  );
+  const slips = all.filter(({ resource, given }) => resource !== 'cpu' && /^[1-9]\d{0,5}m$/.test(given));
+  const claims = all.filter(({ object }) => object.kind === 'PersistentVolumeClaim');
+  return [
+    ...about(
+      all.map(
+        ({ object, resource, given, rounded }) => `${resource} ${given} to ${rounded} in ${nameOf(object)}`,
+      ),
+      (names) => `Berth writes whole bytes and millicores, so it rounded up ${names}.`,
+    ),
+    ...about(
+      slips.map(({ object, given }) => `${given}, in ${nameOf(object)}, meant to be ${given.slice(0, -1)}Mi`),
+      (names) => `In a size, "m" is thousandths of a byte. Was ${names}?`,
+    ),
+    ...about(
+      claims.map(({ object }) => nameOf(object)),
+      (names) =>
+        `A claim can grow only if it is bound and its storage class allows expansion. Check that for ${names} before you sync.`,
+    ),
+  ];
 }
 
 function isHelmHook({ object }: Manifest): boolean {

@@ -2,6 +2,7 @@
 import type { ClusterConfig } from '../../model/cluster';
 import { NAME_LABEL } from '../../model/derived';
 import { deepEqual, getIn, isEmpty, own, type JsonObject } from '../../values/json';
+import { envNameProblem } from '../../values/names';
 import type { KubeObject } from '../../values/object';
 import { nonEmpty, filterKeys, hasOnly, listAt, mapAt, omit, textAt } from '../values';
 import { commonPoolFor } from './pools';
@@ -100,17 +101,25 @@ function withoutEmpty(map: JsonObject, ...sameAsAbsent: readonly string[]): Json
   return filterKeys(map, (key, value) => !deepEqual(value, sameAsAbsent.includes(key) ? {} : []));
 }
 
-function envField(entries: readonly JsonObject[]): JsonObject {
+function envField(entries: readonly JsonObject[]): JsonObject | undefined {
+  const names = entries.map(({ name }) => String(name));
+  if (hasTwins(names) || names.some(envNameProblem)) return undefined;
   return Object.fromEntries(entries.map(({ name, value, valueFrom }) => [name, valueFrom ?? value ?? '']));
 }
 
 function portsField(ports: readonly JsonObject[]): JsonObject[] | undefined {
   if (!ports.every((port) => hasOnly(port, 'containerPort', 'name', 'protocol'))) return undefined;
+  if (hasTwins(ports.map(({ containerPort, protocol = 'TCP' }) => `${containerPort}/${protocol}`)))
+    return undefined;
   return ports.map(({ containerPort, name, protocol }) => ({
     port: containerPort,
     name: name || undefined,
     protocol,
   }));
+}
+
+function hasTwins(names: readonly string[]): boolean {
+  return new Set(names).size < names.length;
 }
 
 function spreadField(constraints: readonly JsonObject[], matchLabels: JsonObject): string[] | undefined {

@@ -1,11 +1,13 @@
 import type { ClusterBuild } from '../../constructs/unit';
 import { describeDifference } from '../../diff/compare';
+import { refusedFields } from '../../diff/immutable';
 import { restartsPods } from '../../diff/restarts';
-import { identityOf } from '../../values/object';
+import { getIn, type JsonObject } from '../../values/json';
+import { identityOf, type KubeObject } from '../../values/object';
 import { differencesFrom } from './compare';
 import { inventoryOf } from './existing';
 import { membersOf, type Group } from './group';
-import { nameOf } from './read';
+import { nameOf, type Manifest } from './read';
 
 export interface Change {
   readonly cluster: string;
@@ -32,7 +34,7 @@ export function prove(
     const cluster = build.cluster.name;
     const output = new Map(inventoryOf(build));
     for (const group of groups) {
-      for (const { object: input } of membersOf(group)) {
+      for (const input of membersOf(group).map(asGiven)) {
         const made = output.get(identityOf(input))?.object;
         output.delete(identityOf(input));
         const differences = made
@@ -40,6 +42,10 @@ export function prove(
           : ['not in the output'];
         const restarts = made !== undefined && restartsPods(input, made);
         if (differences.length > 0 || restarts) {
+          const refused = made ? refusedFields(input, made) : [];
+          differences.push(
+            ...refused.map((field) => `Kubernetes refuses to change ${field}: it must be created again.`),
+          );
           changes.push({ cluster, object: nameOf(input), restartsPods: restarts, differences });
         }
       }
@@ -49,4 +55,15 @@ export function prove(
     for (const [identity, { object }] of output) if (!known?.has(identity)) additions.add(nameOf(object));
   }
   return { changes, additions: [...additions] };
+}
+
+/** The object with the amounts that run today. */
+function asGiven({ object, roundings = [] }: Manifest): KubeObject {
+  if (roundings.length === 0) return object;
+  const copy = structuredClone(object);
+  for (const { path, given } of roundings) {
+    const parent = getIn(copy, path.slice(0, -1)) as JsonObject | undefined;
+    if (parent) parent[String(path.at(-1))] = given;
+  }
+  return copy;
 }

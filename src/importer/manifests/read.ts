@@ -4,6 +4,8 @@ import { below, formatPlace, type Place } from '../../diagnostics/place';
 import { typeOf } from '../../diff/shapes';
 import { conformObject } from '../../kubernetes/conform';
 import { isNamespaced } from '../../kubernetes/kinds';
+import type { Rounding } from '../../kubernetes/report';
+import { isServerSideOnly } from '../../kubernetes/twins';
 import { validateObject } from '../../kubernetes/validate';
 import { deepEqual, isObject, type JsonObject } from '../../values/json';
 import { identityOf, type KubeObject } from '../../values/object';
@@ -14,6 +16,8 @@ import { toAutoscalingV2 } from './autoscaler';
 import { leftOutReasons } from './left-out';
 import { isLive, lastApplied, withoutServerValues, withoutStatus } from './live';
 import { withoutNulls } from './nulls';
+import type { Rejected } from './rejected';
+import { servedVersionOf } from './versions';
 
 /** An object to import: checked, in its namespace, and without what a server added to it. */
 export interface Manifest {
@@ -26,6 +30,9 @@ export interface Manifest {
   readonly namedNamespace: boolean;
   /** Labels, annotations and data keys that had no value. */
   readonly blanks?: readonly string[];
+  readonly roundings?: readonly Rounding[];
+  /** The apiVersion that it had, if Kubernetes no longer serves that. */
+  readonly formerVersion?: string;
 }
 
 /** Names an object in the report. */
@@ -37,10 +44,11 @@ export function nameOf({ kind, metadata: { name, namespace } }: KubeObject): str
 export function readManifests(
   input: Input,
   namespace: string,
-): { manifests: Manifest[]; leftOut: LeftOut[] } {
+): { manifests: Manifest[]; leftOut: LeftOut[]; rejected: Rejected[] } {
   const { items, leftOut } = readInput(input);
-  const findings: Finding[] = [];
-  const candidates = items.flatMap((item) => asCandidate(item, leftOut, findings) ?? []);
+  const rejected: Rejected[] = [];
+  const duplicates: Finding[] = [];
+  const candidates = items.flatMap((item) => asCandidate(item, leftOut, rejected) ?? []);
   const objects = candidates.map(({ object }) => object);
   const isClusterScoped = scopeOf(objects);
   const placed = candidates.map((candidate) => {
@@ -55,29 +63,26 @@ export function readManifests(
   for (const candidate of placed) {
     const reason = reasonFor(candidate.object);
     if (reason !== undefined) leftOut.push({ what: nameOf(candidate.object), reason });
-    const manifest = reason === undefined ? clean(candidate, findings) : undefined;
+    const manifest = reason === undefined ? clean(candidate, rejected) : undefined;
     if (!manifest) continue;
     const earlier = manifests.get(identityOf(manifest.object));
     if (!earlier) manifests.set(identityOf(manifest.object), manifest);
-    else if (!deepEqual(earlier.object, manifest.object)) findings.push(duplicate(manifest, earlier));
+    else if (!deepEqual(earlier.object, manifest.object)) duplicates.push(duplicate(manifest, earlier));
   }
-  if (findings.length > 0) {
-    const hint =
-      'Correct them where the app is deployed from today, so that the move itself changes nothing.';
-    throw refusal('The input has errors.', findings, hint);
-  }
-  if (manifests.size === 0) {
+  if (duplicates.length > 0)
+    throw refusal('The input has errors.', [...duplicates, ...rejected.flatMap(({ findings }) => findings)]);
+  if (manifests.size === 0 && rejected.length === 0) {
     const hint = leftOut.map(({ what, reason }) => `Left out ${what}: ${reason}.`).join('\n');
     throw new Failure(
       'The input holds no Kubernetes object to import. Nothing was written.',
       hint || undefined,
     );
   }
-  return { manifests: [...manifests.values()], leftOut };
+  return { manifests: [...manifests.values()], leftOut, rejected };
 }
 
 /** Folders hold values files and the like. What looks like half an object is a mistake, and is not passed over. */
-function asCandidate({ value, place }: Item, leftOut: LeftOut[], findings: Finding[]): Manifest | undefined {
+function asCandidate({ value, place }: Item, leftOut: LeftOut[], rejected: Rejected[]): Manifest | undefined {
   const map = isObject(value) ? value : {};
   const lacks = ['apiVersion', 'kind'].filter((key) => typeof map[key] !== 'string');
   const name = asText(mapAt(map, 'metadata').name);
@@ -95,12 +100,13 @@ function asCandidate({ value, place }: Item, leftOut: LeftOut[], findings: Findi
       namedNamespace: Boolean(object.metadata.namespace),
     };
   } else {
-    findings.push({
+    const finding: Finding = {
       code: 'invalid-value',
       place: lacks.length > 0 ? place : below(place, 'metadata'),
       message: `This object has no ${lacks[0] ?? 'metadata.name'}.`,
       hint: 'A sync needs the apiVersion, kind and name of each object. If this is a patch, import what it is built into.',
-    });
+    };
+    rejected.push({ what: 'An object', findings: [finding] });
   }
   return undefined;
 }
@@ -118,16 +124,27 @@ function scopeOf(objects: readonly KubeObject[]): (object: KubeObject) => boolea
   return (object) => isNamespaced(object.apiVersion, object.kind) === false || defined.has(typeOf(object));
 }
 
-function clean(manifest: Manifest, findings: Finding[]): Manifest | undefined {
+function clean(manifest: Manifest, rejected: Rejected[]): Manifest | undefined {
   const { object: raw, place, live, applied } = manifest;
   const problems: Problem[] = [];
+  const roundings: Rounding[] = [];
+  const apiVersion = servedVersionOf(raw);
   const { object: conformed, blanks } = withoutNulls(
-    conformObject(withoutStatus(raw), problems) as KubeObject,
+    conformObject({ ...withoutStatus(raw), apiVersion }, problems, roundings) as KubeObject,
   );
   const object = toAutoscalingV2(live ? withoutServerValues(conformed, applied) : conformed);
-  if (problems.length === 0) problems.push(...validateObject(object));
-  findings.push(...problems.map((problem) => findingFrom(problem, place)));
-  return problems.length === 0 ? { ...manifest, object, blanks } : undefined;
+  // Whether server-side apply is used depends on the cluster, so the checks of the new config decide on those.
+  if (problems.length === 0) problems.push(...validateObject(object).filter((one) => !isServerSideOnly(one)));
+  if (problems.length > 0) {
+    rejected.push({
+      what: nameOf(raw),
+      object: raw,
+      findings: problems.map((one) => findingFrom(one, place)),
+    });
+    return undefined;
+  }
+  const formerVersion = apiVersion === raw.apiVersion ? undefined : raw.apiVersion;
+  return { ...manifest, object, blanks, roundings, formerVersion };
 }
 
 function duplicate({ object, place }: Manifest, earlier: Manifest): Finding {

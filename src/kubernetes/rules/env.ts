@@ -1,11 +1,6 @@
 import { didYouMean } from '../../diagnostics/suggest';
 import { listOf, quote } from '../../diagnostics/words';
-import {
-  annotationKeyProblem,
-  dnsSubdomainProblem,
-  envNameProblem,
-  labelKeyProblem,
-} from '../../values/names';
+import { annotationKeyProblem, dnsSubdomainProblem, labelKeyProblem } from '../../values/names';
 import { canonicalQuantity } from '../../values/quantity';
 import type { Report } from '../report';
 import type * as k8s from '../types.generated';
@@ -28,13 +23,13 @@ const CPU_DIVISORS = ['1m', '1'];
 const SIZE_DIVISORS = ['1', '1k', '1M', '1G', '1T', '1P', '1E', '1Ki', '1Mi', '1Gi', '1Ti', '1Pi', '1Ei'];
 
 export function checkEnvVar({ name, value, valueFrom }: k8s.EnvVar, at: Report): void {
-  at.name('name', name, envNameProblem);
+  at.name('name', name, variableProblem);
   if (valueFrom) at.forbid('value', value, 'together with valueFrom');
   at.field('valueFrom', valueFrom, checkSource);
 }
 
 export function checkEnvFrom(source: k8s.EnvFromSource, at: Report): void {
-  at.name('prefix', source.prefix || null, envNameProblem);
+  at.name('prefix', source.prefix || null, variableProblem);
   at.oneOf(source, ['configMapRef', 'secretRef']);
   at.field('configMapRef', source.configMapRef, checkReference);
   at.field('secretRef', source.secretRef, checkReference);
@@ -61,6 +56,13 @@ export function checkResourceFieldRef({ resource, divisor }: k8s.ResourceFieldSe
   }
   const unit = canonicalQuantity(String(divisor ?? 0));
   if (unit !== '0') at.choice('divisor', unit, resource.endsWith('.cpu') ? CPU_DIVISORS : SIZE_DIVISORS);
+}
+
+/** Kubernetes 1.32 and later take these. Berth's own `env` keeps to the older, narrower rule. */
+function variableProblem(text: string): string | undefined {
+  return /^[ -<>-~]+$/.test(text)
+    ? undefined
+    : `${quote(text)} is not a valid variable name: use printable ASCII characters other than "=".`;
 }
 
 function checkSource(source: k8s.EnvVarSource, at: Report): void {

@@ -1,0 +1,62 @@
+/** Objects of the input that have errors. They stop an import, unless it is told to go on without them. */
+import { toDiagnostics } from '../../diagnostics/collect';
+import type { Failure } from '../../diagnostics/failure';
+import type { Finding } from '../../diagnostics/finding';
+import { identityOf, type KubeObject } from '../../values/object';
+import { refusal, type LeftOut } from '../input';
+import { scaleTargetOf } from './group';
+import { nameOf, type Manifest } from './read';
+import { isScaler } from './replicas';
+
+export interface Rejected {
+  readonly what: string;
+  /** Undefined if it has no name or kind. */
+  readonly object?: KubeObject;
+  readonly findings: readonly Finding[];
+}
+
+const REMEDY =
+  'Correct them where the app is deployed from today, so that the move itself changes nothing. --skip-invalid imports the rest without them.';
+
+export function refusalOf(rejected: readonly Rejected[], message: string = 'The input has errors.'): Failure {
+  return refusal(
+    message,
+    rejected.flatMap(({ findings }) => findings),
+    REMEDY,
+  );
+}
+
+/** A workload goes with its autoscaler, since without that it would be given a fixed count. */
+export function withoutRejected(
+  all: readonly Manifest[],
+  rejected: readonly Rejected[],
+): { manifests: Manifest[]; leftOut: LeftOut[] } {
+  const objects = rejected.flatMap(({ object }) => object ?? []);
+  const identities = new Set(objects.map(identityOf));
+  const targets = new Set(
+    objects.filter(isScaler).map((scaler) => `${scaler.metadata.namespace} ${scaleTargetOf(scaler)}`),
+  );
+  const isTarget = ({ object: { kind, metadata } }: Manifest): boolean =>
+    targets.has(`${metadata.namespace} ${kind}/${metadata.name}`);
+
+  const valid = all.filter(({ object }) => !identities.has(identityOf(object)));
+  const manifests = valid.filter((manifest) => !isTarget(manifest));
+  if (manifests.length === 0) {
+    throw refusal(
+      'Every object of the input has errors.',
+      rejected.flatMap(({ findings }) => findings),
+    );
+  }
+  const leftOut = [
+    ...rejected.flatMap(({ what, findings }) =>
+      toDiagnostics(findings).map(({ file, line, message }) => ({
+        what: `${what}, at ${file}:${line}: ${message}`,
+        reason: 'errors; keep deploying these another way',
+      })),
+    ),
+    ...valid
+      .filter(isTarget)
+      .map(({ object }) => ({ what: nameOf(object), reason: 'their autoscalers have errors' })),
+  ];
+  return { manifests, leftOut };
+}
