@@ -100,7 +100,5 @@ async function currentSurface(): Promise<Record<string, string[]>> {
 
 // An entry may be added to surface.json, and never removed or renamed.
 test('every promised export, flag, route, code and JSON key is there, and every new one is listed', async () => {
-  if (process.env.WRITE_SURFACE)
-    fs.writeFileSync(path.join(__dirname, 'surface.json'), JSON.stringify(await currentSurface(), null, 2)); // TMP
   expect(await currentSurface()).toEqual(promised);
 });
