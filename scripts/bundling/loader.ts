@@ -5,10 +5,12 @@ import { compileBundle } from './compile';
 
 const { exports: bundle } = compileBundle(path.join(__dirname, 'bundle', 'cli.js'));
 
-// Node.js 20 optimises a function as soon as it is warm, which in a run of a second costs more CPU than it saves, as
-// does collecting young garbage on several threads. Flags void the saved bytecode, so they come after it is loaded.
+// Node.js 20 is tuned for long runs. In a run of a second, it pays to optimise later and inline less, and to collect
+// young garbage seldom and on one thread. Flags void the saved bytecode, so they come after it is loaded.
 if (process.versions.v8.startsWith('11.3.')) {
-  setFlagsFromString('--interrupt-budget=1000000');
+  setFlagsFromString('--interrupt-budget=400000');
+  setFlagsFromString('--max-inlined-bytecode-size-cumulative=100');
+  setFlagsFromString('--semi-space-growth-factor=16');
   setFlagsFromString('--no-parallel-scavenge');
 }
 

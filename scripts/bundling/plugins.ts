@@ -2,21 +2,26 @@ import fs from 'node:fs';
 import path from 'node:path';
 import type { Plugin } from 'esbuild';
 
-/** cdk8s and constructs load these at once, for features that most runs never use. */
+/** cdk8s, constructs and commander load these at once, for features that most runs never use. */
 export const deferHeavyImports: Plugin = {
   name: 'defer-heavy-imports',
   setup(build) {
     build.onResolve(
-      { filter: /^(yaml|crypto|child_process|fast-json-patch)$/ },
+      { filter: /^(node:)?(yaml|crypto|child_process|fast-json-patch)$/ },
       ({ path: id, importer, resolveDir }) =>
-        /node_modules[\\/](cdk8s|constructs)[\\/]lib/.test(importer)
+        /node_modules[\\/](cdk8s|constructs|commander)[\\/]lib/.test(importer)
           ? { path: id, namespace: 'deferred', pluginData: resolveDir }
           : undefined,
     );
-    build.onLoad({ filter: /./, namespace: 'deferred' }, ({ path: id, pluginData }) => ({
-      resolveDir: pluginData as string,
-      contents: `module.exports = new Proxy({}, { get: (_, key) => key === '__esModule' || require('${id}')[key] });`,
-    }));
+    build.onLoad({ filter: /./, namespace: 'deferred' }, ({ path: id, pluginData }) => {
+      const member = `require('${id}')[key]`;
+      // cdk8s takes hold of spawnSync as it loads, so there even the lookup must wait for the call.
+      const deferred = id.endsWith('child_process') ? `((...args) => ${member}(...args))` : member;
+      return {
+        resolveDir: pluginData as string,
+        contents: `module.exports = new Proxy({}, { get: (_, key) => key === '__esModule' || ${deferred} });`,
+      };
+    });
   },
 };
 
