@@ -21,7 +21,7 @@ spec:
   selector: { matchLabels: {} }
 `;
 
-/** Returns the folders to build: one for each namespace, as one build of all overlays is slower. */
+/** Returns a folder for each namespace. `overlays` itself holds them all. */
 export function writeOverlays(dir: string, fleet: readonly Service[]): string[] {
   const write = (file: string, value: object): void =>
     writeFile(dir, `overlays/${file}`, JSON.stringify(value));
@@ -31,6 +31,7 @@ export function writeOverlays(dir: string, fleet: readonly Service[]): string[] 
     labels: [{ pairs: { 'app.kubernetes.io/managed-by': 'berth' } }],
   });
   for (const entry of fleet) write(`${entry.namespace}/${entry.name}/kustomization.yaml`, overlay(entry));
+  write('kustomization.yaml', { resources: namespacesOf(fleet) });
   return namespacesOf(fleet).map((name) => {
     const members = fleet.filter(({ namespace }) => namespace === name).map((entry) => entry.name);
     write(`${name}/namespace.yaml`, { apiVersion: 'v1', kind: 'Namespace', metadata: { name } });

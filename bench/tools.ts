@@ -46,12 +46,18 @@ export function helmForEach(cwd: string, sample: readonly Service[], total: numb
   return { ...scripted(name, script), output: path.join(cwd, script.clean) };
 }
 
-export function kustomize(cwd: string, fleet: readonly Service[]): Tool {
-  const commands = writeOverlays(cwd, fleet).map(
-    (folder) => `{ echo ---; kustomize build ${folder}; } >> kustomize.yaml`,
-  );
-  const script = { cwd, commands, clean: 'kustomize.yaml' };
-  return { ...scripted('Kustomize, one overlay a service', script), output: path.join(cwd, script.clean) };
+/** One overlay a service, built at once and then by namespace, which is faster. */
+export function kustomize(cwd: string, fleet: readonly Service[]): Tool[] {
+  const building = (name: string, folders: readonly string[]): Tool => {
+    const commands = folders.map((folder) => `{ echo ---; kustomize build ${folder}; } >> kustomize.yaml`);
+    const script = { cwd, commands, clean: 'kustomize.yaml' };
+    return { ...scripted(name, script), output: path.join(cwd, script.clean) };
+  };
+  const namespaces = writeOverlays(cwd, fleet);
+  return [
+    building('Kustomize, one build', ['overlays']),
+    building('Kustomize, one build a namespace', namespaces),
+  ];
 }
 
 export function plainCdk8s(cwd: string, count: number): Tool {

@@ -21,7 +21,7 @@ export const thousand: Row = {
     const expected = readObjects(subject.output);
     const peers = [
       { contender: helm(dir, fleet), maxCpu: 1 },
-      { contender: kustomize(dir, fleet), maxCpu: 1 / 25 },
+      ...kustomize(dir, fleet).map((contender) => ({ contender, maxCpu: 1 / 25 })),
       { contender: plainCdk8s(dir, fleet.length), maxCpu: 1 / 4 },
     ];
     for (const { contender } of peers) await assertGives(contender, expected);
