@@ -2,6 +2,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { clusterOf, holdsClusterObjects, type OutputFile } from '../output/layout';
 import { allowedEmpty, printFailure, projectFrom } from './command';
+import { groupBy } from '../values/group';
 import type { Io } from './io';
 import { manifestsIn, write } from './synth-modes';
 
@@ -29,10 +30,8 @@ export async function runApp(io: Io): Promise<number> {
 
 /** cdk8s lists what it finds in its folder and runs its validation plugins on that, so each cluster leaves a copy. */
 function stage(files: readonly OutputFile[], folder: string): void {
-  const byCluster = new Map<string, OutputFile[]>();
-  for (const file of files.filter(({ path: name }) => holdsClusterObjects(name))) {
-    if (!byCluster.get(clusterOf(file.path))?.push(file)) byCluster.set(clusterOf(file.path), [file]);
-  }
+  const manifests = files.filter((file) => holdsClusterObjects(file.path));
+  const byCluster = groupBy(manifests, (file) => clusterOf(file.path));
   fs.mkdirSync(folder, { recursive: true });
   for (const [cluster, own] of byCluster)
     fs.writeFileSync(path.join(folder, `${cluster}.k8s.yaml`), manifestsIn(own));

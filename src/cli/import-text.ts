@@ -1,5 +1,5 @@
 import { count, listOf, printable } from '../diagnostics/words';
-import { groupBy } from '../diff/group';
+import { groupBy } from '../values/group';
 import type { ManifestImport } from '../importer/manifests/import';
 import type { NodeImport } from '../importer/nodes/import';
 import { formatTable } from './command';

@@ -7,6 +7,7 @@ import type { Place } from '../diagnostics/place';
 import { compareText, quoteAll } from '../diagnostics/words';
 import type { ClusterConfig } from '../model/cluster';
 import { DEFAULT_NAMESPACE } from '../model/common';
+import { groupBy } from '../values/group';
 import { deepEqual, getIn, isObject } from '../values/json';
 import { dnsLabelProblem } from '../values/names';
 import type { KubeObject } from '../values/object';
@@ -122,15 +123,11 @@ function addedUnits(
       addedAt(apiObject),
     ),
   );
-  const origins = new Map<KubeObject, Error | undefined>();
-  const byFolder = new Map<string, KubeObject[]>();
-  writtenObjects(rendered, DEFAULT_NAMESPACE).forEach((object, index) => {
-    origins.set(object, addedAt(apiObjects[index] as ApiObject));
-    const { namespace } = object.metadata;
-    const folder =
-      typeof namespace === 'string' && !dnsLabelProblem(namespace) ? namespace : DEFAULT_NAMESPACE;
-    if (!byFolder.get(folder)?.push(object)) byFolder.set(folder, [object]);
-  });
+  const written = writtenObjects(rendered, DEFAULT_NAMESPACE);
+  const origins = new Map(written.map((object, index) => [object, addedAt(apiObjects[index] as ApiObject)]));
+  const byFolder = groupBy(written, ({ metadata: { namespace } }) =>
+    typeof namespace === 'string' && !dnsLabelProblem(namespace) ? namespace : DEFAULT_NAMESPACE,
+  );
   const placeOf = (object: KubeObject): Place => extension.placeOf(origins.get(object));
   return [...byFolder].map(([folder, objects]) => ({
     kind: 'extension',

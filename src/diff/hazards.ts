@@ -1,10 +1,9 @@
 import { count, listOf, quote } from '../diagnostics/words';
 import { getIn } from '../values/json';
-import { isKind, type KubeObject } from '../values/object';
-import { groupBy } from './group';
+import { isKind, groupKindOf, type KubeObject } from '../values/object';
+import { groupBy } from '../values/group';
 import type { ObjectDiff } from './objects';
 import { handoverSteps, recreateSteps } from './remedies';
-import { typeOf } from './shapes';
 import type { Hazard, HazardCode } from './types';
 import { countIn, type Side } from './workloads';
 
@@ -30,7 +29,7 @@ const LOSSES = new Map([
 
 const RULES: Readonly<Record<HazardCode, Rule>> = {
   'resource-removed': ({ action, object }) => {
-    const loss = LOSSES.get(typeOf(object));
+    const loss = LOSSES.get(groupKindOf(object));
     if (action !== 'delete' || loss === undefined) return undefined;
     return {
       message: `${titleOf(object)} is deleted, with ${loss}.`,
@@ -84,8 +83,9 @@ const RULES: Readonly<Record<HazardCode, Rule>> = {
   },
 
   'pdb-removed': ({ action, object }, sharingSelector) => {
-    if (action !== 'delete' || typeOf(object) !== BUDGET) return undefined;
-    if (sharingSelector(object, 'after').some((other) => typeOf(other.object) === BUDGET)) return undefined;
+    if (action !== 'delete' || groupKindOf(object) !== BUDGET) return undefined;
+    if (sharingSelector(object, 'after').some((other) => groupKindOf(other.object) === BUDGET))
+      return undefined;
     const guarded = sharingSelector(object, 'before').filter((other) => isScalable(other.object));
     if (guarded.length > 0 && guarded.every(({ action, after }) => action === 'delete' || isStopped(after))) {
       return undefined;
@@ -123,7 +123,7 @@ function selectorKey(object: KubeObject | undefined): string {
 }
 
 function isScalable(object: KubeObject): boolean {
-  return SCALABLE.includes(typeOf(object));
+  return SCALABLE.includes(groupKindOf(object));
 }
 
 function isStopped(workload: KubeObject | undefined): boolean {

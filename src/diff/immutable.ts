@@ -1,8 +1,7 @@
 import { getIn, own } from '../values/json';
-import type { KubeObject } from '../values/object';
+import { groupKindOf, type KubeObject } from '../values/object';
 import { quantityMillis } from '../values/quantity';
 import { differencesBetween, isWithin, type Difference } from './compare';
-import { typeOf } from './shapes';
 
 interface Update {
   readonly before: KubeObject;
@@ -84,7 +83,7 @@ export function refusedFields(
   after: KubeObject,
   differences: readonly Difference[] = differencesBetween(before, after),
 ): string[] {
-  return (own(RULES, typeOf(after)) ?? []).flatMap((rule) => {
+  return (own(RULES, groupKindOf(after)) ?? []).flatMap((rule) => {
     const [field, refuses] = typeof rule === 'string' ? [rule, undefined] : rule;
     const isRefused = (difference: Difference): boolean =>
       isWithin(difference, field) && (refuses?.(difference, { before, after }) ?? true);

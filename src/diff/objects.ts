@@ -4,7 +4,7 @@ import type { OutputFile } from '../output/render';
 import { getIn } from '../values/json';
 import { identityOf, type KubeObject } from '../values/object';
 import { differencesBetween, type Difference } from './compare';
-import { groupBy } from './group';
+import { groupBy } from '../values/group';
 import { refusedFields } from './immutable';
 import { restartCauses } from './restarts';
 import { sourceOf, type Source } from './source';

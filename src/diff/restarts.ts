@@ -1,9 +1,8 @@
 import { deepEqual, getIn, type Json } from '../values/json';
-import type { KubeObject } from '../values/object';
+import { groupKindOf, type KubeObject } from '../values/object';
 import { differencesBetween, isWithin, type Difference } from './compare';
 import { withoutDefaults } from './defaults';
 import { refusedFields } from './immutable';
-import { typeOf } from './shapes';
 
 const TEMPLATE = 'spec.template';
 
@@ -30,7 +29,7 @@ export function restartCauses(
 /** Whether the workload's controller replaces pods by itself when their template changes. */
 export function rollsOutChanges(workload: KubeObject): boolean {
   const spec = (...path: string[]): Json | undefined => getIn(workload, ['spec', ...path]);
-  switch (typeOf(workload)) {
+  switch (groupKindOf(workload)) {
     case 'apps/Deployment':
       return spec('paused') !== true;
     case 'apps/DaemonSet':
@@ -54,7 +53,7 @@ export function keepsServiceAccount(before: KubeObject, { field, after }: Differ
 
 /** A StatefulSet's revision is its template's stored text, in which `1Gi` and `1073741824` differ. */
 function isRespelt(before: KubeObject, after: KubeObject): boolean {
-  if (typeOf(after) !== 'apps/StatefulSet') return false;
+  if (groupKindOf(after) !== 'apps/StatefulSet') return false;
   const [earlier, later] = [before, after].map((object) =>
     getIn(withoutDefaults(object), ['spec', 'template', 'spec', 'containers']),
   );

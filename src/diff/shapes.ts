@@ -1,5 +1,5 @@
 import { getIn, own, type Json } from '../values/json';
-import { groupOf, type KubeObject } from '../values/object';
+import { groupKindOf, type KubeObject } from '../values/object';
 import {
   CLAIM_SPEC,
   claimTemplate,
@@ -137,13 +137,8 @@ const SHAPES: Readonly<Record<string, Shape>> = {
 };
 
 export function shapeOf(object: KubeObject): Shape {
-  const shape = own(SHAPES, typeOf(object));
+  const shape = own(SHAPES, groupKindOf(object));
   return { ...shape, fields: { ...shape?.fields, metadata: METADATA } };
-}
-
-/** `apps/Deployment`, `/Service`: the group counts, since a custom resource may have any kind. */
-export function typeOf({ apiVersion, kind }: KubeObject): string {
-  return `${groupOf(apiVersion)}/${kind}`;
 }
 
 function withSpec(spec: Shape): Shape {

@@ -1,6 +1,6 @@
 import { compareText } from '../diagnostics/words';
 import { describeDifference, type Difference } from './compare';
-import { groupBy } from './group';
+import { groupBy } from '../values/group';
 import { notesOn } from './notes';
 import type { ObjectDiff } from './objects';
 import { tableDifferences } from './routes';

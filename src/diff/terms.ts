@@ -2,7 +2,7 @@ import { CHECKSUM_ANNOTATION, FILES_VOLUME } from '../constructs/objects/files';
 import { getIn, isObject, type Json } from '../values/json';
 import { isWithin, type Difference } from './compare';
 import type { ObjectDiff } from './objects';
-import { typeOf } from './shapes';
+import { groupKindOf } from '../values/object';
 import { podSpecOf, type Hosted, type HostingDiff } from './workloads';
 
 /** A field of an object, the Resource field that sets it, and that field's default. */
@@ -63,7 +63,7 @@ const PLACEMENT = [`${POD}.nodeSelector`, `${POD}.tolerations`];
 
 /** Whether Berth made this object from a Resource's own fields, rather than from its `objects`. */
 export function isGeneratedObject({ source, object }: ObjectDiff): boolean {
-  return source.kind === 'resource' && object.metadata.name === source.name && typeOf(object) in TERMS;
+  return source.kind === 'resource' && object.metadata.name === source.name && groupKindOf(object) in TERMS;
 }
 
 /** Restates differences of a generated object as the Resource fields that cause them. Replica counts are left out. */
@@ -76,7 +76,7 @@ export function inConfigTerms(
   const container = `${POD}.containers[${getIn(podSpecOf(object), ['containers', 0, 'name'])}]`;
   const terms = [
     ...CONTAINER_TERMS.map(([field, configField]): Term => [container + field, configField]),
-    ...(TERMS[typeOf(object)] ?? []),
+    ...(TERMS[groupKindOf(object)] ?? []),
   ];
   const switchesStrategy = differences.some(({ field }) => field === 'spec.strategy.type');
   return differences.flatMap((difference) => {

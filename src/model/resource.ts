@@ -149,7 +149,7 @@ const layerShape = {
 };
 
 /** One layer: a cluster's defaults, the resource's own fields, or an override. `null` clears. */
-export const ResourceFieldsSchema = z.strictObject(layerShape);
+const ResourceFieldsSchema = z.strictObject(layerShape);
 
 /** Two resources with one default selector would fight over the same pods. */
 export const ResourceDefaultsSchema = ResourceFieldsSchema.omit({ selector: true });

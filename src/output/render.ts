@@ -25,7 +25,7 @@ export function renderClusters(builds: readonly ClusterBuild[]): OutputFile[] {
   return files.sort((a, b) => compareText(a.path, b.path));
 }
 
-export function renderUnit(unit: Unit): string {
+function renderUnit(unit: Unit): string {
   let text = texts.get(unit);
   if (text === undefined) texts.set(unit, (text = emitFile(unit.objects)));
   return text;

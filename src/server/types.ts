@@ -2,7 +2,7 @@
 import type { PoolUsage } from '../checks/pool-usage';
 import type { Diagnostic } from '../diagnostics/finding';
 import type { DiffReport } from '../diff/types';
-import type { ClusterConfig, NodePool } from '../model/cluster';
+import type { NodePool } from '../model/cluster';
 import type { HostingConfig } from '../model/hosting';
 import type { RouteRow } from '../project/routes';
 import type { JsonObject, StringMap } from '../values/json';
@@ -45,12 +45,6 @@ export interface ProblemDetails {
   /** The write mends some of the config's errors and adds none. Add `?partial=true` to go on. */
   readonly repairsPartly?: boolean;
 }
-
-/** `GET /clusters`. */
-export type ClusterList = ClusterConfig[];
-
-/** `GET /clusters/{name}/node-pools`. */
-export type NodePoolList = NodePool[];
 
 /** `GET /routes`. */
 export interface RouteList {

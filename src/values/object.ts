@@ -20,6 +20,11 @@ export function groupOf(apiVersion: string): string {
   return slash < 0 ? '' : apiVersion.slice(0, slash);
 }
 
+/** `apps/Deployment`, `/Service`: the group counts, since a custom resource may have any kind. */
+export function groupKindOf({ apiVersion, kind }: KubeObject): string {
+  return `${groupOf(apiVersion)}/${kind}`;
+}
+
 /** What Kubernetes, Argo CD and Flux know an object by. */
 export function identityOf({ apiVersion, kind, metadata }: KubeObject): string {
   return `${groupOf(apiVersion)}/${kind}/${metadata.namespace ?? ''}/${metadata.name}`;

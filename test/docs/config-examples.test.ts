@@ -17,9 +17,13 @@ test.each(blocks.filter(({ text }) => BERTH_KIND.test(text)))(
   'the config at $at is valid',
   ({ at, text }) => {
     const { documents, findings } = parseBytes(at, at, Buffer.from(text));
-    const problems = documents.flatMap(({ value }) => {
+    const problems = documents.flatMap(({ value }): readonly { message: unknown }[] => {
       const kind = kindOf(value);
-      return typeof kind === 'string' ? readDocument(kind, value, placeInFile(at)).findings : (kind ?? []);
+      return typeof kind === 'string'
+        ? readDocument(kind, value, placeInFile(at)).findings
+        : kind
+          ? [kind]
+          : [];
     });
     expect([...findings, ...problems].map(({ message }) => message)).toEqual([]);
   },

@@ -161,6 +161,18 @@ describe('replicas', () => {
     expect(result.stdout).toContain('no replica count for web');
   });
 
+  test('stay unset in a Bundle, and a second import finds nothing new', async () => {
+    const input = deployment('web', { metadata: { name: '1.web' } });
+    const result = await importing([input]);
+    expect(result.config('bundles/1-web').objects).toEqual([input]);
+    expect(result.stdout).not.toContain('no replica count');
+    expect(result.stdout).toContain('no spec changes');
+    expect(await importInto(result.dir, ['-'], JSON.stringify(input))).toMatchObject({
+      status: 0,
+      written: [],
+    });
+  });
+
   test('stay beside an autoscaler, since dropping them would scale to 1', async () => {
     const result = await importing([
       deployment('web', { spec: { replicas: 3 } }),

@@ -1,7 +1,7 @@
 import type { Placed } from '../../config/documents';
 import type { Config } from '../../config/load';
-import { typeOf } from '../../diff/shapes';
-import { groupBy } from '../../diff/group';
+import { groupBy } from '../../values/group';
+import { groupKindOf } from '../../values/object';
 import type { ClusterConfig } from '../../model/cluster';
 import { DEFAULT_NAMESPACE } from '../../model/common';
 import { slugOf } from '../../model/resource';
@@ -9,6 +9,7 @@ import { own, type JsonObject } from '../../values/json';
 import { firstFree, toLabel } from '../names';
 import { asEntry, fitResource, type Fit } from './fit';
 import { membersOf, type Group } from './group';
+import { withoutAssumedReplicas } from './replicas';
 
 /** The config document for one group. */
 export interface Draft {
@@ -54,9 +55,9 @@ export function draftDocuments(
     return id;
   }
 
-  return groups.map((group): Draft => {
-    const { workload, others, name, namespace } = group;
-    const isDeployment = workload !== undefined && typeOf(workload.object) === 'apps/Deployment';
+  return groups.map((given): Draft => {
+    const { workload, others, name, namespace } = given;
+    const isDeployment = workload !== undefined && groupKindOf(workload.object) === 'apps/Deployment';
     const fit = isDeployment
       ? fitResource(
           workload,
@@ -65,6 +66,7 @@ export function draftDocuments(
         )
       : undefined;
     const kind = fit && 'fields' in fit ? 'Resource' : 'Bundle';
+    const group = kind === 'Resource' ? given : withoutAssumedReplicas(given);
     const id = claim(kind, group);
     const fields =
       fit && 'fields' in fit

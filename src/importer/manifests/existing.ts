@@ -8,6 +8,7 @@ import { refusal, type LeftOut } from '../input';
 import { differencesFrom } from './compare';
 import { membersOf, type Group } from './group';
 import { nameOf, type Manifest } from './read';
+import { withoutAssumedReplicas } from './replicas';
 
 /** What one cluster gets, by identity. */
 type Inventory = ReadonlyMap<string, { readonly object: KubeObject; readonly unit: Unit }>;
@@ -29,6 +30,7 @@ export function withoutExisting(
   const inventories = builds.map((build) => ({ cluster: build.cluster.name, objects: inventoryOf(build) }));
   const existing = new Set<Manifest>();
   const findings: Finding[] = [];
+  const asInBundle = new Map(groups.map((group) => [group.workload, withoutAssumedReplicas(group).workload]));
 
   for (const manifest of groups.flatMap(membersOf)) {
     const { object, place } = manifest;
@@ -39,8 +41,10 @@ export function withoutExisting(
     });
     const [first] = twins;
     if (!first) continue;
-    const [difference] = twins.flatMap((twin) =>
-      differencesFrom(object, twin.object, twin.unit.resource?.name ?? object.metadata.name),
+    const [difference] = twins.flatMap(({ object: made, unit: { resource } }) =>
+      resource
+        ? differencesFrom(object, made, resource.name)
+        : differencesFrom(asInBundle.get(manifest)?.object ?? object, made, object.metadata.name),
     );
     if (!difference && twins.length === builds.length) {
       existing.add(manifest);

@@ -1,9 +1,8 @@
 /** Decides which file each object goes to. A wrong guess here changes no object, only where it is read. */
-import { typeOf } from '../../diff/shapes';
-import { groupBy } from '../../diff/group';
+import { groupBy } from '../../values/group';
 import { isNamespaced, podTemplatePath } from '../../kubernetes/kinds';
 import { isObject, own, type Json, type JsonObject } from '../../values/json';
-import { groupOf, type KubeObject } from '../../values/object';
+import { groupOf, groupKindOf, type KubeObject } from '../../values/object';
 import { mapAt, textAt } from '../values';
 import type { Manifest } from './read';
 
@@ -54,7 +53,7 @@ export function groupManifests(manifests: readonly Manifest[], fallbackNamespace
 
   const home = commonestNamespace(manifests) ?? fallbackNamespace;
   const namespaceOf = ({ object }: Manifest): string =>
-    typeOf(object) === '/Namespace' ? object.metadata.name : (object.metadata.namespace ?? home);
+    groupKindOf(object) === '/Namespace' ? object.metadata.name : (object.metadata.namespace ?? home);
   const shared = groupBy(loose, (manifest) => `${namespaceOf(manifest)}-${topicOf(manifest.object)}`);
   return [
     ...[...served].map(([workload, others]) => {
@@ -100,8 +99,8 @@ function indexOwners(workloads: readonly Manifest[], rest: readonly Manifest[]):
         selector.every(([key, value]) => own(labelsOf(workload), key) === value),
       );
     }
-    if (typeOf(object) !== 'networking.k8s.io/Ingress') {
-      return lookUp(object, scaleTargetOf(object) ?? `${typeOf(object)} ${object.metadata.name}`);
+    if (groupKindOf(object) !== 'networking.k8s.io/Ingress') {
+      return lookUp(object, scaleTargetOf(object) ?? `${groupKindOf(object)} ${object.metadata.name}`);
     }
     const backends: Manifest[][] = [];
     eachEntry(object.spec, (key, value) => {
@@ -111,14 +110,14 @@ function indexOwners(workloads: readonly Manifest[], rest: readonly Manifest[]):
   };
 
   for (const { object } of rest) {
-    const owner = typeOf(object) === '/Service' ? soleOwner(object, ownersOf) : undefined;
+    const owner = groupKindOf(object) === '/Service' ? soleOwner(object, ownersOf) : undefined;
     if (owner) add(owner, `/Service ${object.metadata.name}`);
   }
   return ownersOf;
 }
 
 function selectorOf(object: KubeObject): JsonObject | undefined {
-  switch (typeOf(object)) {
+  switch (groupKindOf(object)) {
     case '/Service':
       return mapAt(object, 'spec', 'selector');
     case 'policy/PodDisruptionBudget':

@@ -99,7 +99,11 @@ function plan(
   if (errors.length > 0) throw brokenConfig(errors);
 
   return {
-    ...prove(groups, before.clusters, after.clusters),
+    ...prove(
+      [...drafts.values()].map(({ group }) => group),
+      before.clusters,
+      after.clusters,
+    ),
     clusters: names,
     files: [
       ...clusterFiles.map((name) => ({ name, kinds: [] })),

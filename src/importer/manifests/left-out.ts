@@ -1,5 +1,4 @@
-import { typeOf } from '../../diff/shapes';
-import type { KubeObject } from '../../values/object';
+import { groupKindOf, type KubeObject } from '../../values/object';
 import { hasOnly, listAt, mapAt, textAt } from '../values';
 import { isLive, withoutStatus } from './live';
 
@@ -29,7 +28,7 @@ const BOOTSTRAP_MARKS = [
 /** Tells why an object of the input does not belong in Git, if it does not. */
 export function leftOutReasons(all: readonly KubeObject[]): (object: KubeObject) => string | undefined {
   const inNamespace = ({ metadata }: KubeObject, name: string): string => `${metadata.namespace}/${name}`;
-  const ofType = (type: string): KubeObject[] => all.filter((object) => typeOf(object) === type);
+  const ofType = (type: string): KubeObject[] => all.filter((object) => groupKindOf(object) === type);
   const claimStems = new Set(
     ofType('apps/StatefulSet').flatMap((set) =>
       listAt(set, 'spec', 'volumeClaimTemplates').map((claim) =>
@@ -46,7 +45,7 @@ export function leftOutReasons(all: readonly KubeObject[]): (object: KubeObject)
   function isMadeByCluster(object: KubeObject): boolean {
     const { name, namespace } = object.metadata;
     const mark = (part: string, key: string): string | undefined => textAt(object, 'metadata', part, key);
-    switch (typeOf(object)) {
+    switch (groupKindOf(object)) {
       case '/ConfigMap':
         return name === 'kube-root-ca.crt' || name === 'istio-ca-root-cert';
       case '/Namespace':
@@ -78,9 +77,10 @@ export function leftOutReasons(all: readonly KubeObject[]): (object: KubeObject)
   }
 
   return (object) => {
-    if (typeOf(object) === '/Secret') return 'Secrets do not belong in Git; keep creating them another way';
+    if (groupKindOf(object) === '/Secret')
+      return 'Secrets do not belong in Git; keep creating them another way';
     if (listAt(object, 'metadata', 'ownerReferences').length > 0) return 'made by the object that owns them';
-    if (RUNTIME_TYPES.has(typeOf(object)) || (isLive(object) && isMadeByCluster(object)))
+    if (RUNTIME_TYPES.has(groupKindOf(object)) || (isLive(object) && isMadeByCluster(object)))
       return KEPT_BY_CLUSTER;
     const hook = textAt(object, 'metadata', 'annotations', HELM_HOOK);
     if (hook !== undefined && !/install|upgrade/.test(hook)) {

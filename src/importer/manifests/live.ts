@@ -1,8 +1,7 @@
 /** Objects as `kubectl get` prints them, brought back to what someone wrote. */
 import { withoutDefaults } from '../../diff/defaults';
-import { typeOf } from '../../diff/shapes';
 import { deepEqual, getIn, isObject, own, type Json, type JsonObject } from '../../values/json';
-import type { KubeObject } from '../../values/object';
+import { groupKindOf, type KubeObject } from '../../values/object';
 import { nonEmpty, filterKeys, listAt, mapAt, omit, textAt } from '../values';
 
 const LAST_APPLIED = 'kubectl.kubernetes.io/last-applied-configuration';
@@ -77,7 +76,7 @@ export function withoutStatus(raw: JsonObject): JsonObject {
 }
 
 export function withoutServerValues(object: KubeObject, applied: JsonObject | undefined): KubeObject {
-  const cleaned = { ...object, ...own(CLEANERS, typeOf(object))?.(object, applied) };
+  const cleaned = { ...object, ...own(CLEANERS, groupKindOf(object))?.(object, applied) };
   const unrecorded = (part: string): JsonObject =>
     filterKeys(mapAt(cleaned, 'metadata', part), (key) => !RECORDED_KEY.test(key));
   const metadata = nonEmpty({
@@ -88,7 +87,7 @@ export function withoutServerValues(object: KubeObject, applied: JsonObject | un
     annotations: unrecorded('annotations'),
   });
   const written = { ...cleaned, metadata } as KubeObject;
-  if (SPELT_OUT.test(typeOf(object))) return written;
+  if (SPELT_OUT.test(groupKindOf(object))) return written;
   const least = withoutDefaults(written);
   // The server gives a StatefulSet a partition only if it names no strategy at all.
   const updateStrategy = getIn(written, ['spec', 'updateStrategy']);

@@ -1,7 +1,7 @@
 /** What the user should know or decide, beyond the files themselves. */
 import { count, listOf } from '../../diagnostics/words';
 import { handoverSteps } from '../../diff/remedies';
-import { groupBy } from '../../diff/group';
+import { groupBy } from '../../values/group';
 import type { ClusterConfig } from '../../model/cluster';
 import { deepEqual, getIn, isEmpty, type JsonObject } from '../../values/json';
 import { configText } from '../config-text';

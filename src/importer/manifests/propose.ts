@@ -1,6 +1,5 @@
-import { typeOf } from '../../diff/shapes';
 import { own, type JsonObject } from '../../values/json';
-import type { KubeObject } from '../../values/object';
+import { groupKindOf, type KubeObject } from '../../values/object';
 import { nonEmpty, filterKeys, listAt, mapAt } from '../values';
 import { autoscalerFields } from './autoscaler';
 import { ingressField, serviceFields } from './network-fields';
@@ -28,7 +27,7 @@ export function propose(
   const { name, annotations } = deployment.metadata;
   const pick = (type: string, fits: (spec: JsonObject) => boolean): KubeObject | undefined => {
     const fitting = others.filter(
-      (other) => !options.alone && typeOf(other) === type && fits(mapAt(other, 'spec')),
+      (other) => !options.alone && groupKindOf(other) === type && fits(mapAt(other, 'spec')),
     );
     return fitting.find((other) => other.metadata.name === name) ?? fitting[0];
   };

@@ -1,14 +1,13 @@
 import { Failure } from '../../diagnostics/failure';
 import { findingFrom, type Finding, type Problem } from '../../diagnostics/finding';
 import { below, formatPlace, type Place } from '../../diagnostics/place';
-import { typeOf } from '../../diff/shapes';
 import { conformObject } from '../../kubernetes/conform';
 import { isNamespaced } from '../../kubernetes/kinds';
 import type { Rounding } from '../../kubernetes/report';
 import { isServerSideOnly } from '../../kubernetes/twins';
 import { validateObject } from '../../kubernetes/validate';
 import { deepEqual, isObject, type JsonObject } from '../../values/json';
-import { identityOf, type KubeObject } from '../../values/object';
+import { identityOf, groupKindOf, type KubeObject } from '../../values/object';
 import { asText } from '../../values/raw';
 import { readInput, refusal, type Input, type Item, type LeftOut } from '../input';
 import { mapAt, textAt } from '../values';
@@ -114,14 +113,15 @@ function asCandidate({ value, place }: Item, leftOut: LeftOut[], rejected: Rejec
 function scopeOf(objects: readonly KubeObject[]): (object: KubeObject) => boolean {
   const defined = new Set(
     objects
-      .filter((object) => typeOf(object) === 'apiextensions.k8s.io/CustomResourceDefinition')
+      .filter((object) => groupKindOf(object) === 'apiextensions.k8s.io/CustomResourceDefinition')
       .filter((definition) => textAt(definition, 'spec', 'scope') === 'Cluster')
       .map(
         (definition) =>
           `${textAt(definition, 'spec', 'group')}/${textAt(definition, 'spec', 'names', 'kind')}`,
       ),
   );
-  return (object) => isNamespaced(object.apiVersion, object.kind) === false || defined.has(typeOf(object));
+  return (object) =>
+    isNamespaced(object.apiVersion, object.kind) === false || defined.has(groupKindOf(object));
 }
 
 function clean(manifest: Manifest, rejected: Rejected[]): Manifest | undefined {

@@ -1,10 +1,9 @@
-import { typeOf } from '../../diff/shapes';
-import type { KubeObject } from '../../values/object';
+import { groupKindOf, type KubeObject } from '../../values/object';
 import { mapAt } from '../values';
 import type { Group } from './group';
 
 export function isScaler(object: KubeObject): boolean {
-  return ['autoscaling/HorizontalPodAutoscaler', 'keda.sh/ScaledObject'].includes(typeOf(object));
+  return ['autoscaling/HorizontalPodAutoscaler', 'keda.sh/ScaledObject'].includes(groupKindOf(object));
 }
 
 /**
@@ -16,14 +15,22 @@ export function settleReplicas(group: Group): Group {
   if (!workload) return group;
   const { object, live, applied } = workload;
   const spec = mapAt(object, 'spec');
-  const withReplicas = (replicas: number | undefined): Group => ({
-    ...group,
-    workload: { ...workload, object: { ...object, spec: { ...spec, replicas } } },
-  });
   if (!others.some((other) => isScaler(other.object))) {
-    const isUnset = typeOf(object) === 'apps/Deployment' && spec.replicas === undefined;
-    return isUnset ? { ...withReplicas(1), replicasAssumed: true } : group;
+    const isUnset = groupKindOf(object) === 'apps/Deployment' && spec.replicas === undefined;
+    return isUnset ? { ...withReplicas(group, 1), replicasAssumed: true } : group;
   }
   const isSetByScaler = live && mapAt(applied, 'spec').replicas === undefined;
-  return isSetByScaler || spec.replicas === 1 ? withReplicas(undefined) : group;
+  return isSetByScaler || spec.replicas === 1 ? withReplicas(group, undefined) : group;
+}
+
+/** Only a Resource must have a count. In a Bundle, one that the input left open stays open. */
+export function withoutAssumedReplicas(group: Group): Group {
+  return group.replicasAssumed ? { ...withReplicas(group, undefined), replicasAssumed: false } : group;
+}
+
+function withReplicas(group: Group, replicas: number | undefined): Group {
+  const { workload } = group;
+  if (!workload) return group;
+  const spec = { ...mapAt(workload.object, 'spec'), replicas };
+  return { ...group, workload: { ...workload, object: { ...workload.object, spec } } };
 }

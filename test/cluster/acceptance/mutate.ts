@@ -138,7 +138,7 @@ function change({ parent, key, shape }: Site, dice: Dice): string {
 }
 
 function similarTo(old: unknown, dice: Dice): unknown {
-  if (typeof old === 'number') return dice.pick(dice.chance(80) ? NUMBERS : PERCENTS);
+  if (typeof old === 'number') return dice.chance(80) ? dice.pick(NUMBERS) : dice.pick(PERCENTS);
   if (typeof old === 'boolean') return !old;
   if (typeof old !== 'string') return dice.pick([null, Array.isArray(old) ? [] : {}]);
   if (/^\d+%$/.test(old)) return dice.pick(PERCENTS);
