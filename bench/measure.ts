@@ -72,6 +72,16 @@ export function scripted(name: string, { cwd, commands, clean, weight = 1 }: Scr
   };
 }
 
+/** Each sample is the mean of several runs, since one short run can fall between a machine's busy spells. */
+export function averaged<T extends Contender>(contender: T, runs: number): T {
+  const run = async (): Promise<Sample> => {
+    const taken: Sample[] = [];
+    while (taken.length < runs) taken.push(await contender.run());
+    return summarize(taken, (values) => values.reduce((sum, value) => sum + value) / runs);
+  };
+  return { ...contender, run };
+}
+
 /** Takes the contenders in turn, so that a busy spell on the machine falls on all alike. Returns medians. */
 export async function interleave(
   contenders: readonly Contender[],
@@ -81,16 +91,15 @@ export async function interleave(
   for (let round = 0; round < rounds; round++) {
     for (const [contender, taken] of samples) taken.push(await contender.run());
   }
-  return new Map(
-    [...samples].map(([contender, taken]) => [
-      contender,
-      {
-        cpuSeconds: median(taken.map((sample) => sample.cpuSeconds)),
-        wallSeconds: median(taken.map((sample) => sample.wallSeconds)),
-        peakBytes: median(taken.map((sample) => sample.peakBytes)),
-      },
-    ]),
-  );
+  return new Map([...samples].map(([contender, taken]) => [contender, summarize(taken, median)]));
+}
+
+function summarize(samples: readonly Sample[], middleOf: (values: number[]) => number): Sample {
+  return {
+    cpuSeconds: middleOf(samples.map((sample) => sample.cpuSeconds)),
+    wallSeconds: middleOf(samples.map((sample) => sample.wallSeconds)),
+    peakBytes: middleOf(samples.map((sample) => sample.peakBytes)),
+  };
 }
 
 function median(values: number[]): number {

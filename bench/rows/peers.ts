@@ -1,7 +1,7 @@
 /** `berth synth` into an empty folder, against other tools. */
 import path from 'node:path';
 import { services, writeConfig } from '../fleet';
-import { scripted, shellWords } from '../measure';
+import { averaged, scripted, shellWords } from '../measure';
 import { assertGives, assertSameObjects, readObjects } from '../objects';
 import { grouped, type Row } from '../row';
 import { berthCommand, berthSynth, helm, helmForEach, kustomize, plainCdk8s } from '../tools';
@@ -10,19 +10,21 @@ import { berthCommand, berthSynth, helm, helmForEach, kustomize, plainCdk8s } fr
 const HELM_SAMPLE = 50;
 /** GNU time counts in hundredths of a second, which is too coarse for one short run. */
 const SHORT_RUNS = 20;
+/** For the tools that take about a second. */
+const RUNS_PER_SAMPLE = 5;
 
 export const thousand: Row = {
   name: '1k',
   async prepare(dir, sized) {
     const fleet = services(sized(1000));
     writeConfig(dir, fleet, 1);
-    const subject = berthSynth(dir);
+    const subject = averaged(berthSynth(dir), RUNS_PER_SAMPLE);
     await subject.run();
     const expected = readObjects(subject.output);
     const peers = [
-      { contender: helm(dir, fleet), maxCpu: 1 },
+      { contender: averaged(helm(dir, fleet), RUNS_PER_SAMPLE), maxCpu: 1 },
       ...kustomize(dir, fleet).map((contender) => ({ contender, maxCpu: 1 / 25 })),
-      { contender: plainCdk8s(dir, fleet.length), maxCpu: 1 / 4 },
+      { contender: averaged(plainCdk8s(dir, fleet.length), RUNS_PER_SAMPLE), maxCpu: 1 / 4 },
     ];
     for (const { contender } of peers) await assertGives(contender, expected);
     const sampled = helmForEach(dir, fleet.slice(0, HELM_SAMPLE), fleet.length);
