@@ -14,6 +14,7 @@ import { gitOpsSourceFindings } from './rules/gitops-source';
 import { podExceedsNode } from './rules/pod-exceeds-node';
 import { poolOverCapacity } from './rules/pool-over-capacity';
 import { poolWithoutSelector } from './rules/pool-without-selector';
+import { probePortUnknown } from './rules/probe-port-unknown';
 import { rollingWithRwoVolume } from './rules/rolling-with-rwo-volume';
 import { rolloutCannotSurge } from './rules/rollout-cannot-surge';
 import { selectorOverlap } from './rules/selector-overlap';
@@ -32,6 +33,7 @@ const RULES: readonly Rule[] = [
   autoscalerWithoutRequest,
   rolloutCannotSurge,
   rollingWithRwoVolume,
+  probePortUnknown,
   disruptionBudget,
   applicationTooLarge,
 ];

@@ -18,6 +18,7 @@ export const WARNING_CODES = [
   'pdb-blocks-drain',
   'rollout-cannot-surge',
   'rolling-with-rwo-volume',
+  'probe-port-unknown',
   'autoscaler-over-capacity',
   'autoscaler-without-request',
   'pool-without-selector',

@@ -22,6 +22,7 @@ export const HERE: Path = [];
 /** Collects problems during a walk. It keeps one path and copies it only for a problem, so a valid object costs little. */
 export class Report {
   readonly path: Step[] = [];
+  private repeated: Set<string> | undefined;
 
   constructor(
     readonly problems: Problem[] = [],
@@ -124,7 +125,11 @@ export class Report {
     });
   }
 
+  /** An item that was pasted twice repeats several keys, and is one mistake. */
   duplicate(where: Path, what: string, key: string): void {
+    const item = JSON.stringify(this.path.concat(where));
+    if (this.repeated?.has(item)) return;
+    (this.repeated ??= new Set()).add(item);
     this.fail(
       where,
       `The ${what} ${quote(key)} is used twice.`,

@@ -16,6 +16,12 @@ const withArgo = (name: string, argocd: object, fields: object = {}) => ({
 });
 
 describe('duplicate', () => {
+  test('a port that is written twice is one finding', () => {
+    for (const port of [{ port: 80 }, { port: 80, name: 'http' }]) {
+      expect(findings(cluster, pinned('web', {}, { ports: [port, port] }))).toEqual(['duplicate ports[1]']);
+    }
+  });
+
   test('an object that Berth also makes is reported where it was written', () => {
     const service = {
       apiVersion: 'v1',

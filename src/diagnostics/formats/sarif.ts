@@ -19,6 +19,7 @@ const DESCRIPTIONS: Readonly<Record<Code, string>> = {
   'pdb-blocks-drain': 'A disruption budget allows no eviction.',
   'rollout-cannot-surge': 'A rolling update has no room for a new pod.',
   'rolling-with-rwo-volume': 'A rolling update needs a ReadWriteOnce volume in two pods at once.',
+  'probe-port-unknown': 'A probe names a port that its container does not have.',
   'autoscaler-over-capacity': "An autoscaler's maximum does not fit on its node pool.",
   'autoscaler-without-request': 'An autoscaler has no CPU request to measure against.',
   'pool-without-selector': 'A node pool does not pin its pods.',

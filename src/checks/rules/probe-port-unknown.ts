@@ -1,0 +1,62 @@
+import { didYouMean } from '../../diagnostics/suggest';
+import { quote } from '../../diagnostics/words';
+import type { JsonObject } from '../../values/json';
+import { portNameProblem } from '../../values/names';
+import { mapOf, mapsOf, textOf } from '../fields';
+import type { Rule } from '../view';
+import { nameOf } from '../wording';
+
+const OUTCOMES = {
+  readinessProbe: 'its pods never become ready',
+  startupProbe: 'its pods never count as started',
+  livenessProbe: 'the probe never runs',
+} as const;
+
+const PROBES = Object.keys(OUTCOMES) as (keyof typeof OUTCOMES)[];
+
+interface LostPort {
+  readonly probe: keyof typeof OUTCOMES;
+  readonly handler: string;
+  readonly port: string;
+  readonly declared: readonly string[];
+}
+
+/** The API server takes any name. Only the kubelet looks it up, among the ports of the probe's own container. */
+export const probePortUnknown: Rule = ({ running }, report) => {
+  for (const workload of running) {
+    for (const list of ['initContainers', 'containers']) {
+      mapsOf(workload.podSpec[list]).forEach((container, index) => {
+        for (const { probe, handler, port, declared } of lostPorts(container)) {
+          const path = [...workload.templatePath, 'spec', list, index, probe, handler, 'port'];
+          report(
+            {
+              code: 'probe-port-unknown',
+              place: workload.unit.placeOf(workload.object, path),
+              message:
+                `${nameOf(workload)} probes port ${quote(port)}, but container ${quote(String(container.name))} ` +
+                `has no port of that name, so ${OUTCOMES[probe]}.`,
+              hint:
+                didYouMean(port, declared) ?? "Give one of the container's ports that name, or use a number.",
+            },
+            workload,
+          );
+        }
+      });
+    }
+  }
+};
+
+function lostPorts(container: JsonObject): LostPort[] {
+  const lost: LostPort[] = [];
+  for (const probe of PROBES) {
+    if (container[probe] === undefined) continue;
+    const handlers = mapOf(container[probe]);
+    const handler = handlers.httpGet ? 'httpGet' : 'tcpSocket';
+    const port = textOf(mapOf(handlers[handler]).port);
+    // A malformed name is an error already.
+    if (port === undefined || portNameProblem(port)) continue;
+    const declared = mapsOf(container.ports).flatMap(({ name }) => textOf(name) ?? []);
+    if (!declared.includes(port)) lost.push({ probe, handler, port, declared });
+  }
+  return lost;
+}
