@@ -20,6 +20,7 @@ import { rolloutCannotSurge } from './rules/rollout-cannot-surge';
 import { selectorOverlap } from './rules/selector-overlap';
 import { sharedDestinationFindings } from './rules/shared-destination';
 import { taintNotTolerated } from './rules/taint-not-tolerated';
+import { unlikelyQuantity } from './rules/unlikely-quantity';
 import { viewOf, type Rule } from './view';
 
 const RULES: readonly Rule[] = [
@@ -28,6 +29,7 @@ const RULES: readonly Rule[] = [
   poolWithoutSelector,
   taintNotTolerated,
   podExceedsNode,
+  unlikelyQuantity,
   poolOverCapacity,
   autoscalerOverCapacity,
   autoscalerWithoutRequest,

@@ -22,6 +22,7 @@ export const WARNING_CODES = [
   'autoscaler-over-capacity',
   'autoscaler-without-request',
   'pool-without-selector',
+  'unlikely-quantity',
   'secret-in-git',
   'application-too-large',
   'foreign-file',

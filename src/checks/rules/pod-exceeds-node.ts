@@ -5,6 +5,7 @@ import { formatQuantity } from '../../values/quantity';
 import { mapsOf } from '../fields';
 import type { Need } from '../needs';
 import { placeOfPool } from '../places';
+import type { Tenant } from '../pools';
 import { containerRequests } from '../requests';
 import type { Rule } from '../view';
 import { nameOf, onClusters } from '../wording';
@@ -17,8 +18,7 @@ interface Request {
 
 export const podExceedsNode: Rule = ({ pools }, report) => {
   for (const { pool, tenants } of pools) {
-    for (const { workload, needs, roomElsewhere } of tenants) {
-      if (roomElsewhere > 0) continue;
+    for (const { workload, needs } of tenants.filter(exceedsNode)) {
       for (const need of needs) {
         if (need.amount <= need.perNode) continue;
         const largest = largestRequest(workload, need.name);
@@ -39,6 +39,10 @@ export const podExceedsNode: Rule = ({ pools }, report) => {
     }
   }
 };
+
+export function exceedsNode({ needs, roomElsewhere }: Tenant): boolean {
+  return roomElsewhere === 0 && needs.some((need) => need.amount > need.perNode);
+}
 
 function largestRequest({ podSpec, templatePath }: Workload, name: string): Request | undefined {
   let largest: Request | undefined;

@@ -23,6 +23,7 @@ const DESCRIPTIONS: Readonly<Record<Code, string>> = {
   'autoscaler-over-capacity': "An autoscaler's maximum does not fit on its node pool.",
   'autoscaler-without-request': 'An autoscaler has no CPU request to measure against.',
   'pool-without-selector': 'A node pool does not pin its pods.',
+  'unlikely-quantity': 'A request or limit seems to have the wrong unit.',
   'secret-in-git': 'A secret value is written to Git.',
   'application-too-large': "A cluster's manifests near the limit of an Argo CD Application.",
   'foreign-file': 'The output folder holds a file that Berth did not write.',
