@@ -123,8 +123,10 @@ describeWithReferenceData("Argo CD's and Flux's own CRDs", () => {
     const folder = path.join(REFERENCE_DATA, 'crds');
     expect(fs.readdirSync(folder)).toHaveLength(3);
     expect(await cluster.kubectl(['apply', '--server-side', '-f', folder])).toMatchObject({ status: 0 });
-    expect(await cluster.kubectl(['wait', '--for=condition=Established', '-f', folder])).toMatchObject({
-      status: 0,
+    // kubectl can give up on a definition that is too new to have conditions.
+    await eventually(async () => {
+      const established = await cluster.kubectl(['wait', '--for=condition=Established', '-f', folder]);
+      expect(established).toMatchObject({ status: 0, stderr: '' });
     });
     for (const name of ['argocd', 'flux-system'])
       await cluster.create({ apiVersion: 'v1', kind: 'Namespace', metadata: { name } });
