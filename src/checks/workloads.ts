@@ -4,7 +4,7 @@ import { podTemplatePath } from '../kubernetes/kinds';
 import { replicaRange } from '../model/hosting';
 import { getIn, type JsonObject, type StringMap } from '../values/json';
 import { groupOf } from '../values/object';
-import { countOf, mapOf, textOf } from './fields';
+import { countOf, mapOf, mapsOf, textOf } from './fields';
 import type { Inventory, Item } from './inventory';
 
 export interface Replicas {
@@ -63,6 +63,19 @@ export function workloadsOf(inventory: Inventory): Workload[] {
     }
   }
   return workloads;
+}
+
+/** Every container and init container, with its path in the object. */
+export function containersOf({
+  podSpec,
+  templatePath,
+}: Pick<Workload, 'podSpec' | 'templatePath'>): { container: JsonObject; path: Path }[] {
+  const listed = (list: string): { container: JsonObject; path: Path }[] =>
+    mapsOf(podSpec[list]).map((container, index) => ({
+      container,
+      path: [...templatePath, 'spec', list, index],
+    }));
+  return listed('containers').concat(listed('initContainers'));
 }
 
 export function isStopped({ replicas, object }: Workload): boolean {

@@ -26,8 +26,8 @@ export function groupKindOf({ apiVersion, kind }: KubeObject): string {
 }
 
 /** What Kubernetes, Argo CD and Flux know an object by. */
-export function identityOf({ apiVersion, kind, metadata }: KubeObject): string {
-  return `${groupOf(apiVersion)}/${kind}/${metadata.namespace ?? ''}/${metadata.name}`;
+export function identityOf(object: KubeObject): string {
+  return `${groupKindOf(object)}/${object.metadata.namespace ?? ''}/${object.metadata.name}`;
 }
 
 /** Checks the group too, since a custom resource may be called Service or Deployment. */

@@ -2,14 +2,13 @@ import type { Path, Place } from '../../diagnostics/place';
 import { quote } from '../../diagnostics/words';
 import { getIn } from '../../values/json';
 import { formatQuantity } from '../../values/quantity';
-import { mapsOf } from '../fields';
 import type { Need } from '../needs';
 import { placeOfPool } from '../places';
 import type { Tenant } from '../pools';
 import { containerRequests } from '../requests';
 import type { Rule } from '../view';
 import { nameOf, onClusters } from '../wording';
-import type { Workload } from '../workloads';
+import { containersOf, type Workload } from '../workloads';
 
 interface Request {
   readonly amount: bigint;
@@ -44,15 +43,13 @@ export function exceedsNode({ needs, roomElsewhere }: Tenant): boolean {
   return roomElsewhere === 0 && needs.some((need) => need.amount > need.perNode);
 }
 
-function largestRequest({ podSpec, templatePath }: Workload, name: string): Request | undefined {
+function largestRequest(workload: Workload, name: string): Request | undefined {
   let largest: Request | undefined;
-  for (const list of ['containers', 'initContainers']) {
-    for (const [index, container] of mapsOf(podSpec[list]).entries()) {
-      const amount = containerRequests(container).get(name);
-      if (amount === undefined || (largest && amount <= largest.amount)) continue;
-      const side = getIn(container, ['resources', 'requests', name]) == null ? 'limits' : 'requests';
-      largest = { amount, path: [...templatePath, 'spec', list, index, 'resources', side, name] };
-    }
+  for (const { container, path } of containersOf(workload)) {
+    const amount = containerRequests(container).get(name);
+    if (amount === undefined || (largest && amount <= largest.amount)) continue;
+    const side = getIn(container, ['resources', 'requests', name]) == null ? 'limits' : 'requests';
+    largest = { amount, path: [...path, 'resources', side, name] };
   }
   return largest;
 }

@@ -5,6 +5,7 @@ import { portNameProblem } from '../../values/names';
 import { mapOf, mapsOf, textOf } from '../fields';
 import type { Rule } from '../view';
 import { nameOf } from '../wording';
+import { containersOf } from '../workloads';
 
 const OUTCOMES = {
   readinessProbe: 'its pods never become ready',
@@ -24,24 +25,21 @@ interface LostPort {
 /** The API server takes any name. Only the kubelet looks it up, among the ports of the probe's own container. */
 export const probePortUnknown: Rule = ({ running }, report) => {
   for (const workload of running) {
-    for (const list of ['initContainers', 'containers']) {
-      mapsOf(workload.podSpec[list]).forEach((container, index) => {
-        for (const { probe, handler, port, declared } of lostPorts(container)) {
-          const path = [...workload.templatePath, 'spec', list, index, probe, handler, 'port'];
-          report(
-            {
-              code: 'probe-port-unknown',
-              place: workload.unit.placeOf(workload.object, path),
-              message:
-                `${nameOf(workload)} probes port ${quote(port)}, but container ${quote(String(container.name))} ` +
-                `has no port of that name, so ${OUTCOMES[probe]}.`,
-              hint:
-                didYouMean(port, declared) ?? "Give one of the container's ports that name, or use a number.",
-            },
-            workload,
-          );
-        }
-      });
+    for (const { container, path } of containersOf(workload)) {
+      for (const { probe, handler, port, declared } of lostPorts(container)) {
+        report(
+          {
+            code: 'probe-port-unknown',
+            place: workload.unit.placeOf(workload.object, [...path, probe, handler, 'port']),
+            message:
+              `${nameOf(workload)} probes port ${quote(port)}, but container ${quote(String(container.name))} ` +
+              `has no port of that name, so ${OUTCOMES[probe]}.`,
+            hint:
+              didYouMean(port, declared) ?? "Give one of the container's ports that name, or use a number.",
+          },
+          workload,
+        );
+      }
     }
   }
 };

@@ -6,6 +6,7 @@ import { getIn, type Json } from '../../values/json';
 import { isKind, type KubeObject } from '../../values/object';
 import { mapOf, mapsOf } from '../fields';
 import type { FoundText } from '../strings';
+import { containersOf } from '../workloads';
 
 const SECRET_NAME = /(passw(or)?d|passphrase|secret|token|(api|access|private|secret)_?key)$/i;
 /** A switch, a path, or a reference that Kubernetes, SOPS or a vault fills in. */
@@ -57,16 +58,14 @@ function secretEnvProblems(object: KubeObject): Problem[] {
   if (!templatePath) return [];
   const podSpec = mapOf(mapOf(getIn(object, templatePath)).spec);
   const problems: Problem[] = [];
-  for (const list of ['containers', 'initContainers']) {
-    mapsOf(podSpec[list]).forEach((container, at) => {
-      mapsOf(container.env).forEach(({ name, value }, index) => {
-        if (typeof name !== 'string' || typeof value !== 'string') return;
-        if (!looksSecret(name, value)) return;
-        const path = [...templatePath, 'spec', list, at, 'env', index, 'value'];
-        problems.push(
-          problem(path, `${quote(name)} looks like a secret`, `${KEEP_OUT}, and use secretKeyRef.`),
-        );
-      });
+  for (const { container, path: at } of containersOf({ podSpec, templatePath })) {
+    mapsOf(container.env).forEach(({ name, value }, index) => {
+      if (typeof name !== 'string' || typeof value !== 'string') return;
+      if (!looksSecret(name, value)) return;
+      const path = [...at, 'env', index, 'value'];
+      problems.push(
+        problem(path, `${quote(name)} looks like a secret`, `${KEEP_OUT}, and use secretKeyRef.`),
+      );
     });
   }
   return problems;

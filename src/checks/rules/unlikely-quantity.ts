@@ -1,8 +1,8 @@
 import { quote } from '../../diagnostics/words';
-import { memoize } from '../../values/memo';
 import { quantityMillis } from '../../values/quantity';
-import { mapOf, mapsOf } from '../fields';
+import { mapOf } from '../fields';
 import type { Rule } from '../view';
+import { containersOf } from '../workloads';
 import { exceedsNode } from './pod-exceeds-node';
 
 interface Slip {
@@ -14,25 +14,6 @@ interface Slip {
 const FEWEST_BYTES = 100_000n;
 const MOST_CORES = 1_000_000n;
 
-const SLIPS = {
-  cpu: memoize((text): Slip | null =>
-    (quantityMillis(text) ?? 0n) < MOST_CORES * 1000n
-      ? null
-      : {
-          message: `cpu ${quote(text)} is a million cores or more, which no node has.`,
-          hint: 'Write cores, as 2, or millicores with a small m, as 500m.',
-        },
-  ),
-  memory: memoize((text): Slip | null => {
-    const bytes = (quantityMillis(text) ?? 0n) / 1000n;
-    if (bytes === 0n || bytes >= FEWEST_BYTES) return null;
-    return {
-      message: `memory ${quote(text)} is only ${bytes} bytes.`,
-      hint: 'Give it a unit such as Mi or Gi, as in 512Mi.',
-    };
-  }),
-};
-
 const RESOURCES = ['cpu', 'memory'] as const;
 
 export const unlikelyQuantity: Rule = ({ running, pools }, report) => {
@@ -41,19 +22,33 @@ export const unlikelyQuantity: Rule = ({ running, pools }, report) => {
     pools.flatMap(({ tenants }) => tenants.filter(exceedsNode).map(({ workload }) => workload)),
   );
   for (const workload of running) {
-    for (const list of ['initContainers', 'containers']) {
-      mapsOf(workload.podSpec[list]).forEach(({ resources }, index) => {
-        for (const side of ['requests', 'limits']) {
-          const amounts = mapOf(mapOf(resources)[side]);
-          for (const name of RESOURCES) {
-            const slip = amounts[name] != null && SLIPS[name](String(amounts[name]));
-            if (!slip || (name === 'cpu' && tooLarge.has(workload))) continue;
-            const path = [...workload.templatePath, 'spec', list, index, 'resources', side, name];
-            const place = workload.unit.placeOf(workload.object, path);
-            report({ code: 'unlikely-quantity', place, ...slip }, workload);
-          }
+    for (const { container, path } of containersOf(workload)) {
+      for (const side of ['requests', 'limits']) {
+        const amounts = mapOf(mapOf(container.resources)[side]);
+        for (const name of RESOURCES) {
+          const slip = amounts[name] != null && slipIn(name, String(amounts[name]));
+          if (!slip || (name === 'cpu' && tooLarge.has(workload))) continue;
+          const place = workload.unit.placeOf(workload.object, [...path, 'resources', side, name]);
+          report({ code: 'unlikely-quantity', place, ...slip }, workload);
         }
-      });
+      }
     }
   }
 };
+
+function slipIn(name: (typeof RESOURCES)[number], text: string): Slip | undefined {
+  const units = (quantityMillis(text) ?? 0n) / 1000n;
+  if (name === 'cpu' && units >= MOST_CORES) {
+    return {
+      message: `cpu ${quote(text)} is a million cores or more, which no node has.`,
+      hint: 'Write cores, as 2, or millicores with a small m, as 500m.',
+    };
+  }
+  if (name === 'memory' && units !== 0n && units < FEWEST_BYTES) {
+    return {
+      message: `memory ${quote(text)} is only ${units} bytes.`,
+      hint: 'Give it a unit such as Mi or Gi, as in 512Mi.',
+    };
+  }
+  return undefined;
+}
