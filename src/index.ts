@@ -2,11 +2,11 @@
 export { HostedResource, type HostedResourceProps } from './library/hosted-resource';
 export { Hosting, type HostingProps } from './library/hosting';
 export { RoutingTable, type RoutingTableProps } from './library/routing-table';
-export { ClusterConfigSchema, NodePoolSchema, type ClusterConfig, type NodePool } from './model/cluster';
-export { HostingConfigSchema, type HostingConfig } from './model/hosting';
-export { ResourceConfigSchema, type ResourceConfig } from './model/resource';
-export { RoutingTableConfigSchema, type RoutingTableConfig } from './model/routing-table';
-export { RunnerSelector } from './model/selector';
+export { ClusterConfigSchema, NodePoolSchema, type ClusterConfig, type NodePool } from './schemas/cluster';
+export { HostingConfigSchema, type HostingConfig } from './schemas/hosting';
+export { ResourceConfigSchema, type ResourceConfig } from './schemas/resource';
+export { RoutingTableConfigSchema, type RoutingTableConfig } from './schemas/routing-table';
+export { RunnerSelector } from './schemas/selector';
 export { RunnerRouter, type RunnerVerdict } from './routing/router';
 export type { Runner, TaskSpec } from './routing/runner';
 export { SelectorOperator, type SelectorJson, type SelectorRequirement } from './values/selector';

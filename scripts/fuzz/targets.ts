@@ -4,8 +4,8 @@ import { load, YAML11_SCHEMA } from 'js-yaml';
 import { parse, parseAllDocuments } from 'yaml';
 import { editDocument, removeDocument, UnsafeEdit } from '../../src/config/edit/document';
 import { parseBytes, type ParsedSource } from '../../src/config/source/parse';
-import type { Path } from '../../src/diagnostics/place';
-import { RunnerSelector } from '../../src/model/selector';
+import type { Path } from '../../src/diagnostics/location';
+import { RunnerSelector } from '../../src/schemas/selector';
 import { emitYaml } from '../../src/output/emit';
 import { deepEqual, isObject, mergePatch, type Json, type JsonObject } from '../../src/values/json';
 import { canonicalQuantity, checkQuantity, quantityMillis } from '../../src/values/quantity';
@@ -19,8 +19,8 @@ export const FUZZ_TARGETS: Readonly<Record<string, Target>> = {
     fc.oneof(damagedYaml, yamlSoup, fc.uint8Array({ maxLength: 16 })),
     (input) => {
       const { documents, findings } = read(input);
-      for (const { place, hint } of findings) {
-        const { line, column } = place.origin.locate(place.path);
+      for (const { location, hint } of findings) {
+        const { line, column } = location.origin.locate(location.path);
         assert(line >= 1 && column >= 1 && hint);
       }
       for (const document of documents) {

@@ -1,9 +1,9 @@
-import type { ClusterBuild } from '../constructs/unit';
+import type { ClusterBuild } from '../constructs/manifest-file';
 import { severityOf } from '../diagnostics/codes';
 import type { Finding } from '../diagnostics/finding';
-import type { Place } from '../diagnostics/place';
-import { isServerSideOnly } from '../kubernetes/twins';
-import type { ClusterConfig } from '../model/cluster';
+import type { SourceLocation } from '../diagnostics/location';
+import { isServerSideOnly } from '../kubernetes/repeated-items';
+import type { ClusterConfig } from '../schemas/cluster';
 import { scanUnit } from './object-scan';
 import { applicationTooLarge } from './rules/application-too-large';
 import { autoscalerOverCapacity } from './rules/autoscaler-over-capacity';
@@ -46,24 +46,28 @@ export function checkCluster(build: ClusterBuild): Finding[] {
   const record = (finding: Finding, allow: readonly string[] | null | undefined): void => {
     if (!isAllowed(finding, allow)) findings.push({ ...finding, cluster: build.cluster.name });
   };
-  for (const unit of build.units) {
-    for (const finding of scanUnit(unit).findings) {
-      if (build.cluster.gitops?.flux || !isServerSideOnly(finding)) record(finding, unit.allow);
+  for (const manifestFile of build.manifestFiles) {
+    for (const finding of scanUnit(manifestFile).findings) {
+      if (build.cluster.gitops?.flux || !isServerSideOnly(finding)) record(finding, manifestFile.allow);
     }
   }
   const view = viewOf(build);
   for (const rule of RULES) {
-    rule(view, (finding, about) => record(finding, about ? about.unit.allow : build.cluster.defaults?.allow));
+    rule(view, (finding, about) =>
+      record(finding, about ? about.manifestFile.allow : build.cluster.defaults?.allow),
+    );
   }
   return findings;
 }
 
 /** Findings on the Cluster documents themselves, which hold whichever clusters are built. */
-export function checkFleet(clusters: readonly { value: ClusterConfig; place: Place }[]): Finding[] {
+export function checkFleet(
+  clusters: readonly { value: ClusterConfig; location: SourceLocation }[],
+): Finding[] {
   return [
     ...sharedDestinationFindings(clusters),
-    ...clusters.flatMap(({ value, place }) =>
-      gitOpsSourceFindings(value, place).filter((finding) => !isAllowed(finding, value.defaults?.allow)),
+    ...clusters.flatMap(({ value, location }) =>
+      gitOpsSourceFindings(value, location).filter((finding) => !isAllowed(finding, value.defaults?.allow)),
     ),
   ];
 }

@@ -1,11 +1,11 @@
-import type { Unit } from '../constructs/unit';
+import type { ManifestFile } from '../constructs/manifest-file';
 import { groupOf, identityOf, type KubeObject } from '../values/object';
 import { oncePer } from '../values/once';
 import { addTo } from './collections';
 
 /** A final object, with the unit that can say where it came from. */
 export interface Item {
-  readonly unit: Unit;
+  readonly manifestFile: ManifestFile;
   readonly object: KubeObject;
 }
 
@@ -14,10 +14,10 @@ interface Entry extends Item {
   readonly type: string;
 }
 
-const entriesOf = oncePer((unit: Unit) =>
-  unit.objects.map((object): Entry => {
+const entriesOf = oncePer((manifestFile: ManifestFile) =>
+  manifestFile.objects.map((object): Entry => {
     return {
-      unit,
+      manifestFile,
       object,
       identity: identityOf(object),
       type: `${groupOf(object.apiVersion)}/${object.kind}`,
@@ -32,9 +32,9 @@ export class Inventory {
   private readonly byIdentity = new Map<string, Item>();
   private readonly byType = new Map<string, Item[]>();
 
-  constructor(units: readonly Unit[]) {
-    for (const unit of units) {
-      for (const entry of entriesOf(unit)) {
+  constructor(manifestFiles: readonly ManifestFile[]) {
+    for (const manifestFile of manifestFiles) {
+      for (const entry of entriesOf(manifestFile)) {
         const first = this.byIdentity.get(entry.identity);
         if (first) {
           this.repeats.push({ first, repeat: entry });

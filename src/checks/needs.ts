@@ -1,9 +1,9 @@
-import type { NodePool } from '../model/cluster';
+import type { NodePool } from '../schemas/cluster';
 import { isExtendedResource } from '../values/names';
 import { selects } from '../values/selector';
 import { oncePer } from '../values/once';
 import { countOf, mapOf, mapsOf, textOf } from './fields';
-import { selectorOf } from './pod-selector';
+import { readLabelSelector } from './pod-selector';
 import { amountsOf, isSidecar, podRequests } from './requests';
 import type { Workload } from './workloads';
 
@@ -56,7 +56,7 @@ function hostPorts({ podSpec }: Workload): string[] {
 function antiAffinity({ podSpec, podLabels, object: { kind, metadata } }: Workload): string[] {
   const terms = mapOf(mapOf(podSpec.affinity).podAntiAffinity).requiredDuringSchedulingIgnoredDuringExecution;
   const avoidsItself = mapsOf(terms).some(({ topologyKey, labelSelector, ...narrowing }) => {
-    const selector = selectorOf(labelSelector);
+    const selector = readLabelSelector(labelSelector);
     const isPlain = Object.values(narrowing).every((value) => value == null);
     return topologyKey === 'kubernetes.io/hostname' && isPlain && selector && selects(selector, podLabels);
   });

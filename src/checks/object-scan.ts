@@ -1,4 +1,4 @@
-import type { Unit } from '../constructs/unit';
+import type { ManifestFile } from '../constructs/manifest-file';
 import type { Finding } from '../diagnostics/finding';
 import { validateObject } from '../kubernetes/validate';
 import { oncePer } from '../values/once';
@@ -15,10 +15,10 @@ export interface UnitScan {
 const SHORTEST_SUSPECT = 10;
 
 /** The rules that need one object and nothing else, and so give the same answer on every cluster. */
-export const scanUnit = oncePer((unit: Unit): UnitScan => {
+export const scanUnit = oncePer((manifestFile: ManifestFile): UnitScan => {
   const findings: Finding[] = [];
   let bytes = 0;
-  for (const object of unit.objects) {
+  for (const object of manifestFile.objects) {
     const scan = scanText(object, isSuspect);
     bytes += scan.bytes;
     const problems = validateObject(object).concat(
@@ -26,8 +26,8 @@ export const scanUnit = oncePer((unit: Unit): UnitScan => {
       secretProblems(object, scan.found),
     );
     for (const { path, part, ...problem } of problems) {
-      const place = unit.placeOf(object, path);
-      findings.push({ ...problem, place: part ? { ...place, part } : place });
+      const location = manifestFile.locationOf(object, path);
+      findings.push({ ...problem, location: part ? { ...location, part } : location });
     }
   }
   return { findings, bytes };

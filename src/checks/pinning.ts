@@ -1,4 +1,4 @@
-import type { NodePool } from '../model/cluster';
+import type { NodePool } from '../schemas/cluster';
 import { isEmpty, own, type JsonObject } from '../values/json';
 import { mapOf } from './fields';
 import type { Workload } from './workloads';

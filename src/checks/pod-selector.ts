@@ -5,7 +5,7 @@ import { mapOf } from './fields';
 import type { Workload } from './workloads';
 
 /** Reads a LabelSelector. An absent one selects nothing, and a malformed one is reported elsewhere. */
-export function selectorOf(value: unknown): SelectorJson | undefined {
+export function readLabelSelector(value: unknown): SelectorJson | undefined {
   if (!isObject(value)) return undefined;
   const matchLabels = mapOf(value.matchLabels) as StringMap;
   const matchExpressions = value.matchExpressions ?? [];

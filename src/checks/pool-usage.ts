@@ -1,6 +1,6 @@
-import type { ClusterBuild } from '../constructs/unit';
+import type { ClusterBuild } from '../constructs/manifest-file';
 import { compareText } from '../diagnostics/words';
-import type { NodePool } from '../model/cluster';
+import type { NodePool } from '../schemas/cluster';
 import { isEmpty, type StringMap } from '../values/json';
 import { formatQuantity } from '../values/quantity';
 import { addTo } from './collections';
@@ -49,10 +49,10 @@ export interface PoolTotal {
   readonly percentAtMax?: number;
 }
 
-export function poolUsage({ cluster, units }: ClusterBuild): PoolUsage[] {
+export function poolUsage({ cluster, manifestFiles }: ClusterBuild): PoolUsage[] {
   const pools = cluster.nodePools ?? [];
   const byPool = new Map<string | undefined, Workload[]>();
-  for (const workload of workloadsOf(new Inventory(units))) {
+  for (const workload of workloadsOf(new Inventory(manifestFiles))) {
     const named = workload.resource?.pool;
     const pool = pinOf(workload, pools)?.pool ?? (isEmpty(named?.nodeSelector) ? named : undefined);
     addTo(byPool, pool?.name, workload);

@@ -1,7 +1,7 @@
-import type { ClusterBuild } from '../constructs/unit';
-import { below, type Place } from '../diagnostics/place';
+import type { ClusterBuild } from '../constructs/manifest-file';
+import { below, type SourceLocation } from '../diagnostics/location';
 import { tolerates } from '../kubernetes/tolerations';
-import type { NodePool } from '../model/cluster';
+import type { NodePool } from '../schemas/cluster';
 import { own, type JsonObject } from '../values/json';
 import { isKind } from '../values/object';
 import { mapOf, mapsOf } from './fields';
@@ -27,18 +27,23 @@ export interface Tenant {
 /** A pool with facts about its nodes, and what is pinned to it. */
 export interface LoadedPool {
   readonly pool: NodePool;
-  readonly place: Place;
+  readonly location: SourceLocation;
   /** Infinity if the pool has no `max`. */
   readonly nodes: number;
   readonly tenants: readonly Tenant[];
 }
 
-export function loadedPools({ cluster, place }: ClusterBuild, running: readonly Workload[]): LoadedPool[] {
+export function loadedPools({ cluster, location }: ClusterBuild, running: readonly Workload[]): LoadedPool[] {
   const pools = cluster.nodePools ?? [];
   const loaded = new Map<NodePool, LoadedPool & { tenants: Tenant[] }>();
   pools.forEach((pool, index) => {
     if (!pool.nodes) return;
-    loaded.set(pool, { pool, place: below(place, 'nodePools', index), nodes: nodesOf(pool), tenants: [] });
+    loaded.set(pool, {
+      pool,
+      location: below(location, 'nodePools', index),
+      nodes: nodesOf(pool),
+      tenants: [],
+    });
   });
   if (loaded.size === 0) return [];
 

@@ -1,4 +1,4 @@
-import type { Path } from '../diagnostics/place';
+import type { Path } from '../diagnostics/location';
 import type { Json } from '../values/json';
 
 export interface TextScan {

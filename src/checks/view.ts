@@ -1,9 +1,9 @@
-import type { ClusterBuild } from '../constructs/unit';
+import type { ClusterBuild } from '../constructs/manifest-file';
 import type { Finding } from '../diagnostics/finding';
 import type { SelectorJson } from '../values/selector';
 import { mapOf } from './fields';
 import { Inventory, type Item } from './inventory';
-import { PodIndex, selectorKey, selectorOf } from './pod-selector';
+import { PodIndex, selectorKey, readLabelSelector } from './pod-selector';
 import { loadedPools, type LoadedPool } from './pools';
 import { isStopped, workloadsOf, type Workload } from './workloads';
 
@@ -28,7 +28,7 @@ export type Report = (finding: Finding, about?: Item) => void;
 export type Rule = (view: ClusterView, report: Report) => void;
 
 export function viewOf(build: ClusterBuild): ClusterView {
-  const inventory = new Inventory(build.units);
+  const inventory = new Inventory(build.manifestFiles);
   const running = workloadsOf(inventory).filter((workload) => !isStopped(workload));
   return {
     build,
@@ -57,8 +57,8 @@ function budgetsOf(inventory: Inventory, running: readonly Workload[]): Budget[]
     if (workloads.length > 1) shared.set(key(), workloads);
     return workloads;
   };
-  return items.map(({ unit, object }) => {
-    const selector = selectorOf(mapOf(object.spec).selector);
-    return { unit, object, workloads: selector ? select(object.metadata.namespace, selector) : [] };
+  return items.map(({ manifestFile, object }) => {
+    const selector = readLabelSelector(mapOf(object.spec).selector);
+    return { manifestFile, object, workloads: selector ? select(object.metadata.namespace, selector) : [] };
   });
 }

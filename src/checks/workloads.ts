@@ -1,7 +1,7 @@
-import type { Path } from '../diagnostics/place';
-import type { ResolvedResource } from '../config/resolve';
+import type { Path } from '../diagnostics/location';
+import type { ResolvedResource } from '../config/resolve/resolve';
 import { podTemplatePath } from '../kubernetes/kinds';
-import { replicaRange } from '../model/hosting';
+import { replicaRange } from '../schemas/hosting';
 import { getIn, type JsonObject, type StringMap } from '../values/json';
 import { groupOf } from '../values/object';
 import { countOf, mapOf, mapsOf, textOf } from './fields';
@@ -51,7 +51,7 @@ export function workloadsOf(inventory: Inventory): Workload[] {
       const autoscaler = autoscalers.get(item);
       const resource = resourceBehind(item);
       workloads.push({
-        unit: item.unit,
+        manifestFile: item.manifestFile,
         object: item.object,
         resource,
         templatePath,
@@ -83,7 +83,10 @@ export function isStopped({ replicas, object }: Workload): boolean {
 }
 
 /** The resource that Berth made an object for. Those come first in a unit, before the resource's `objects`. */
-export function resourceBehind({ unit: { resource, objects }, object }: Item): ResolvedResource | undefined {
+export function resourceBehind({
+  manifestFile: { resource, objects },
+  object,
+}: Item): ResolvedResource | undefined {
   const made = objects.length - (resource?.spec.objects?.length ?? 0);
   return resource && made > 0 && objects.lastIndexOf(object, made - 1) >= 0 ? resource : undefined;
 }

@@ -4,7 +4,7 @@ import { Failure, messageOf } from '../diagnostics/failure';
 import type { Diagnostic } from '../diagnostics/finding';
 import { formatText, summarize } from '../diagnostics/text';
 import { printable } from '../diagnostics/words';
-import type { Project } from '../project/project';
+import type { Project } from '../pipeline/project';
 import { colorsFor, type Io } from './io';
 
 /** What a command's action works with. Throwing a `Failure` also ends it with status 1. */

@@ -1,7 +1,7 @@
 import { Command, CommanderError } from 'commander';
 import { UsageFailure } from '../diagnostics/failure';
 import { printable } from '../diagnostics/words';
-import { packageVersion } from '../project/project';
+import { packageVersion } from '../pipeline/project';
 import { printFailure, withExamples, type Context } from './command';
 import { registerCheck } from './commands/check';
 import { registerDiff } from './commands/diff';

@@ -3,9 +3,9 @@ import { hasErrors, type Diagnostic } from '../diagnostics/finding';
 import { count, printable } from '../diagnostics/words';
 import type { OutputPlan } from '../output/plan';
 import { renderClusters, type OutputFile } from '../output/render';
-import { buildFleet, type BuildOptions } from '../project/build';
-import type { Project } from '../project/project';
-import { planSynth, synth } from '../project/synth';
+import { buildFleet, type BuildOptions } from '../pipeline/build';
+import type { Project } from '../pipeline/project';
+import { planSynth, synth } from '../pipeline/synth';
 import { allowedEmpty, printDiagnostics, printFailure, projectFrom, type ProjectFlags } from './command';
 import type { Io } from './io';
 
@@ -32,7 +32,7 @@ export async function runSynth(flags: SynthFlags, io: Io): Promise<boolean> {
       : (await write(project, { ...options, cache }, io)) !== undefined;
   if (!flags.watch) return once();
 
-  const { watchConfig } = await import('../project/watch');
+  const { watchConfig } = await import('../pipeline/watch');
   const cache = new SourceCache();
   const again = (): Promise<unknown> => once(cache).catch((error: unknown) => printFailure(error, io));
   const stopped = io.untilStopped();

@@ -5,8 +5,8 @@ import path from 'node:path';
 import vm from 'node:vm';
 import { messageOf, systemCodeOf } from '../diagnostics/failure';
 import type { Finding } from '../diagnostics/finding';
-import { placeInFile, type Place } from '../diagnostics/place';
-import type { ClusterConfig } from '../model/cluster';
+import { locationInFile, type SourceLocation } from '../diagnostics/location';
+import type { ClusterConfig } from '../schemas/cluster';
 import { reasonOf, shownPath } from './source/disk';
 import { decodeText } from './source/encoding';
 
@@ -14,7 +14,7 @@ import { decodeText } from './source/encoding';
 export interface Extension {
   run(chart: unknown, cluster: ClusterConfig): unknown;
   /** The line of the file that `error` was made under, or else its first. */
-  placeOf(error?: unknown): Place;
+  locationOf(error?: unknown): SourceLocation;
 }
 
 export const EXTENSION_FILE = 'extend.js';
@@ -34,12 +34,12 @@ export function loadExtension(
   const file = path.join(configDir, EXTENSION_FILE);
   const name = shownPath(cwd, file);
   const failed = (
-    place: Place,
+    location: SourceLocation,
     message: string,
     hint?: string,
     code: Finding['code'] = 'invalid-value',
   ): { findings: Finding[] } => ({
-    findings: [{ code, place, message, hint }],
+    findings: [{ code, location, message, hint }],
   });
 
   let decoded: ReturnType<typeof decodeText>;
@@ -49,14 +49,14 @@ export function loadExtension(
   } catch (error) {
     if (!fs.existsSync(path.join(configDir, '.', path.sep))) return { findings: [] };
     return failed(
-      placeInFile(name),
+      locationInFile(name),
       `Cannot read ${name}: ${reasonOf(error)}.`,
       'Make it readable, or remove it.',
     );
   }
   if ('problem' in decoded) {
     return failed(
-      placeInFile(name, decoded.problem.span),
+      locationInFile(name, decoded.problem.span),
       decoded.problem.message,
       decoded.problem.hint,
       'syntax',
@@ -64,20 +64,20 @@ export function loadExtension(
   }
 
   const { text } = decoded;
-  const placeOf = (error?: unknown): Place => placeInStack(error, file, name, text);
+  const locationOf = (error?: unknown): SourceLocation => locationInStack(error, file, name, text);
   try {
     const exported = evaluate(text, file);
     const run: unknown =
       typeof exported === 'function' ? exported : (exported as { default?: unknown } | null)?.default;
     if (typeof run !== 'function')
-      return failed(placeOf(), `${name} does not export a function.`, HOW_TO_EXPORT);
-    return { extension: { run: run as Extension['run'], placeOf }, findings: [] };
+      return failed(locationOf(), `${name} does not export a function.`, HOW_TO_EXPORT);
+    return { extension: { run: run as Extension['run'], locationOf }, findings: [] };
   } catch (error) {
     const message = `${name} failed to load: ${messageOf(error).split('\nRequire stack:')[0]}`;
     if ((error as Error | null)?.name !== 'SyntaxError')
-      return failed(placeOf(error), message, 'Fix the script, or install what it needs.');
+      return failed(locationOf(error), message, 'Fix the script, or install what it needs.');
     return failed(
-      placeOf(error),
+      locationOf(error),
       message,
       `The file is CommonJS, with require in place of import. ${HOW_TO_EXPORT}`,
       'syntax',
@@ -91,7 +91,7 @@ function lookalikes(cwd: string, configDir: string): Finding[] {
     .filter((file) => fs.existsSync(file))
     .map((file) => ({
       code: 'invalid-value',
-      place: placeInFile(shownPath(cwd, file)),
+      location: locationInFile(shownPath(cwd, file)),
       message: `Berth runs only ${EXTENSION_FILE}, so what ${path.basename(file)} adds would be missing from the output.`,
       hint: `Rename or compile it to ${EXTENSION_FILE}, which is CommonJS.`,
     }));
@@ -141,9 +141,9 @@ function canResolve(from: NodeJS.Require, id: string): boolean {
   }
 }
 
-function placeInStack(error: unknown, file: string, name: string, text: string): Place {
+function locationInStack(error: unknown, file: string, name: string, text: string): SourceLocation {
   const stack = String((error as Error | null | undefined)?.stack ?? '');
   const [, line = '1', column = '1'] = /^(\d+)(?::(\d+))?/.exec(stack.split(`${file}:`)[1] ?? '') ?? [];
   const lineText = text.split(/\r?\n/)[Number(line) - 1];
-  return placeInFile(name, { line: Number(line), column: Number(column), width: 1, lineText });
+  return locationInFile(name, { line: Number(line), column: Number(column), width: 1, lineText });
 }

@@ -1,4 +1,4 @@
-import type { NodePool } from '../model/cluster';
+import type { NodePool } from '../schemas/cluster';
 import type { StringMap } from '../values/json';
 
 /** `1 pod`, `1,200 pods`. */

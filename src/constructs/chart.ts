@@ -1,6 +1,6 @@
 import { App, Chart, type IResolver } from 'cdk8s';
 import { ObjectGroup } from './manifest';
-import type { Unit } from './unit';
+import type { ManifestFile } from './manifest-file';
 
 /** cdk8s knows a lazy value by its class, and `extend.js` may hold another copy of cdk8s than ours. */
 const LAZY_OF_ANY_COPY: IResolver = {
@@ -10,7 +10,7 @@ const LAZY_OF_ANY_COPY: IResolver = {
   },
 };
 
-const synthesized = new WeakSet<Unit>();
+const synthesized = new WeakSet<ManifestFile>();
 
 /** One chart for each cluster, in an app of its own: `app.synth()` is quadratic in charts. */
 export function clusterChart(clusterName: string): Chart {
@@ -18,27 +18,27 @@ export function clusterChart(clusterName: string): Chart {
   return new Chart(app, `cluster:${clusterName}`, { disableResourceNameHashes: true });
 }
 
-export function addUnit(chart: Chart, unit: Unit): ObjectGroup {
-  const id = unit.file.slice(0, -'.k8s.yaml'.length).replace('/', ':');
+export function addFile(chart: Chart, manifestFile: ManifestFile): ObjectGroup {
+  const id = manifestFile.file.slice(0, -'.k8s.yaml'.length).replace('/', ':');
   // Two units of one file are an error that the checks report.
   return new ObjectGroup(
     chart,
     chart.node.tryFindChild(id) ? `${id}#${chart.node.children.length}` : id,
-    unit.objects,
+    manifestFile.objects,
   );
 }
 
 /** Renders units through their constructs, each once, and lets each go at once since nothing else can reach it. */
-export function synthesize(clusterName: string, units: readonly Unit[]): Unit[] {
+export function synthesize(clusterName: string, manifestFiles: readonly ManifestFile[]): ManifestFile[] {
   const chart = clusterChart(clusterName);
-  return units.map((unit) => {
-    if (synthesized.has(unit)) return unit;
-    const group = addUnit(chart, unit);
+  return manifestFiles.map((manifestFile) => {
+    if (synthesized.has(manifestFile)) return manifestFile;
+    const group = addFile(chart, manifestFile);
     const objects = group.manifests.map((manifest) => manifest.render());
     chart.node.tryRemoveChild(group.node.id);
-    const result = objects.every((object, index) => object === unit.objects[index])
-      ? unit
-      : { ...unit, objects };
+    const result = objects.every((object, index) => object === manifestFile.objects[index])
+      ? manifestFile
+      : { ...manifestFile, objects };
     synthesized.add(result);
     return result;
   });

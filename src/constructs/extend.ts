@@ -3,18 +3,18 @@ import type { IConstruct } from 'constructs';
 import type { Extension } from '../config/extension';
 import { messageOf } from '../diagnostics/failure';
 import type { Finding } from '../diagnostics/finding';
-import type { Place } from '../diagnostics/place';
+import type { SourceLocation } from '../diagnostics/location';
 import { compareText, quoteAll } from '../diagnostics/words';
-import type { ClusterConfig } from '../model/cluster';
-import { DEFAULT_NAMESPACE } from '../model/common';
+import type { ClusterConfig } from '../schemas/cluster';
+import { DEFAULT_NAMESPACE } from '../schemas/common';
 import { groupBy } from '../values/group';
 import { deepEqual, getIn, isObject } from '../values/json';
 import { dnsLabelProblem } from '../values/names';
 import type { KubeObject } from '../values/object';
-import { addUnit, clusterChart } from './chart';
+import { addFile, clusterChart } from './chart';
 import type { Manifest, ObjectGroup } from './manifest';
 import { withSyncOptions } from './sync-options';
-import type { Unit } from './unit';
+import type { ManifestFile } from './manifest-file';
 import { writtenObjects } from './written-objects';
 
 /** A failure whose stack does not lead to the user's line. */
@@ -30,13 +30,13 @@ class ExtensionFault extends Error {
 /** Builds the cluster's whole construct tree, hands it to `extend.js`, and reads back what is in it then. */
 export function synthesizeExtended(
   cluster: ClusterConfig,
-  units: readonly Unit[],
+  manifestFiles: readonly ManifestFile[],
   extension: Extension,
-): { units: readonly Unit[]; findings: Finding[] } {
+): { manifestFiles: readonly ManifestFile[]; findings: Finding[] } {
   const chart = clusterChart(cluster.name);
-  const groups = units
+  const groups = manifestFiles
     .toSorted((a, b) => compareText(a.file, b.file))
-    .map((unit) => ({ unit, group: addUnit(chart, unit) }));
+    .map((manifestFile) => ({ manifestFile, group: addFile(chart, manifestFile) }));
   const addedAt = recordAdditions(chart);
   try {
     const result = extension.run(chart, JSON.parse(JSON.stringify(cluster)) as ClusterConfig);
@@ -48,22 +48,22 @@ export function synthesizeExtended(
     const theirs = chart.node.root.node.findAll().filter((construct) => !ours.has(construct));
     const kept = groups.filter(({ group }) => chart.node.tryFindChild(group.node.id) === group);
     return {
-      units: [
-        ...kept.map(({ unit, group }) => readBack(unit, group, extension)),
-        ...addedUnits(theirs, addedAt, extension),
+      manifestFiles: [
+        ...kept.map(({ manifestFile, group }) => readBack(manifestFile, group, extension)),
+        ...addedFiles(theirs, addedAt, extension),
       ],
       findings: [],
     };
   } catch (error) {
     const finding: Finding = {
       code: 'invalid-value',
-      place: extension.placeOf(error instanceof ExtensionFault ? error.origin : error),
+      location: extension.locationOf(error instanceof ExtensionFault ? error.origin : error),
       cluster: cluster.name,
       message: (clusters) =>
         `extend.js failed on ${quoteAll(clusters)}: ${messageOf(error).split('\nname:')[0]}`,
       hint: 'Fix the script. It is called once for each cluster, as (chart, cluster).',
     };
-    return { units, findings: [finding] };
+    return { manifestFiles, findings: [finding] };
   }
 }
 
@@ -79,7 +79,7 @@ function recordAdditions(chart: Chart): (construct: IConstruct) => Error | undef
   return (construct) => construct.node.scopes.map((scope) => stacks.get(scope)).find(Boolean);
 }
 
-function readBack(unit: Unit, group: ObjectGroup, extension: Extension): Unit {
+function readBack(manifestFile: ManifestFile, group: ObjectGroup, extension: Extension): ManifestFile {
   const manifests = new Map<KubeObject, Manifest>();
   for (const manifest of group.manifests) {
     if (group.node.tryFindChild(manifest.node.id) !== manifest) continue;
@@ -91,27 +91,27 @@ function readBack(unit: Unit, group: ObjectGroup, extension: Extension): Unit {
   }
   const objects = [...manifests.keys()];
   if (
-    objects.length === unit.objects.length &&
-    objects.every((object, index) => object === unit.objects[index])
+    objects.length === manifestFile.objects.length &&
+    objects.every((object, index) => object === manifestFile.objects[index])
   )
-    return unit;
+    return manifestFile;
   return {
-    ...unit,
+    ...manifestFile,
     objects,
-    placeOf(object, path) {
+    locationOf(object, path) {
       const { source, patchedAt } = manifests.get(object) as Manifest;
       const [before, after] = [getIn(source, path), getIn(object, path)];
       const isUntouched = deepEqual(before, after) || (isObject(before) && isObject(after));
-      return isUntouched ? unit.placeOf(source, path) : extension.placeOf(patchedAt);
+      return isUntouched ? manifestFile.locationOf(source, path) : extension.locationOf(patchedAt);
     },
   };
 }
 
-function addedUnits(
+function addedFiles(
   constructs: readonly IConstruct[],
   addedAt: (construct: IConstruct) => Error | undefined,
   extension: Extension,
-): Unit[] {
+): ManifestFile[] {
   for (const construct of constructs) {
     const [problem] = guarded(() => construct.node.validate(), addedAt(construct));
     if (problem !== undefined) throw new ExtensionFault(problem, addedAt(construct));
@@ -128,13 +128,13 @@ function addedUnits(
   const byFolder = groupBy(written, ({ metadata: { namespace } }) =>
     typeof namespace === 'string' && !dnsLabelProblem(namespace) ? namespace : DEFAULT_NAMESPACE,
   );
-  const placeOf = (object: KubeObject): Place => extension.placeOf(origins.get(object));
+  const locationOf = (object: KubeObject): SourceLocation => extension.locationOf(origins.get(object));
   return [...byFolder].map(([folder, objects]) => ({
     kind: 'extension',
     file: `${folder}/extend.app.k8s.yaml`,
     objects,
     allow: [],
-    placeOf,
+    locationOf,
   }));
 }
 

@@ -1,8 +1,8 @@
 import path from 'node:path';
-import type { ClusterConfig } from '../model/cluster';
+import type { ClusterConfig } from '../schemas/cluster';
 import type { JsonObject } from '../values/json';
 import type { KubeObject, ObjectMeta } from '../values/object';
-import type { GitOpsObjects } from './unit';
+import type { GitOpsObjects } from './manifest-file';
 
 type GitOps = NonNullable<ClusterConfig['gitops']>;
 

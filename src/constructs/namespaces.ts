@@ -1,10 +1,10 @@
-import { DEFAULT_NAMESPACE } from '../model/common';
+import { DEFAULT_NAMESPACE } from '../schemas/common';
 import { memoize } from '../values/memo';
 import { dnsLabelProblem } from '../values/names';
 import { isKind, type KubeObject } from '../values/object';
 import { MANAGED_BY } from './objects/metadata';
 import { withSyncOptions } from './sync-options';
-import type { Unit } from './unit';
+import type { ManifestFile } from './manifest-file';
 
 const namespaceObject = memoize((name) =>
   withSyncOptions({ apiVersion: 'v1', kind: 'Namespace', metadata: { name, labels: { ...MANAGED_BY } } }),
@@ -14,24 +14,28 @@ const namespaceObject = memoize((name) =>
  * Gives each namespace in use its `00-namespace` file, which kubectl reads first. A Namespace that the user
  * wrote moves there, in place of the generated one.
  */
-export function withNamespaces(units: readonly Unit[], create: boolean): Unit[] {
-  const split = units.flatMap((unit) =>
-    unit.kind !== 'namespace' && unit.objects.some(movesOut) ? splitOut(unit) : unit,
+export function withNamespaces(manifestFiles: readonly ManifestFile[], create: boolean): ManifestFile[] {
+  const split = manifestFiles.flatMap((manifestFile) =>
+    manifestFile.kind !== 'namespace' && manifestFile.objects.some(movesOut)
+      ? splitOut(manifestFile)
+      : manifestFile,
   );
   const written = new Set<string>();
-  const firstUsers = new Map<string, readonly [Unit, KubeObject]>();
-  for (const unit of split) {
-    if (unit.kind === 'namespace') continue;
-    for (const object of unit.objects) {
+  const firstUsers = new Map<string, readonly [ManifestFile, KubeObject]>();
+  for (const manifestFile of split) {
+    if (manifestFile.kind === 'namespace') continue;
+    for (const object of manifestFile.objects) {
       const { name, namespace } = object.metadata;
       if (movesOut(object)) written.add(name);
       else if (namespace !== undefined && !firstUsers.has(namespace))
-        firstUsers.set(namespace, [unit, object]);
+        firstUsers.set(namespace, [manifestFile, object]);
     }
   }
-  const result = split.filter((unit) => unit.kind !== 'namespace' || !written.has(folderOf(unit)));
+  const result = split.filter(
+    (manifestFile) => manifestFile.kind !== 'namespace' || !written.has(folderOf(manifestFile)),
+  );
   if (!create) return result;
-  const present = new Set(result.filter((unit) => unit.kind === 'namespace').map(folderOf));
+  const present = new Set(result.filter((manifestFile) => manifestFile.kind === 'namespace').map(folderOf));
   for (const [name, [user, object]] of firstUsers) {
     if (written.has(name) || present.has(name) || !hasOwnFile(name)) continue;
     result.push({
@@ -39,22 +43,22 @@ export function withNamespaces(units: readonly Unit[], create: boolean): Unit[] 
       file: fileOf(name),
       objects: [namespaceObject(name)],
       allow: [],
-      placeOf: () => user.placeOf(object, ['metadata', 'namespace']),
+      locationOf: () => user.locationOf(object, ['metadata', 'namespace']),
     });
   }
   return result;
 }
 
-function splitOut(unit: Unit): Unit[] {
-  const moved = unit.objects.filter(movesOut).map((object): Unit => ({
+function splitOut(manifestFile: ManifestFile): ManifestFile[] {
+  const moved = manifestFile.objects.filter(movesOut).map((object): ManifestFile => ({
     kind: 'bundle',
     file: fileOf(object.metadata.name),
     objects: [object],
-    allow: unit.allow,
-    placeOf: unit.placeOf,
+    allow: manifestFile.allow,
+    locationOf: manifestFile.locationOf,
   }));
-  const staying = unit.objects.filter((object) => !movesOut(object));
-  return staying.length > 0 ? [...moved, { ...unit, objects: staying }] : moved;
+  const staying = manifestFile.objects.filter((object) => !movesOut(object));
+  return staying.length > 0 ? [...moved, { ...manifestFile, objects: staying }] : moved;
 }
 
 function movesOut(object: KubeObject): boolean {
@@ -75,6 +79,6 @@ function fileOf(namespace: string): string {
   return `${namespace}/00-namespace.k8s.yaml`;
 }
 
-function folderOf({ file }: Unit): string {
+function folderOf({ file }: ManifestFile): string {
   return file.slice(0, file.indexOf('/'));
 }

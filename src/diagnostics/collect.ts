@@ -1,6 +1,6 @@
 import { severityOf } from './codes';
 import type { ClusterText, Diagnostic, Finding } from './finding';
-import { formatPath, type Span } from './place';
+import { formatPath, type Span } from './location';
 import { compareText } from './words';
 
 /** For a value whose message already says what it must be. */
@@ -10,10 +10,10 @@ const PLAIN_REMEDY = 'Correct the value, or remove it.';
 export function toDiagnostics(findings: readonly Finding[]): Diagnostic[] {
   const mistakes = new Map<string, { span: Span; findings: [Finding, ...Finding[]] }>();
   for (const finding of findings) {
-    const { place, code, message } = finding;
-    const span = place.origin.locate(place.path, place.part);
+    const { location, code, message } = finding;
+    const span = location.origin.locate(location.path, location.part);
     const fixedText = typeof message === 'string' ? message : '';
-    const key = [place.origin.file, span.line, span.column, code, fixedText].join('\0');
+    const key = [location.origin.file, span.line, span.column, code, fixedText].join('\0');
     const known = mistakes.get(key);
     if (known) known.findings.push(finding);
     else mistakes.set(key, { span, findings: [finding] });
@@ -39,7 +39,7 @@ function withoutSecretLines(diagnostics: Diagnostic[]): Diagnostic[] {
 }
 
 function merge(findings: readonly [Finding, ...Finding[]], span: Span): Diagnostic {
-  const [{ code, place, hint = code === 'invalid-value' ? PLAIN_REMEDY : undefined }] = findings;
+  const [{ code, location, hint = code === 'invalid-value' ? PLAIN_REMEDY : undefined }] = findings;
   const clusters = clustersOf(findings);
   const byWording = new Map<string, [Finding, ...Finding[]]>();
   for (const finding of findings) {
@@ -52,10 +52,10 @@ function merge(findings: readonly [Finding, ...Finding[]], span: Span): Diagnost
     severity: severityOf(code),
     code,
     message: [...byWording.values()].map((group) => textFor(group[0].message, clustersOf(group))).join('\n'),
-    file: place.origin.file,
+    file: location.origin.file,
     line: span.line,
     column: span.column,
-    path: formatPath(place.path),
+    path: formatPath(location.path),
     ...(clusters.length > 0 && { cluster: clusters[0], clusters }),
     ...(hint !== undefined && { hint: textFor(hint, clusters) }),
     span,

@@ -1,5 +1,5 @@
 import type { Code, Severity } from './codes';
-import { formatPath, type Part, type Path, type Place, type Span } from './place';
+import { formatPath, type Part, type Path, type SourceLocation, type Span } from './location';
 
 /** Text that names the clusters it holds on, so that one mistake is one message however many it reaches. */
 export type ClusterText = (clusters: readonly string[]) => string;
@@ -16,7 +16,7 @@ export interface Problem {
 /** What a step of the pipeline reports. */
 export interface Finding {
   readonly code: Code;
-  readonly place: Place;
+  readonly location: SourceLocation;
   readonly message: string | ClusterText;
   /** The remedy. */
   readonly hint?: string | ClusterText;
@@ -40,9 +40,14 @@ export interface Diagnostic {
   readonly span?: Span;
 }
 
-export function findingFrom(problem: Problem, root: Place): Finding {
+export function findingFrom(problem: Problem, root: SourceLocation): Finding {
   const { code, message, hint, part } = problem;
-  return { code, message, hint, place: { origin: root.origin, path: [...root.path, ...problem.path], part } };
+  return {
+    code,
+    message,
+    hint,
+    location: { origin: root.origin, path: [...root.path, ...problem.path], part },
+  };
 }
 
 export function hasErrors(diagnostics: readonly Diagnostic[]): boolean {

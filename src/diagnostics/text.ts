@@ -1,6 +1,6 @@
 import { createColors } from 'picocolors';
 import type { Diagnostic } from './finding';
-import type { Span } from './place';
+import type { Span } from './location';
 import { count, printable } from './words';
 
 export type Colors = ReturnType<typeof createColors>;
@@ -25,9 +25,9 @@ export function summarize(diagnostics: readonly Diagnostic[]): string {
 function formatOne(diagnostic: Diagnostic, colors: Colors): string {
   const { file, line, column, severity, code, message, hint, span } = diagnostic;
   const paint = severity === 'error' ? colors.red : colors.yellow;
-  const location = `${printable(file).replaceAll('\n', '\\n')}:${line}:${column}`;
+  const position = `${printable(file).replaceAll('\n', '\\n')}:${line}:${column}`;
   return [
-    `${colors.bold(location)} ${paint(severity)} ${code}`,
+    `${colors.bold(position)} ${paint(severity)} ${code}`,
     indent(message),
     ...(span && !mayShowSecret(diagnostic) ? excerpt(span, paint, colors) : []),
     ...(hint ? [indent(hint)] : []),

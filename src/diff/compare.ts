@@ -1,4 +1,4 @@
-import { formatPath } from '../diagnostics/place';
+import { formatPath } from '../diagnostics/location';
 import { getIn, isEmpty, isObject, own, type Json, type JsonObject } from '../values/json';
 import type { KubeObject } from '../values/object';
 import { canonicalQuantity, quantityMillis } from '../values/quantity';

@@ -1,5 +1,5 @@
 import { compareText } from '../diagnostics/words';
-import type { ClusterConfig } from '../model/cluster';
+import type { ClusterConfig } from '../schemas/cluster';
 import { placementOf, poolsInReadme } from '../output/cluster-readme';
 import type { OutputFile } from '../output/render';
 import { hazardsIn } from './hazards';

@@ -14,9 +14,10 @@ export function sourceOf(path: string): Source | undefined {
   if (top === undefined || name === undefined) return undefined;
   if (top === '_gitops')
     return { path, cluster: name, kind: 'gitops', namespace: null, name: folder ?? name };
-  const place = { path, cluster: top, namespace: folder };
-  if (suffix === 'routing' || suffix === 'bundle') return { ...place, kind: suffix, name };
-  if (suffix === 'app') return { ...place, kind: 'extension', name: 'extend.js' };
-  if (name === '00-namespace') return { ...place, kind: 'namespace', namespace: null, name: folder ?? name };
-  return { ...place, kind: 'resource', name };
+  const location = { path, cluster: top, namespace: folder };
+  if (suffix === 'routing' || suffix === 'bundle') return { ...location, kind: suffix, name };
+  if (suffix === 'app') return { ...location, kind: 'extension', name: 'extend.js' };
+  if (name === '00-namespace')
+    return { ...location, kind: 'namespace', namespace: null, name: folder ?? name };
+  return { ...location, kind: 'resource', name };
 }

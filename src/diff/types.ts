@@ -1,4 +1,4 @@
-import type { Unit } from '../constructs/unit';
+import type { ManifestFile } from '../constructs/manifest-file';
 
 /** Gravest first, which is the order of a report. */
 export const HAZARD_CODES = [
@@ -61,7 +61,7 @@ export interface Hazard {
 
 /** One resource, bundle or table, on all the clusters where it changes in the same way. */
 export interface Summary {
-  readonly kind: Unit['kind'] | 'gitops';
+  readonly kind: ManifestFile['kind'] | 'gitops';
   readonly namespace: string | null;
   readonly name: string;
   readonly clusters: readonly string[];

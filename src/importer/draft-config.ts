@@ -1,12 +1,12 @@
 import fs from 'node:fs';
 import path from 'node:path';
-import { loadConfig, type Config } from '../config/load';
+import { loadConfig, type Config } from '../config/documents/load';
 import { shownPath, SourceCache } from '../config/source/tree';
 import { toDiagnostics } from '../diagnostics/collect';
 import { Failure } from '../diagnostics/failure';
 import type { Diagnostic } from '../diagnostics/finding';
-import { buildFleet, type Fleet } from '../project/build';
-import type { Project } from '../project/project';
+import { buildFleet, type Fleet } from '../pipeline/build';
+import type { Project } from '../pipeline/project';
 import { firstFree } from './names';
 
 /** The project's config with files that are not written yet. An import may be what creates the config folder. */

@@ -5,7 +5,7 @@ import { parseBytes } from '../config/source/parse';
 import { toDiagnostics } from '../diagnostics/collect';
 import { Failure } from '../diagnostics/failure';
 import type { Finding } from '../diagnostics/finding';
-import { below, type Place } from '../diagnostics/place';
+import { below, type SourceLocation } from '../diagnostics/location';
 import { compareText } from '../diagnostics/words';
 import { isObject } from '../values/json';
 
@@ -19,7 +19,7 @@ export interface Input {
 /** A document, or an item of a List, as kubectl would read it. */
 export interface Item {
   readonly value: unknown;
-  readonly place: Place;
+  readonly location: SourceLocation;
 }
 
 /** Something in the input that is not imported. */
@@ -41,7 +41,7 @@ export function readInput({ cwd, paths, stdin }: Input): { items: Item[]; leftOu
     const parsed = parseBytes(file, name, bytes, { dialect: 'kubectl' });
     findings.push(...parsed.findings);
     for (const origin of parsed.documents)
-      addItem({ value: origin.value, place: { origin, path: [] } }, items);
+      addItem({ value: origin.value, location: { origin, path: [] } }, items);
   }
 
   function visit(file: string, named: boolean): void {
@@ -82,7 +82,7 @@ export function refusal(message: string, findings: readonly Finding[], hint?: st
 }
 
 function addItem(item: Item, items: Item[]): void {
-  const { value, place } = item;
+  const { value, location } = item;
   if (
     !isObject(value) ||
     typeof value.kind !== 'string' ||
@@ -97,7 +97,7 @@ function addItem(item: Item, items: Item[]): void {
   const members = Array.isArray(value.items) ? value.items : value.items === null ? [] : [value.items];
   members.forEach((member, index) => {
     const typed = isObject(member) ? { ...type, ...member } : member;
-    addItem({ value: typed, place: below(place, 'items', index) }, items);
+    addItem({ value: typed, location: below(location, 'items', index) }, items);
   });
 }
 

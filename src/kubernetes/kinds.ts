@@ -1,4 +1,4 @@
-import type { Path } from '../diagnostics/place';
+import type { Path } from '../diagnostics/location';
 import { didYouMean, nearest } from '../diagnostics/suggest';
 import { quote } from '../diagnostics/words';
 import { own } from '../values/json';

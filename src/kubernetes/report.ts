@@ -1,6 +1,6 @@
 import type { Code } from '../diagnostics/codes';
 import type { Problem } from '../diagnostics/finding';
-import type { Path } from '../diagnostics/place';
+import type { Path } from '../diagnostics/location';
 import { didYouMean } from '../diagnostics/suggest';
 import { listOf, quote } from '../diagnostics/words';
 import type { NameRule } from '../values/names';

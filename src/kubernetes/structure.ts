@@ -2,7 +2,7 @@ import { isObject, type JsonObject } from '../values/json';
 import { HERE, isBlank, type Report } from './report';
 import { checkScalar, unknownField, wrongType } from './scalars';
 import { structNamed, type Shape, type Struct } from './schema';
-import { reportTwin } from './twins';
+import { reportRepeat } from './repeated-items';
 
 /** Checks a final object's types, field names, choices and required fields against Kubernetes' schema. */
 export function checkStructure(struct: Struct, value: unknown, at: Report): void {
@@ -46,7 +46,7 @@ function checkList(list: readonly unknown[], at: Report, shape: Shape, keys: rea
     at.field(index, item, checkShape, shape);
     if (!seen || item == null) continue;
     const identity = isObject(item) ? identityOf(item, keys) : item;
-    if (seen.has(identity)) reportTwin(at, index, keys, String(identity));
+    if (seen.has(identity)) reportRepeat(at, index, keys, String(identity));
     seen.add(identity);
   }
 }

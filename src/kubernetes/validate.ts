@@ -26,7 +26,7 @@ import {
 } from './rules/workloads';
 import { structNamed } from './schema';
 import { checkStructure } from './structure';
-import { isServerSideOnly, withCertainTwins } from './twins';
+import { isServerSideOnly, withCertainRepeats } from './repeated-items';
 
 /** By schema type. A kind that is not listed is checked for its structure, metadata and size. */
 const RULES: Readonly<Record<string, Rule<never>>> = {
@@ -81,7 +81,7 @@ export function validateObject(object: KubeObject): Problem[] {
   at.field('metadata', metadata, checkMetadata, type);
   RULES[type]?.(object as never, at, undefined);
   if (at.problems.every(isServerSideOnly)) checkSize(object, at);
-  return at.problems.length === 0 ? at.problems : withCertainTwins(at.problems, object);
+  return at.problems.length === 0 ? at.problems : withCertainRepeats(at.problems, object);
 }
 
 function breaksTypes({ code }: Problem): boolean {

@@ -1,12 +1,12 @@
 import path from 'node:path';
 import { Chart } from 'cdk8s';
 import { Construct } from 'constructs';
-import { fileReader } from '../config/mounts';
+import { fileReader } from '../config/resolve/mounts';
 import { addManifests } from '../constructs/manifest';
-import type { ClusterConfig } from '../model/cluster';
-import type { ResourceConfig } from '../model/resource';
-import { buildCluster } from '../project/cluster-build';
-import { checkProps, placed, placedCluster, requireClusterFor, throwOnErrors } from './inputs';
+import type { ClusterConfig } from '../schemas/cluster';
+import type { ResourceConfig } from '../schemas/resource';
+import { buildCluster } from '../pipeline/cluster-build';
+import { checkProps, located, readCluster, requireClusterFor, throwOnErrors } from './inputs';
 
 export interface HostedResourceProps {
   /** A Resource document. Without a namespace it takes the chart's. */
@@ -25,10 +25,10 @@ export class HostedResource extends Construct {
   constructor(scope: Construct, id: string, props: HostedResourceProps) {
     super(scope, id);
     checkProps(props, ['resource'], ['cluster', 'configDir']);
-    const cluster = placedCluster(props.cluster);
+    const cluster = readCluster(props.cluster);
     const namespace =
       props.resource.namespace ?? cluster.value.defaults?.namespace ?? Chart.of(this).namespace;
-    const resource = placed('Resource', { ...props.resource, namespace }, 'resource');
+    const resource = located('Resource', { ...props.resource, namespace }, 'resource');
     requireClusterFor(resource, props.cluster);
     const resources = [resource];
     const readFile = fileReader(path.resolve(props.configDir ?? 'config'));
@@ -36,7 +36,7 @@ export class HostedResource extends Construct {
     this.warnings = throwOnErrors(findings);
     addManifests(
       this,
-      build.units.flatMap((unit) => unit.objects),
+      build.manifestFiles.flatMap((manifestFile) => manifestFile.objects),
     );
   }
 }

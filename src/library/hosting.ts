@@ -2,21 +2,21 @@ import { ApiObject, Lazy } from 'cdk8s';
 import type { Deployment } from 'cdk8s-plus-28';
 import { Construct } from 'constructs';
 import { checkCluster } from '../checks';
-import { mergeMaps } from '../config/layers';
-import { resolveResource, type ResolvedResource } from '../config/resolve';
+import { mergeMaps } from '../config/layers/merge';
+import { resolveResource, type ResolvedResource } from '../config/resolve/resolve';
 import { autoscaler } from '../constructs/objects/autoscaler';
 import { budget } from '../constructs/objects/budget';
 import { resourceRequirements } from '../constructs/objects/container';
 import { fixedReplicas, strategy } from '../constructs/objects/deployment';
 import { poolPlacement, spreadConstraints } from '../constructs/objects/pod-template';
-import type { Unit } from '../constructs/unit';
+import type { ManifestFile } from '../constructs/manifest-file';
 import { toDiagnostics } from '../diagnostics/collect';
-import { placeInFile } from '../diagnostics/place';
-import type { ClusterConfig } from '../model/cluster';
-import { hasBudget, replicaRange, type HostingConfig } from '../model/hosting';
+import { locationInFile } from '../diagnostics/location';
+import type { ClusterConfig } from '../schemas/cluster';
+import { hasBudget, replicaRange, type HostingConfig } from '../schemas/hosting';
 import { compact, deepEqual, getIn, type JsonObject } from '../values/json';
 import type { KubeObject } from '../values/object';
-import { checkProps, errorsIn, placed, placedCluster, throwOnErrors } from './inputs';
+import { checkProps, errorsIn, located, readCluster, throwOnErrors } from './inputs';
 
 export interface HostingProps {
   readonly deployment: Deployment;
@@ -38,12 +38,12 @@ export class Hosting extends Construct {
     super(scope, id);
     checkProps(props, ['deployment', 'hosting'], ['cluster']);
     const { deployment, hosting: written, cluster: given } = props;
-    const cluster = placedCluster(given);
+    const cluster = readCluster(given);
     const onlyHosting = {
       ...cluster,
       value: { ...cluster.value, defaults: { hosting: cluster.value.defaults?.hosting } },
     };
-    const standIn = placed('Resource', { name: 'hosting', image: 'unused', hosting: written }, 'props');
+    const standIn = located('Resource', { name: 'hosting', image: 'unused', hosting: written }, 'props');
     const { resource, findings } = resolveResource(standIn, onlyHosting, () => ({
       content: '',
       binary: false,
@@ -69,11 +69,22 @@ export class Hosting extends Construct {
     this.node.addValidation({
       validate() {
         const objects = [target, ...added].map((object) => object.toJson() as KubeObject);
-        const placeOf: Unit['placeOf'] = (object, path) => ({ ...placeInFile(object.kind), path });
-        const units: Unit[] = [{ kind: 'extension', file: id, objects, allow: [], placeOf }];
+        const locationOf: ManifestFile['locationOf'] = (object, path) => ({
+          ...locationInFile(object.kind),
+          path,
+        });
+        const manifestFiles: ManifestFile[] = [
+          { kind: 'extension', file: id, objects, allow: [], locationOf },
+        ];
         return errorsIn(
           toDiagnostics(
-            checkCluster({ cluster: cluster.value, place: cluster.place, units, tables: [], gitops: {} }),
+            checkCluster({
+              cluster: cluster.value,
+              location: cluster.location,
+              manifestFiles,
+              tables: [],
+              gitops: {},
+            }),
           ),
         );
       },

@@ -1,19 +1,19 @@
-import { readDocument, type ConfigOf, type DocumentKind, type Placed } from '../config/documents';
-import { runsOn } from '../config/targets';
+import { readDocument, type ConfigOf, type DocumentKind, type Located } from '../config/documents/documents';
+import { runsOn } from '../config/documents/targets';
 import { toDiagnostics } from '../diagnostics/collect';
 import { hasErrors, type Diagnostic, type Finding } from '../diagnostics/finding';
-import { placeInFile } from '../diagnostics/place';
+import { locationInFile } from '../diagnostics/location';
 import { quote } from '../diagnostics/words';
-import type { ClusterConfig } from '../model/cluster';
-import type { ClusterTargets } from '../model/common';
+import type { ClusterConfig } from '../schemas/cluster';
+import type { ClusterTargets } from '../schemas/common';
 
 const NO_CLUSTER: ClusterConfig = { name: 'default' };
 
 /** Reads a prop as the CLI reads a document. `prop` stands in for the file in messages. */
-export function placed<K extends DocumentKind>(kind: K, value: unknown, prop: string): Placed<ConfigOf<K>> {
-  const reading = readDocument(kind, value, placeInFile(prop));
+export function located<K extends DocumentKind>(kind: K, value: unknown, prop: string): Located<ConfigOf<K>> {
+  const reading = readDocument(kind, value, locationInFile(prop));
   throwOnErrors(reading.findings);
-  return reading.placed as Placed<ConfigOf<K>>;
+  return reading.located as Located<ConfigOf<K>>;
 }
 
 /** Plain JavaScript has no compiler to catch a misspelt prop, which would be ignored. */
@@ -29,18 +29,18 @@ export function checkProps(props: unknown, required: readonly string[], optional
 
 /** With no cluster to hold it against, a document aimed at some clusters would give nothing at all. */
 export function requireClusterFor(
-  document: Placed<{ clusters?: ClusterTargets }>,
+  document: Located<{ clusters?: ClusterTargets }>,
   cluster?: ClusterConfig,
 ): void {
   if (cluster === undefined && !runsOn(document.value.clusters, NO_CLUSTER))
     throw new Error(
-      `${document.place.origin.file}.clusters picks some clusters, so pass the one to build for as "cluster".`,
+      `${document.location.origin.file}.clusters picks some clusters, so pass the one to build for as "cluster".`,
     );
 }
 
 /** A construct writes its own objects only, so the cluster's Namespaces and GitOps objects are left out. */
-export function placedCluster(cluster: ClusterConfig = NO_CLUSTER): Placed<ClusterConfig> {
-  const read = placed('Cluster', cluster, 'cluster');
+export function readCluster(cluster: ClusterConfig = NO_CLUSTER): Located<ClusterConfig> {
+  const read = located('Cluster', cluster, 'cluster');
   return { ...read, value: { ...read.value, createNamespaces: false, gitops: undefined } };
 }
 

@@ -1,15 +1,15 @@
 import path from 'node:path';
 import { Chart } from 'cdk8s';
 import { Construct } from 'constructs';
-import { duplicateRunners } from '../config/duplicates';
-import { fileReader } from '../config/mounts';
-import { unknownRunnerResources } from '../config/references';
+import { duplicateRunners } from '../config/documents/duplicates';
+import { fileReader } from '../config/resolve/mounts';
+import { unknownRunnerResources } from '../config/documents/references';
 import { addManifests } from '../constructs/manifest';
-import { slugOf, type ResourceConfig } from '../model/resource';
-import type { RoutingTableConfig } from '../model/routing-table';
-import { buildCluster } from '../project/cluster-build';
+import { slugOf, type ResourceConfig } from '../schemas/resource';
+import type { RoutingTableConfig } from '../schemas/routing-table';
+import { buildCluster } from '../pipeline/cluster-build';
 import type { HostedResourceProps } from './hosted-resource';
-import { checkProps, placed, placedCluster, requireClusterFor, throwOnErrors } from './inputs';
+import { checkProps, located, readCluster, requireClusterFor, throwOnErrors } from './inputs';
 
 export interface RoutingTableProps extends Omit<HostedResourceProps, 'resource'> {
   /** A RoutingTable document. Without a namespace it takes the chart's. */
@@ -24,13 +24,13 @@ export class RoutingTable extends Construct {
     super(scope, id);
     checkProps(props, ['table'], ['cluster', 'resources', 'configDir']);
     const namespace = props.table.namespace ?? Chart.of(this).namespace;
-    const table = placed('RoutingTable', { ...props.table, namespace }, 'table');
+    const table = located('RoutingTable', { ...props.table, namespace }, 'table');
     requireClusterFor(table, props.cluster);
     const resources = (props.resources ?? []).map((resource, index) =>
-      placed('Resource', resource, `resources[${index}]`),
+      located('Resource', resource, `resources[${index}]`),
     );
     const readFile = fileReader(path.resolve(props.configDir ?? 'config'));
-    const { build, findings } = buildCluster(placedCluster(props.cluster), {
+    const { build, findings } = buildCluster(readCluster(props.cluster), {
       resources,
       tables: [table],
       bundles: [],
@@ -40,7 +40,9 @@ export class RoutingTable extends Construct {
     throwOnErrors([...duplicateRunners(table), ...unknownRunnerResources(table, slugs), ...findings]);
     addManifests(
       this,
-      build.units.flatMap((unit) => (unit.kind === 'routing' ? unit.objects : [])),
+      build.manifestFiles.flatMap((manifestFile) =>
+        manifestFile.kind === 'routing' ? manifestFile.objects : [],
+      ),
     );
   }
 }

@@ -1,5 +1,5 @@
 import { codeSpan } from '../diagnostics/markdown';
-import type { ClusterConfig, NodePool } from '../model/cluster';
+import type { ClusterConfig, NodePool } from '../schemas/cluster';
 import { getIn, type Json } from '../values/json';
 
 /** What a pool stamps on a pod, or what a pod carries, as text that can be compared. */

@@ -2,7 +2,7 @@ import path from 'node:path';
 import { isInside, realPath, shownPath } from '../config/source/disk';
 import { Failure } from '../diagnostics/failure';
 import type { Finding } from '../diagnostics/finding';
-import { placeInFile, type Place } from '../diagnostics/place';
+import { locationInFile, type SourceLocation } from '../diagnostics/location';
 import { quote } from '../diagnostics/words';
 import { clusterOf, holdsClusterObjects, type OutputFile } from './layout';
 import { readOutput } from './read';
@@ -31,7 +31,7 @@ export interface OutputPlan {
   readonly findings: Finding[];
 }
 
-type PlaceOf = (relative: string) => Place;
+type LocationOf = (relative: string) => SourceLocation;
 
 /** Left by file managers. No sync reads them. */
 const HARMLESS = /\/(?:\.DS_Store|Thumbs\.db)$/;
@@ -41,7 +41,7 @@ export function planOutput(options: PlanOptions): OutputPlan {
   const { cwd, outDir, files, clusters, allowEmpty = [] } = options;
   refuseOverlap(options);
   const { files: existing, foreign } = readOutput(outDir, clusters);
-  const placeOf: PlaceOf = (relative) => placeInFile(shownPath(cwd, path.join(outDir, relative)));
+  const locationOf: LocationOf = (relative) => locationInFile(shownPath(cwd, path.join(outDir, relative)));
   const stale = new Map(existing.map((file) => [file.path, file.text]));
   const writes = files.filter((file) => {
     const text = stale.get(file.path);
@@ -49,8 +49,8 @@ export function planOutput(options: PlanOptions): OutputPlan {
     return text !== file.text;
   });
   const findings = [
-    ...foreignFindings(foreign, files, placeOf),
-    ...(stale.size > 0 ? emptiedClusters(existing, files, allowEmpty, placeOf) : []),
+    ...foreignFindings(foreign, files, locationOf),
+    ...(stale.size > 0 ? emptiedClusters(existing, files, allowEmpty, locationOf) : []),
   ];
   return { outDir, writes, removals: [...stale.keys()], existing, findings };
 }
@@ -68,7 +68,7 @@ function refuseOverlap({ cwd, outDir, configDir }: PlanOptions): void {
 function foreignFindings(
   foreign: readonly string[],
   files: readonly OutputFile[],
-  placeOf: PlaceOf,
+  locationOf: LocationOf,
 ): Finding[] {
   if (foreign.length === 0) return [];
   const needed = new Set<string>();
@@ -77,12 +77,12 @@ function foreignFindings(
   }
   const clusters = new Set(files.map((file) => clusterOf(file.path)));
   return foreign.flatMap((relative): Finding | [] => {
-    const place = placeOf(relative);
+    const location = locationOf(relative);
     if (needed.has(relative)) {
-      const message = `Berth did not write ${place.origin.file} (a link, or a file without the generated mark), and the output needs its place.`;
+      const message = `Berth did not write ${location.origin.file} (a link, or a file without the generated mark), and the output needs its place.`;
       return {
         code: 'duplicate',
-        place,
+        location,
         message,
         hint: 'Move or delete it. Berth replaces only its own files.',
       };
@@ -91,9 +91,9 @@ function foreignFindings(
     if (!clusters.has(cluster) || HARMLESS.test(relative)) return [];
     return {
       code: 'foreign-file',
-      place,
+      location,
       cluster,
-      message: `Berth did not write ${place.origin.file}, so a sync may apply it unchecked, or fail on it.`,
+      message: `Berth did not write ${location.origin.file}, so a sync may apply it unchecked, or fail on it.`,
       hint: 'Move it out of the cluster\'s folder, or bring its objects into the config with "berth import manifests".',
     };
   });
@@ -104,7 +104,7 @@ function emptiedClusters(
   existing: readonly OutputFile[],
   files: readonly OutputFile[],
   allowEmpty: readonly string[],
-  placeOf: PlaceOf,
+  locationOf: LocationOf,
 ): Finding[] {
   const after = hasObjectsByCluster(files);
   return [...hasObjectsByCluster(existing)].flatMap(([cluster, hadObjects]): Finding | [] => {
@@ -112,7 +112,7 @@ function emptiedClusters(
     if (allowEmpty.includes(cluster) || !(removed || (hadObjects && !after.get(cluster)))) return [];
     return {
       code: 'invalid-value',
-      place: placeOf(cluster),
+      location: locationOf(cluster),
       cluster,
       message: removed
         ? `The config has no cluster ${quote(cluster)} any more, so this run would remove its output.`

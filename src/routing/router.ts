@@ -1,5 +1,5 @@
 import { listOf, quote } from '../diagnostics/words';
-import { RunnerSelector } from '../model/selector';
+import { RunnerSelector } from '../schemas/selector';
 import { own, type StringMap } from '../values/json';
 import { meets, requirementsOf, type SelectorRequirement } from '../values/selector';
 import { supports, type Runner, type TaskSpec } from './runner';
@@ -37,13 +37,13 @@ export class RunnerRouter {
 
   /** @throws if the selector is invalid. */
   pick(task: TaskSpec = {}): Runner | undefined {
-    const position = this.index.first(task.kind ?? undefined, selectorOf(task));
+    const position = this.index.first(task.kind ?? undefined, runnerSelectorOf(task));
     return position < 0 ? undefined : this.runners[position];
   }
 
   /** A verdict on every runner, in registration order. */
   explain(task: TaskSpec = {}): RunnerVerdict[] {
-    const selector = selectorOf(task);
+    const selector = runnerSelectorOf(task);
     const picked = this.index.first(task.kind ?? undefined, selector);
     const requirements = requirementsOf(selector);
     return this.runners.map((runner, position) => {
@@ -71,7 +71,7 @@ function labelsAsText(labels: StringMap | undefined): StringMap {
 }
 
 /** A task read from a file may use the other spelling, which must not pass as no selector. */
-function selectorOf(task: TaskSpec & { runner_selector?: unknown }): RunnerSelector {
+function runnerSelectorOf(task: TaskSpec & { runner_selector?: unknown }): RunnerSelector {
   if (task.runnerSelector != null && task.runner_selector != null)
     throw new Error('"runnerSelector" and "runner_selector" are the same field. Keep one of them.');
   const selector = task.runnerSelector ?? task.runner_selector;

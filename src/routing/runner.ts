@@ -1,4 +1,4 @@
-import type { RunnerSelector } from '../model/selector';
+import type { RunnerSelector } from '../schemas/selector';
 import type { StringMap } from '../values/json';
 import { describeSelector, type SelectorJson } from '../values/selector';
 

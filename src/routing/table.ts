@@ -1,13 +1,13 @@
-import { duplicatesIn } from '../config/duplicates';
-import type { Placed } from '../config/documents';
-import type { ResolvedResource } from '../config/resolve';
-import { runsOn } from '../config/targets';
+import { duplicatesIn } from '../config/documents/duplicates';
+import type { Located } from '../config/documents/documents';
+import type { ResolvedResource } from '../config/resolve/resolve';
+import { runsOn } from '../config/documents/targets';
 import type { Finding } from '../diagnostics/finding';
-import { below, type Place } from '../diagnostics/place';
-import type { ClusterConfig } from '../model/cluster';
-import { DEFAULT_NAMESPACE } from '../model/common';
-import { replicaRange } from '../model/hosting';
-import type { RoutingTableConfig, RunnerConfig, TaskConfig } from '../model/routing-table';
+import { below, type SourceLocation } from '../diagnostics/location';
+import type { ClusterConfig } from '../schemas/cluster';
+import { DEFAULT_NAMESPACE } from '../schemas/common';
+import { replicaRange } from '../schemas/hosting';
+import type { RoutingTableConfig, RunnerConfig, TaskConfig } from '../schemas/routing-table';
 import { sortedMap } from '../values/json';
 import { RunnerRouter } from './router';
 import type { Runner } from './runner';
@@ -15,7 +15,7 @@ import type { Runner } from './runner';
 export interface Route {
   readonly task: TaskConfig;
   readonly runner: Runner | undefined;
-  readonly place: Place;
+  readonly location: SourceLocation;
 }
 
 /** A runner whose resource is not there to back it. */
@@ -36,7 +36,7 @@ export interface ResolvedTable {
 
 /** `resources` holds those that run on the cluster, by slug. */
 export function resolveTable(
-  { value: table, place }: Placed<RoutingTableConfig>,
+  { value: table, location }: Located<RoutingTableConfig>,
   cluster: ClusterConfig,
   resources: ReadonlyMap<string, ResolvedResource>,
 ): ResolvedTable {
@@ -51,7 +51,7 @@ export function resolveTable(
   for (const runner of runners.values()) router.register(runner);
   const routes = (table.tasks ?? []).flatMap((task, index) =>
     runsOn(task.clusters, cluster)
-      ? [{ task, runner: router.pick(task), place: below(place, 'tasks', index) }]
+      ? [{ task, runner: router.pick(task), location: below(location, 'tasks', index) }]
       : [],
   );
   const namespace = table.namespace ?? DEFAULT_NAMESPACE;
@@ -64,7 +64,7 @@ export function duplicateTasks({ routes }: ResolvedTable): Finding[] {
     routes,
     'task',
     ({ task }) => task.name,
-    ({ place }) => below(place, 'name'),
+    ({ location }) => below(location, 'name'),
   );
 }
 

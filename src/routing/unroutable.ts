@@ -1,7 +1,7 @@
 import type { Finding } from '../diagnostics/finding';
 import { nearest } from '../diagnostics/suggest';
 import { count, quote, quoteAll } from '../diagnostics/words';
-import type { TaskConfig } from '../model/routing-table';
+import type { TaskConfig } from '../schemas/routing-table';
 import { own } from '../values/json';
 import { meets, requirementsOf, type SelectorRequirement } from '../values/selector';
 import { describeTask, supports } from './runner';
@@ -19,7 +19,7 @@ export function unroutableFindings(table: ResolvedTable, cluster: string): Findi
 }
 
 function unroutable(
-  { task, place }: Route,
+  { task, location }: Route,
   table: ResolvedTable,
   cluster: string,
   explain: boolean,
@@ -27,7 +27,7 @@ function unroutable(
   const requirements = requirementsOf(task.runnerSelector ?? {});
   const wants = describeTask(task);
   const subject = `task ${quote(task.name)}${wants ? ` (${wants})` : ''}`;
-  const common = { code: 'unroutable-task', place, cluster } as const;
+  const common = { code: 'unroutable-task', location, cluster } as const;
 
   const contradicted = contradictedKey(requirements);
   if (contradicted !== undefined) {

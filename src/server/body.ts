@@ -1,7 +1,7 @@
 import type { Context } from 'hono';
 import { formatMebibytes, LIMITS } from '../config/source/limits';
 import { listOf } from '../diagnostics/words';
-import { parseFields } from '../project/fields';
+import { parseFields } from '../editing/fields';
 import type { RawObject } from '../values/raw';
 import { Rejection } from './problem';
 

@@ -1,8 +1,8 @@
 import type { OpenAPIHono } from '@hono/zod-openapi';
 import { z } from 'zod';
 import { compareText } from '../diagnostics/words';
-import { buildFleet, type Fleet } from '../project/build';
-import { listRoutes } from '../project/routes';
+import { buildFleet, type Fleet } from '../pipeline/build';
+import { listRoutes } from '../pipeline/routes';
 import type { Service } from './options';
 import { findCluster, configOf } from './resource-routes';
 import { answers, listOf, ref } from './responses';

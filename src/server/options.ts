@@ -1,5 +1,5 @@
 import type { SourceCache } from '../config/source/tree';
-import type { Project } from '../project/project';
+import type { Project } from '../pipeline/project';
 
 export interface ServerOptions {
   readonly project: Project;

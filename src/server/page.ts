@@ -2,7 +2,7 @@ import fs from 'node:fs/promises';
 import path from 'node:path';
 import type { OpenAPIHono } from '@hono/zod-openapi';
 import { Failure } from '../diagnostics/failure';
-import { PACKAGE_ROOT } from '../project/project';
+import { PACKAGE_ROOT } from '../pipeline/project';
 
 /** All that is served without a token. No part of a request ever becomes part of a path. */
 const FILES = [

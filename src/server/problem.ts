@@ -1,7 +1,7 @@
 import { STATUS_CODES } from 'node:http';
 import { Failure } from '../diagnostics/failure';
 import { diagnosticJson } from '../diagnostics/finding';
-import { Refusal, type RefusalReason } from '../project/refusal';
+import { Refusal, type RefusalReason } from '../editing/refusal';
 import type { ProblemDetails } from './types';
 
 export const PROBLEM_TYPE = 'application/problem+json';

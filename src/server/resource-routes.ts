@@ -1,24 +1,24 @@
 import type { OpenAPIHono } from '@hono/zod-openapi';
 import { z } from 'zod';
-import { mergeLayers } from '../config/layers';
-import { loadConfig, type Config, type Declared } from '../config/load';
-import { lacksTargets } from '../config/references';
-import { layersOn } from '../config/resolve';
-import { runsOn } from '../config/targets';
+import { mergeLayers } from '../config/layers/merge';
+import { loadConfig, type Config, type Declared } from '../config/documents/load';
+import { lacksTargets } from '../config/documents/references';
+import { layersOn } from '../config/resolve/resolve';
+import { runsOn } from '../config/documents/targets';
 import { toDiagnostics } from '../diagnostics/collect';
 import { didYouMean } from '../diagnostics/suggest';
 import { compareText, quote } from '../diagnostics/words';
-import type { ClusterConfig } from '../model/cluster';
-import { DEFAULT_NAMESPACE } from '../model/common';
-import { slugOf, type ResourceConfig } from '../model/resource';
-import { Refusal } from '../project/refusal';
+import type { ClusterConfig } from '../schemas/cluster';
+import { DEFAULT_NAMESPACE } from '../schemas/common';
+import { slugOf, type ResourceConfig } from '../schemas/resource';
+import { Refusal } from '../editing/refusal';
 import {
   asWritten,
   findResource,
   versionOf,
   writtenResources,
   type WrittenResource,
-} from '../project/written';
+} from '../editing/written';
 import type { Service } from './options';
 import { answers, ETAG, listOf, ref, SlugParameter } from './responses';
 import type { ResourceDocument, ResourceList } from './types';
@@ -90,7 +90,7 @@ function finalOn(config: Config, { slug, document }: WrittenResource, clusterNam
   const resource = config.resources.find((declared) => declared.document === document);
   if (!resource || config.invalid.includes(document)) {
     throw new Refusal('invalid', `${quote(slug)} has no final values, because its document is invalid.`, {
-      diagnostics: toDiagnostics(config.findings.filter(({ place }) => place.origin === document)),
+      diagnostics: toDiagnostics(config.findings.filter(({ location }) => location.origin === document)),
     });
   }
   if (isOn(config, resource, cluster)) return finalValues(resource, cluster);

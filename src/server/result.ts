@@ -1,6 +1,6 @@
 import { diagnosticJson } from '../diagnostics/finding';
-import type { WriteOutcome } from '../project/write';
-import { asWritten } from '../project/written';
+import type { WriteOutcome } from '../editing/write';
+import { asWritten } from '../editing/written';
 import type { WriteResult } from './types';
 
 /** The answer to a write, which `berth patch --format json` prints too. */

@@ -2,9 +2,9 @@ import { z } from 'zod';
 import type { PoolUsage } from '../checks/pool-usage';
 import { ERROR_CODES, WARNING_CODES } from '../diagnostics/codes';
 import { HAZARD_CODES, type DiffReport } from '../diff/types';
-import { ClusterConfigSchema, NodePoolSchema } from '../model/cluster';
-import { HostingFieldsSchema } from '../model/hosting';
-import { ResourceConfigSchema } from '../model/resource';
+import { ClusterConfigSchema, NodePoolSchema } from '../schemas/cluster';
+import { HostingFieldsSchema } from '../schemas/hosting';
+import { ResourceConfigSchema } from '../schemas/resource';
 import type { JsonObject } from '../values/json';
 import type {
   Overview,

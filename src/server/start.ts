@@ -3,7 +3,7 @@ import { createServer, type Server } from 'node:http';
 import { isIPv6, type AddressInfo } from 'node:net';
 import { getRequestListener } from '@hono/node-server';
 import { Failure, messageOf, systemCodeOf } from '../diagnostics/failure';
-import { workTreeOf } from '../project/commit';
+import { workTreeOf } from '../editing/commit';
 import { createApp } from './app';
 import type { ServerOptions } from './options';
 import { problem } from './problem';

@@ -2,9 +2,9 @@
 import type { PoolUsage } from '../checks/pool-usage';
 import type { Diagnostic } from '../diagnostics/finding';
 import type { DiffReport } from '../diff/types';
-import type { NodePool } from '../model/cluster';
-import type { HostingConfig } from '../model/hosting';
-import type { RouteRow } from '../project/routes';
+import type { NodePool } from '../schemas/cluster';
+import type { HostingConfig } from '../schemas/hosting';
+import type { RouteRow } from '../pipeline/routes';
 import type { JsonObject, StringMap } from '../values/json';
 
 /**

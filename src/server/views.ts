@@ -1,12 +1,12 @@
 import { poolUsage } from '../checks/pool-usage';
-import type { ResolvedResource } from '../config/resolve';
+import type { ResolvedResource } from '../config/resolve/resolve';
 import type { SourceDocument } from '../config/source/parse';
 import { diagnosticJson } from '../diagnostics/finding';
 import { compareText } from '../diagnostics/words';
-import { DEFAULT_NAMESPACE } from '../model/common';
-import { replicaRange } from '../model/hosting';
-import type { Fleet } from '../project/build';
-import { resourceLocator, writtenResources } from '../project/written';
+import { DEFAULT_NAMESPACE } from '../schemas/common';
+import { replicaRange } from '../schemas/hosting';
+import type { Fleet } from '../pipeline/build';
+import { resourceLocator, writtenResources } from '../editing/written';
 import type { ResolvedTable, Route } from '../routing/table';
 import type { JsonObject } from '../values/json';
 import { describeSelector } from '../values/selector';
@@ -19,8 +19,8 @@ const MOST_VERDICTS = 10_000;
 export function overviewOf(fleet: Fleet, { readOnly = false, commit = false }: ServerOptions): Overview {
   const placements = new Map<string, Placement[]>();
   const namespaces = new Map<string, string>();
-  for (const { cluster, units } of fleet.clusters) {
-    for (const { resource } of units) {
+  for (const { cluster, manifestFiles } of fleet.clusters) {
+    for (const { resource } of manifestFiles) {
       if (!resource) continue;
       placements.set(resource.slug, [
         ...(placements.get(resource.slug) ?? []),

@@ -1,11 +1,11 @@
 import type { OpenAPIHono } from '@hono/zod-openapi';
 import type { Context } from 'hono';
 import { z } from 'zod';
-import { createResource } from '../project/create';
-import { deleteResource } from '../project/delete';
-import { patchResource } from '../project/patch';
-import type { WriteOptions, WriteOutcome } from '../project/write';
-import { versionOf } from '../project/written';
+import { createResource } from '../editing/create';
+import { deleteResource } from '../editing/delete';
+import { patchResource } from '../editing/patch';
+import type { WriteOptions, WriteOutcome } from '../editing/write';
+import { versionOf } from '../editing/written';
 import { fieldsOf } from './body';
 import type { Service } from './options';
 import { answers, bodyOf, ETAG, ref, SlugParameter } from './responses';

@@ -1,4 +1,4 @@
-import type { Path } from '../diagnostics/place';
+import type { Path } from '../diagnostics/location';
 
 export type Json = null | boolean | number | string | Json[] | JsonObject;
 

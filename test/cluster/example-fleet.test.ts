@@ -1,7 +1,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { parseAllDocuments } from 'yaml';
-import { buildFleet } from '../../src/project/build';
+import { buildFleet } from '../../src/pipeline/build';
 import { identityOf, type KubeObject } from '../../src/values/object';
 import { build, projectIn } from '../support/fleet';
 import { describeWithReferenceData, readTree, REFERENCE_DATA, ROOT, tempRepo } from '../support/repo';
@@ -71,7 +71,7 @@ test.each(CLUSTERS)(
 
 describe.each(fleet.clusters.map((each) => [each.cluster.name, each] as const))(
   'on nodes made from the pools of %s',
-  (name, { cluster: config, units }) => {
+  (name, { cluster: config, manifestFiles }) => {
     const cluster = useControlPlane();
 
     test('every pod gets a node: on its own pool if pinned, and otherwise on an untainted one', async () => {
@@ -82,7 +82,7 @@ describe.each(fleet.clusters.map((each) => [each.cluster.name, each] as const))(
       await new Application(cluster, 'server').sync(objects);
 
       const untainted = pools.filter((pool) => !pool.nodes?.taints?.length).map((pool) => pool.name);
-      const resources = units.flatMap(({ resource }) => resource ?? []);
+      const resources = manifestFiles.flatMap(({ resource }) => resource ?? []);
       expect(resources.some(({ pool }) => pool)).toBe(true);
       await eventually(async () => {
         const pods = await cluster.list('v1', 'Pod');

@@ -1,7 +1,7 @@
 import fc from 'fast-check';
-import { alternativesIn } from '../../src/config/alternatives';
-import { disagreement } from '../../src/config/disagreement';
-import { mergeLayers } from '../../src/config/layers';
+import { alternativesIn } from '../../src/config/layers/alternatives';
+import { disagreement } from '../../src/config/layers/disagreement';
+import { mergeLayers } from '../../src/config/layers/merge';
 import { kubernetesDefinitions } from '../../src/kubernetes/json-schema';
 import { mergePatch } from '../../src/values/json';
 import { build, objectOf } from '../support/fleet';

@@ -22,7 +22,7 @@ test('what it adds is written for each cluster, with its Namespace', () => {
   );
   expect(fleet.diagnostics).toEqual([]);
   expect(['eu', 'us'].map((name) => objectOf(fleet, 'ConfigMap', name).data.on)).toEqual(['eu', 'us']);
-  expect(fleet.clusters[0]!.units.map(({ file }) => file).sort()).toEqual([
+  expect(fleet.clusters[0]!.manifestFiles.map(({ file }) => file).sort()).toEqual([
     'default/web.k8s.yaml',
     'ops/00-namespace.k8s.yaml',
     'ops/extend.app.k8s.yaml',

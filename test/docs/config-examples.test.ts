@@ -1,7 +1,7 @@
 import { parseAllDocuments } from 'yaml';
-import { kindOf, readDocument } from '../../src/config/documents';
+import { kindOf, readDocument } from '../../src/config/documents/documents';
 import { parseBytes } from '../../src/config/source/parse';
-import { placeInFile } from '../../src/diagnostics/place';
+import { locationInFile } from '../../src/diagnostics/location';
 import { blocksOf, PAGES } from './pages';
 
 const BERTH_KIND = /^kind: (Cluster|Resource|RoutingTable|Bundle)\b/m;
@@ -20,7 +20,7 @@ test.each(blocks.filter(({ text }) => BERTH_KIND.test(text)))(
     const problems = documents.flatMap(({ value }): readonly { message: unknown }[] => {
       const kind = kindOf(value);
       return typeof kind === 'string'
-        ? readDocument(kind, value, placeInFile(at)).findings
+        ? readDocument(kind, value, locationInFile(at)).findings
         : kind
           ? [kind]
           : [];

@@ -1,7 +1,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { parse } from 'yaml';
-import { buildFleet } from '../../src/project/build';
+import { buildFleet } from '../../src/pipeline/build';
 import { berth } from '../support/cli';
 import { objectsOf, projectIn } from '../support/fleet';
 import { readTree, ROOT, tempRepo } from '../support/repo';

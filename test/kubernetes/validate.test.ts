@@ -3,7 +3,7 @@ import path from 'node:path';
 import { parseBytes } from '../../src/config/source/parse';
 import type { Problem } from '../../src/diagnostics/finding';
 import { conformObject } from '../../src/kubernetes/conform';
-import { isServerSideOnly } from '../../src/kubernetes/twins';
+import { isServerSideOnly } from '../../src/kubernetes/repeated-items';
 import { validateObject } from '../../src/kubernetes/validate';
 import type { KubeObject } from '../../src/values/object';
 import { VALID_OBJECTS } from '../support/kubernetes';

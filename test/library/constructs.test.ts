@@ -4,7 +4,7 @@ import { ApiObject, App, Chart, JsonPatch, Testing } from 'cdk8s';
 import { Deployment } from 'cdk8s-plus-28';
 import { parseAllDocuments } from 'yaml';
 import { HostedResource, Hosting, HostingConfigSchema, RoutingTable } from '../../src';
-import { loadConfig } from '../../src/config/load';
+import { loadConfig } from '../../src/config/documents/load';
 import { readTree, ROOT, tempRepo } from '../support/repo';
 
 const TOLERATION = { key: 'gpu', operator: 'Exists', effect: 'NoSchedule' };

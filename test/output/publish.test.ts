@@ -36,7 +36,7 @@ function repoWith(output: Tree) {
     return planOutput({ cwd, outDir, configDir: path.join(cwd, 'config'), files, ...options });
   };
   const findings = (tree: Tree, options?: Partial<PlanOptions>) =>
-    plan(tree, options).findings.map(({ code, place }) => `${code} ${place.origin.file}`);
+    plan(tree, options).findings.map(({ code, location }) => `${code} ${location.origin.file}`);
   return { cwd, outDir, plan, findings };
 }
 

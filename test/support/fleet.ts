@@ -1,6 +1,6 @@
 import path from 'node:path';
-import { buildFleet, type Fleet } from '../../src/project/build';
-import type { Project } from '../../src/project/project';
+import { buildFleet, type Fleet } from '../../src/pipeline/build';
+import type { Project } from '../../src/pipeline/project';
 import { tempRepo } from './repo';
 
 export function projectIn(cwd: string): Project {
@@ -20,7 +20,7 @@ export function build(config: Record<string, string | Buffer> | object[]): Fleet
 /** All objects of a cluster, by default the first. */
 export function objectsOf(fleet: Fleet, cluster?: string): any[] {
   const built = fleet.clusters.find((one) => cluster === undefined || one.cluster.name === cluster)!;
-  return built.units.flatMap((unit) => unit.objects);
+  return built.manifestFiles.flatMap((manifestFile) => manifestFile.objects);
 }
 
 export function objectOf(fleet: Fleet, kind: string, cluster?: string): any {

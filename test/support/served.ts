@@ -2,7 +2,7 @@ import { execFileSync } from 'node:child_process';
 import fs from 'node:fs';
 import path from 'node:path';
 import { parseAllDocuments } from 'yaml';
-import { synth } from '../../src/project/synth';
+import { synth } from '../../src/pipeline/synth';
 import type { ServerOptions } from '../../src/server/options';
 import { startServer, type RunningServer } from '../../src/server/start';
 import { readTree, tempRepo } from './repo';

@@ -1,4 +1,4 @@
-import { atKey, below } from '../../diagnostics/place';
+import { atKey, below } from '../../diagnostics/location';
 import { quote } from '../../diagnostics/words';
 import { sum } from '../collections';
 import { scanUnit } from '../object-scan';
@@ -10,7 +10,7 @@ const MOST_OBJECTS = 2500;
 
 export const applicationTooLarge: Rule = ({ build, inventory }, report) => {
   if (!build.cluster.gitops?.argocd) return;
-  const bytes = sum(build.units, (unit) => scanUnit(unit).bytes);
+  const bytes = sum(build.manifestFiles, (manifestFile) => scanUnit(manifestFile).bytes);
   const objects = inventory.items.length;
   if (bytes <= MOST_BYTES && objects <= MOST_OBJECTS) return;
   const size =
@@ -19,7 +19,7 @@ export const applicationTooLarge: Rule = ({ build, inventory }, report) => {
       : `${objects} objects, and Argo CD's syncs have been seen to fail near 3,000`;
   report({
     code: 'application-too-large',
-    place: atKey(below(build.place, 'gitops', 'argocd')),
+    location: atKey(below(build.location, 'gitops', 'argocd')),
     message: `The Application of ${quote(build.cluster.name)} holds ${size}.`,
     hint:
       'Move large files out of ConfigMaps, or drop gitops.argocd and point an Application at each ' +

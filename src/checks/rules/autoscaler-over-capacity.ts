@@ -1,6 +1,6 @@
-import { below } from '../../diagnostics/place';
+import { below } from '../../diagnostics/location';
 import type { Shortage } from '../packing';
-import { placeOfReplicas } from '../places';
+import { locationOfReplicas } from '../locations';
 import { competitors, isAdmitted, packingOf, shortageAlone, type LoadedPool, type Tenant } from '../pools';
 import type { Report, Rule } from '../view';
 import { describeShortage, nameOf, onClusters, someOf } from '../wording';
@@ -15,7 +15,7 @@ function checkPool(pool: LoadedPool, report: Report): void {
   const growing = pool.tenants.filter(
     (tenant) =>
       tenant.pods.max > tenant.pods.min &&
-      !tenant.workload.unit.allow.includes(CODE) &&
+      !tenant.workload.manifestFile.allow.includes(CODE) &&
       isAdmitted(tenant) &&
       !shortageAlone(tenant, tenant.pods.min, pool.nodes),
   );
@@ -43,7 +43,7 @@ function checkPool(pool: LoadedPool, report: Report): void {
   const names = someOf([...fitting], ({ workload }) => nameOf(workload));
   report({
     code: CODE,
-    place: below(pool.place, 'nodes', 'max'),
+    location: below(pool.location, 'nodes', 'max'),
     message: onClusters(
       `${names} cannot all reach maxReplicas at once on ${describeShortage(shortage, pool)}`,
     ),
@@ -63,7 +63,7 @@ function reportOne(
   report(
     {
       code: CODE,
-      place: placeOfReplicas(workload, 'maxReplicas'),
+      location: locationOfReplicas(workload, 'maxReplicas'),
       message: onClusters(
         `${nameOf(workload)} cannot grow to ${pods.max} replicas${company} on ${describeShortage(shortage, pool)}`,
       ),

@@ -2,7 +2,7 @@ import { quote } from '../../diagnostics/words';
 import { getIn, type JsonObject } from '../../values/json';
 import { mapOf, mapsOf, textOf } from '../fields';
 import type { Inventory } from '../inventory';
-import { placeOfReplicas } from '../places';
+import { locationOfReplicas } from '../locations';
 import { containerRequests, isSidecar } from '../requests';
 import type { Rule } from '../view';
 import { nameOf, someOf } from '../wording';
@@ -29,7 +29,7 @@ export const autoscalerWithoutRequest: Rule = ({ running, inventory }, report) =
       report(
         {
           code: 'autoscaler-without-request',
-          place: placeOfReplicas(workload, 'maxReplicas'),
+          location: locationOfReplicas(workload, 'maxReplicas'),
           message:
             `${nameOf(workload)} scales on a percentage of its ${metric.resource} request, but ${subject} none, ` +
             'so the autoscaler cannot act on it.',

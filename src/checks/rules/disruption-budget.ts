@@ -3,7 +3,7 @@ import { count } from '../../diagnostics/words';
 import { oncePer } from '../../values/once';
 import { sum } from '../collections';
 import { mapOf, scaled } from '../fields';
-import { placeToEdit } from '../places';
+import { locationToEdit } from '../locations';
 import type { Budget, Rule } from '../view';
 import { nameOf, onClusters, someOf } from '../wording';
 import type { Replicas, Workload } from '../workloads';
@@ -40,11 +40,11 @@ function judge(budget: Budget, pods: Replicas): Finding | undefined {
   if (value != null && allowsEviction(field, value, pods.min)) return undefined;
 
   const subject = someOf(budget.workloads, nameOf);
-  const place = placeToEdit(budget, ['spec', field], ['hosting', 'pdb', field]);
+  const location = locationToEdit(budget, ['spec', field], ['hosting', 'pdb', field]);
   if (typeof value === 'number' && value > pods.max && !pods.unbounded) {
     return {
       code: 'pdb-unsatisfiable',
-      place,
+      location,
       message: onClusters(
         `the budget keeps ${count(value, 'pod')} of ${subject} up, but there will be at most ${pods.max}.`,
       ),
@@ -57,7 +57,7 @@ function judge(budget: Budget, pods: Replicas): Finding | undefined {
   else if (pods.max > pods.min) reason += ' at the fewest replicas';
   return {
     code: 'pdb-blocks-drain',
-    place,
+    location,
     message: onClusters(`the budget of ${subject} allows no eviction, so node drains will hang: ${reason}.`),
     hint: `${field === 'minAvailable' ? 'Run more replicas, or use' : 'Use'} maxUnavailable: 1. If drains must wait for a person, add allow: [pdb-blocks-drain].`,
   };

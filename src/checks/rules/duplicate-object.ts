@@ -1,4 +1,4 @@
-import { formatPlace } from '../../diagnostics/place';
+import { formatLocation } from '../../diagnostics/location';
 import { quote } from '../../diagnostics/words';
 import type { Item } from '../inventory';
 import type { Rule } from '../view';
@@ -16,10 +16,10 @@ export const duplicateObject: Rule = ({ inventory }, report) => {
 
     const { kind, metadata } = extra.object;
     const scope = metadata.namespace ? ` in namespace ${quote(metadata.namespace)}` : '';
-    const other = formatPlace(kept.unit.placeOf(kept.object, NAME));
+    const other = formatLocation(kept.manifestFile.locationOf(kept.object, NAME));
     report({
       code: 'duplicate',
-      place: extra.unit.placeOf(extra.object, NAME),
+      location: extra.manifestFile.locationOf(extra.object, NAME),
       message: `${kind} ${quote(metadata.name)}${scope} also comes from ${other}.`,
       hint:
         isGenerated(kept) && !isGenerated(extra)
@@ -30,9 +30,17 @@ export const duplicateObject: Rule = ({ inventory }, report) => {
 };
 
 function isGenerated(item: Item): boolean {
-  return item.unit.kind === 'namespace' || item.unit.kind === 'routing' || resourceBehind(item) !== undefined;
+  return (
+    item.manifestFile.kind === 'namespace' ||
+    item.manifestFile.kind === 'routing' ||
+    resourceBehind(item) !== undefined
+  );
 }
 
 function isTwin(a: Item, b: Item): boolean {
-  return a.unit.file === b.unit.file && resourceBehind(a) !== undefined && resourceBehind(b) !== undefined;
+  return (
+    a.manifestFile.file === b.manifestFile.file &&
+    resourceBehind(a) !== undefined &&
+    resourceBehind(b) !== undefined
+  );
 }

@@ -1,14 +1,14 @@
 import type { Finding } from '../../diagnostics/finding';
-import { below, type Place } from '../../diagnostics/place';
-import type { ClusterConfig } from '../../model/cluster';
+import { below, type SourceLocation } from '../../diagnostics/location';
+import type { ClusterConfig } from '../../schemas/cluster';
 import { holdsCredential } from './secret-in-git';
 
-export function gitOpsSourceFindings({ gitops }: ClusterConfig, root: Place): Finding[] {
+export function gitOpsSourceFindings({ gitops }: ClusterConfig, root: SourceLocation): Finding[] {
   const findings: Finding[] = [];
   if (gitops && holdsCredential(gitops.repoURL)) {
     findings.push({
       code: 'secret-in-git',
-      place: below(root, 'gitops', 'repoURL'),
+      location: below(root, 'gitops', 'repoURL'),
       message: 'The repository URL holds a password, which anyone who can read the repository will see.',
       hint: "Take it out, and use Argo CD's repository credentials or gitops.flux.secretRef.",
     });
@@ -16,7 +16,7 @@ export function gitOpsSourceFindings({ gitops }: ClusterConfig, root: Place): Fi
   if (gitops?.flux && gitops.revision === 'HEAD') {
     findings.push({
       code: 'invalid-value',
-      place: below(root, 'gitops', 'revision'),
+      location: below(root, 'gitops', 'revision'),
       message: 'Flux would look for a branch called "HEAD".',
       hint: 'Name the branch, such as main.',
     });

@@ -1,9 +1,9 @@
-import type { Path, Place } from '../../diagnostics/place';
+import type { Path, SourceLocation } from '../../diagnostics/location';
 import { quote } from '../../diagnostics/words';
 import { getIn } from '../../values/json';
 import { formatQuantity } from '../../values/quantity';
 import type { Need } from '../needs';
-import { placeOfPool } from '../places';
+import { locationOfPool } from '../locations';
 import type { Tenant } from '../pools';
 import { containerRequests } from '../requests';
 import type { Rule } from '../view';
@@ -25,7 +25,7 @@ export const podExceedsNode: Rule = ({ pools }, report) => {
         const offered = need.perNode === 0n ? 'none' : formatQuantity(need.name, need.perNode);
         report({
           code: 'pod-exceeds-node',
-          place: placeOf(workload, need, largest),
+          location: locationOf(workload, need, largest),
           message: onClusters(
             `a pod of ${nameOf(workload)} requests ${wanted}, and a node of pool ${quote(pool.name)} has ${offered}.`,
           ),
@@ -59,7 +59,7 @@ function howCounted(need: Need, largest: Request | undefined): string {
   return largest.path.at(-2) === 'limits' ? ' (a limit with no request counts as one)' : '';
 }
 
-function placeOf(workload: Workload, need: Need, largest: Request | undefined): Place {
-  if (largest && need.perNode > 0n) return workload.unit.placeOf(workload.object, largest.path);
-  return placeOfPool(workload);
+function locationOf(workload: Workload, need: Need, largest: Request | undefined): SourceLocation {
+  if (largest && need.perNode > 0n) return workload.manifestFile.locationOf(workload.object, largest.path);
+  return locationOfPool(workload);
 }

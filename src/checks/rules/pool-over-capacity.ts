@@ -1,7 +1,7 @@
-import { below } from '../../diagnostics/place';
+import { below } from '../../diagnostics/location';
 import { count } from '../../diagnostics/words';
 import type { Shortage } from '../packing';
-import { placeOfReplicas } from '../places';
+import { locationOfReplicas } from '../locations';
 import { competitors, isAdmitted, packingOf, shortageAlone, type LoadedPool, type Tenant } from '../pools';
 import type { Report, Rule } from '../view';
 import { describeShortage, nameOf, onClusters, someOf } from '../wording';
@@ -20,7 +20,7 @@ function checkAlone(tenant: Tenant, pool: LoadedPool, report: Report): void {
   if (!shortage) return;
   report({
     code: 'pool-over-capacity',
-    place: placeOfReplicas(workload, 'minReplicas'),
+    location: locationOfReplicas(workload, 'minReplicas'),
     message: onClusters(
       `${count(pods.min, 'replica')} of ${nameOf(workload)} cannot fit ${describeShortage(shortage, pool)}`,
     ),
@@ -35,7 +35,7 @@ function checkTogether(pool: LoadedPool, report: Report): void {
   const names = someOf(largestFirst(tenants, shortage), ({ workload }) => nameOf(workload));
   report({
     code: 'pool-over-capacity',
-    place: below(pool.place, 'nodes', 'max'),
+    location: below(pool.location, 'nodes', 'max'),
     message: onClusters(`the replicas of ${names} together cannot fit ${describeShortage(shortage, pool)}`),
     hint: 'Raise nodes.max, or shrink or move a resource. "berth pools" shows what each one takes.',
   });

@@ -30,7 +30,7 @@ export const probePortUnknown: Rule = ({ running }, report) => {
         report(
           {
             code: 'probe-port-unknown',
-            place: workload.unit.placeOf(workload.object, [...path, probe, handler, 'port']),
+            location: workload.manifestFile.locationOf(workload.object, [...path, probe, handler, 'port']),
             message:
               `${nameOf(workload)} probes port ${quote(port)}, but container ${quote(String(container.name))} ` +
               `has no port of that name, so ${OUTCOMES[probe]}.`,

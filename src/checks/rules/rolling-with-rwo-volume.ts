@@ -2,7 +2,7 @@ import { quote } from '../../diagnostics/words';
 import { getIn } from '../../values/json';
 import { mapOf, mapsOf, textOf } from '../fields';
 import type { Item } from '../inventory';
-import { placeOfStrategy } from '../places';
+import { locationOfStrategy } from '../locations';
 import { rolloutOf } from '../rollout';
 import type { Rule } from '../view';
 import { nameOf } from '../wording';
@@ -20,7 +20,7 @@ export const rollingWithRwoVolume: Rule = ({ running, inventory }, report) => {
       report(
         {
           code: 'rolling-with-rwo-volume',
-          place: placeOfStrategy(workload),
+          location: locationOfStrategy(workload),
           message:
             `${nameOf(workload)} rolls out by running a new pod beside the old, but claim ${quote(name)} is ` +
             `${mode}. The new pod may wait for the volume for ever, or write to it at the same time.`,

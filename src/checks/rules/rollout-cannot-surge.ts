@@ -1,5 +1,5 @@
 import { count } from '../../diagnostics/words';
-import { placeOfStrategy } from '../places';
+import { locationOfStrategy } from '../locations';
 import { competitors, packingOf, shortageAlone } from '../pools';
 import { rolloutOf } from '../rollout';
 import type { Rule } from '../view';
@@ -23,7 +23,7 @@ export const rolloutCannotSurge: Rule = ({ pools }, report) => {
       report(
         {
           code: 'rollout-cannot-surge',
-          place: placeOfStrategy(workload),
+          location: locationOfStrategy(workload),
           message: onClusters(
             `a rollout of ${nameOf(workload)} would stall. With ${count(rollout.replicas, 'replica')} it must ` +
               `start a new pod before it stops one, and one more does not fit ${describeShortage(shortage, pool)}`,

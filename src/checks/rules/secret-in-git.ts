@@ -1,5 +1,5 @@
 import type { Problem } from '../../diagnostics/finding';
-import type { Path } from '../../diagnostics/place';
+import type { Path } from '../../diagnostics/location';
 import { quote } from '../../diagnostics/words';
 import { podTemplatePath } from '../../kubernetes/kinds';
 import { getIn, type Json } from '../../values/json';

@@ -1,11 +1,11 @@
-import type { Unit } from '../../constructs/unit';
-import { formatPlace, type Place } from '../../diagnostics/place';
+import type { ManifestFile } from '../../constructs/manifest-file';
+import { formatLocation, type SourceLocation } from '../../diagnostics/location';
 import { quote } from '../../diagnostics/words';
 import { describeSelector } from '../../values/selector';
 import { mapOf } from '../fields';
 import type { Item } from '../inventory';
-import { placeToEdit } from '../places';
-import { selectorKey, selectorOf } from '../pod-selector';
+import { locationToEdit } from '../locations';
+import { selectorKey, readLabelSelector } from '../pod-selector';
 import type { Budget, ClusterView, Report, Rule } from '../view';
 import { nameOf } from '../wording';
 import type { Workload } from '../workloads';
@@ -16,17 +16,17 @@ export const selectorOverlap: Rule = (view, report) => {
   const blamed = deploymentsWithOneSelector(view, report);
   // A resource's budget has the resource's selector, so the overlap of its budget is the same mistake.
   budgetsOnOnePod(
-    view.budgets.filter(({ unit }) => !blamed.has(unit)),
+    view.budgets.filter(({ manifestFile }) => !blamed.has(manifestFile)),
     report,
   );
 };
 
-function deploymentsWithOneSelector({ inventory }: ClusterView, report: Report): Set<Unit> {
-  const placeOf = (item: Item): Place => placeToEdit(item, SELECTOR, ['selector']);
+function deploymentsWithOneSelector({ inventory }: ClusterView, report: Report): Set<ManifestFile> {
+  const locationOf = (item: Item): SourceLocation => locationToEdit(item, SELECTOR, ['selector']);
   const owners = new Map<string, Item>();
-  const blamed = new Set<Unit>();
+  const blamed = new Set<ManifestFile>();
   for (const item of inventory.ofKind('apps', 'Deployment')) {
-    const selector = selectorOf(mapOf(item.object.spec).selector);
+    const selector = readLabelSelector(mapOf(item.object.spec).selector);
     if (!selector) continue;
     const key = `${item.object.metadata.namespace} ${selectorKey(selector)}`;
     const owner = owners.get(key);
@@ -36,13 +36,13 @@ function deploymentsWithOneSelector({ inventory }: ClusterView, report: Report):
     }
     // The default selector comes from the name, so a written one is the likelier mistake.
     const [kept, extra] =
-      item.unit.resource && !item.unit.resource.spec.selector ? [item, owner] : [owner, item];
-    blamed.add(extra.unit);
+      item.manifestFile.resource && !item.manifestFile.resource.spec.selector ? [item, owner] : [owner, item];
+    blamed.add(extra.manifestFile);
     report({
       code: 'selector-overlap',
-      place: placeOf(extra),
+      location: locationOf(extra),
       message:
-        `${nameOf(extra)} and ${nameOf(kept)} (${formatPlace(placeOf(kept))}) both select ` +
+        `${nameOf(extra)} and ${nameOf(kept)} (${formatLocation(locationOf(kept))}) both select ` +
         `${quote(describeSelector(selector))}, so Services, budgets and autoscalers cannot tell their pods apart.`,
       hint: 'Give each a selector of its own.',
     });
@@ -51,7 +51,7 @@ function deploymentsWithOneSelector({ inventory }: ClusterView, report: Report):
 }
 
 function budgetsOnOnePod(budgets: readonly Budget[], report: Report): void {
-  const placeOf = (item: Item): Place => placeToEdit(item, SELECTOR, ['hosting', 'pdb']);
+  const locationOf = (item: Item): SourceLocation => locationToEdit(item, SELECTOR, ['hosting', 'pdb']);
   const covering = new Map<Workload, Budget>();
   // Narrow budgets come first, so that one broad budget is one finding.
   for (const budget of budgets.toSorted((a, b) => a.workloads.length - b.workloads.length)) {
@@ -63,9 +63,9 @@ function budgetsOnOnePod(budgets: readonly Budget[], report: Report): void {
       }
       report({
         code: 'selector-overlap',
-        place: placeOf(budget),
+        location: locationOf(budget),
         message:
-          `${nameOf(budget)} and ${nameOf(other)} (${formatPlace(placeOf(other))}) both select the pods of ` +
+          `${nameOf(budget)} and ${nameOf(other)} (${formatLocation(locationOf(other))}) both select the pods of ` +
           `${nameOf(workload)}. Kubernetes refuses to evict a pod that has two budgets.`,
         hint: 'Remove one budget, or narrow its selector.',
       });

@@ -1,5 +1,5 @@
 import { listOf, quote } from '../../diagnostics/words';
-import { placeOfPool } from '../places';
+import { locationOfPool } from '../locations';
 import type { Taint } from '../pools';
 import type { Rule } from '../view';
 import { nameOf, onClusters } from '../wording';
@@ -14,7 +14,7 @@ export const taintNotTolerated: Rule = ({ pools }, report) => {
         : "the pod's tolerations";
       report({
         code: 'taint-not-tolerated',
-        place: placeOfPool(workload),
+        location: locationOfPool(workload),
         message: onClusters(
           `${nameOf(workload)} is pinned to pool ${quote(pool.name)} but does not tolerate its ${taints}, ` +
             'so its pods cannot run.',

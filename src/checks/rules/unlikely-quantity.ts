@@ -28,8 +28,13 @@ export const unlikelyQuantity: Rule = ({ running, pools }, report) => {
         for (const name of RESOURCES) {
           const slip = amounts[name] != null && slipIn(name, String(amounts[name]));
           if (!slip || (name === 'cpu' && tooLarge.has(workload))) continue;
-          const place = workload.unit.placeOf(workload.object, [...path, 'resources', side, name]);
-          report({ code: 'unlikely-quantity', place, ...slip }, workload);
+          const location = workload.manifestFile.locationOf(workload.object, [
+            ...path,
+            'resources',
+            side,
+            name,
+          ]);
+          report({ code: 'unlikely-quantity', location, ...slip }, workload);
         }
       }
     }
@@ -37,16 +42,16 @@ export const unlikelyQuantity: Rule = ({ running, pools }, report) => {
 };
 
 function slipIn(name: (typeof RESOURCES)[number], text: string): Slip | undefined {
-  const units = (quantityMillis(text) ?? 0n) / 1000n;
-  if (name === 'cpu' && units >= MOST_CORES) {
+  const manifestFiles = (quantityMillis(text) ?? 0n) / 1000n;
+  if (name === 'cpu' && manifestFiles >= MOST_CORES) {
     return {
       message: `cpu ${quote(text)} is a million cores or more, which no node has.`,
       hint: 'Write cores, as 2, or millicores with a small m, as 500m.',
     };
   }
-  if (name === 'memory' && units !== 0n && units < FEWEST_BYTES) {
+  if (name === 'memory' && manifestFiles !== 0n && manifestFiles < FEWEST_BYTES) {
     return {
-      message: `memory ${quote(text)} is only ${units} bytes.`,
+      message: `memory ${quote(text)} is only ${manifestFiles} bytes.`,
       hint: 'Give it a unit such as Mi or Gi, as in 512Mi.',
     };
   }

@@ -1,7 +1,7 @@
 import type { Command } from 'commander';
 import { diagnosticJson, hasErrors, type Diagnostic } from '../../diagnostics/finding';
 import { formatText, summarize } from '../../diagnostics/text';
-import type { Project } from '../../project/project';
+import type { Project } from '../../pipeline/project';
 import {
   allowedEmpty,
   formatOption,
@@ -38,7 +38,7 @@ export function registerCheck(program: Command, context: Context): void {
 async function check(flags: CheckFlags, context: Context): Promise<void> {
   const { io } = context;
   const project = projectFrom(flags, io);
-  const { planSynth } = await import('../../project/synth');
+  const { planSynth } = await import('../../pipeline/synth');
   const { diagnostics } = planSynth(project, { allowEmpty: allowedEmpty(io) });
   await print(diagnostics, flags.format, project, io);
   if (hasErrors(diagnostics) || (flags.strict && diagnostics.length > 0)) context.exitCode = 1;

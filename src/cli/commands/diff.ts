@@ -50,7 +50,7 @@ async function diff(flags: DiffFlags, context: Context): Promise<void> {
   const { io } = context;
   const accepted = new Set(flags.accept);
   accepted.forEach(checkAcceptance);
-  const { diffProject } = await import('../../project/diff');
+  const { diffProject } = await import('../../pipeline/diff');
   const dir = flags.baseDir === undefined ? undefined : path.resolve(io.cwd, flags.baseDir);
   const { diagnostics, report, baseIsEmpty } = diffProject(projectFrom(flags, io), { ref: flags.base, dir });
   printDiagnostics(diagnostics, io);

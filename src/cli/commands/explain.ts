@@ -26,8 +26,8 @@ export function registerExplain(program: Command, context: Context): void {
 async function explain(slug: string, flags: ProjectFlags, context: Context): Promise<void> {
   const { io } = context;
   const [{ buildFleet }, { explainResource }] = await Promise.all([
-    import('../../project/build'),
-    import('../../project/explain'),
+    import('../../pipeline/build'),
+    import('../../pipeline/explain'),
   ]);
   const fleet = buildFleet(projectFrom(flags, io));
   printDiagnostics(
@@ -38,8 +38,8 @@ async function explain(slug: string, flags: ProjectFlags, context: Context): Pro
 
   const { bold } = colorsFor(io, io.stdout);
   const sections = [...explainResource(fleet, slug)].map(([cluster, origins]) => {
-    const rows = origins.map(({ path, value, layer, place }) =>
-      value.length > WIDEST_VALUE ? [path, '…', layer, place, value] : [path, value, layer, place],
+    const rows = origins.map(({ path, value, layer, location }) =>
+      value.length > WIDEST_VALUE ? [path, '…', layer, location, value] : [path, value, layer, location],
     );
     return `${bold(`${slug} on ${cluster}`)}\n${formatTable(rows, '  ')}`;
   });

@@ -1,8 +1,8 @@
 import path from 'node:path';
 import { Option, type Command } from 'commander';
 import { printable } from '../../diagnostics/words';
-import type { CiService } from '../../project/init';
-import { PACKAGE_ROOT } from '../../project/project';
+import type { CiService } from '../../scaffold/init';
+import { PACKAGE_ROOT } from '../../pipeline/project';
 import { withExamples, type Context } from '../command';
 
 export function registerInit(program: Command, { io }: Context): void {
@@ -16,13 +16,13 @@ export function registerInit(program: Command, { io }: Context): void {
         .default('github'),
     )
     .action(async (folder: string, { ci }: { ci: CiService }) => {
-      const { initRepository } = await import('../../project/init');
+      const { initRepository } = await import('../../scaffold/init');
       const dir = path.resolve(io.cwd, folder);
       const { files, notes } = initRepository({ cwd: io.cwd, dir, ci, packageRoot: PACKAGE_ROOT });
       io.stdout.write(files.map((file) => `${file.action.padEnd(7)} ${file.path}\n`).join(''));
-      const place = dir === io.cwd ? '' : `, in ${printable(folder)}`;
+      const location = dir === io.cwd ? '' : `, in ${printable(folder)}`;
       const steps = [
-        `Next${place}:`,
+        `Next${location}:`,
         '  npm install      installs Berth and cdk8s; commit package-lock.json with the rest',
         '  npm run synth    writes dist/',
       ];

@@ -2,8 +2,8 @@ import type { Command } from 'commander';
 import { UsageFailure } from '../../diagnostics/failure';
 import { hasErrors } from '../../diagnostics/finding';
 import { printable } from '../../diagnostics/words';
-import { Refusal } from '../../project/refusal';
-import type { WriteOutcome } from '../../project/write';
+import { Refusal } from '../../editing/refusal';
+import type { WriteOutcome } from '../../editing/write';
 import {
   allowedEmpty,
   formatOption,
@@ -52,8 +52,8 @@ export function registerPatch(program: Command, context: Context): void {
 }
 
 async function patch(slug: string, json: string, flags: PatchFlags, io: Io): Promise<void> {
-  const { parseFields } = await import('../../project/fields');
-  const { patchResource } = await import('../../project/patch');
+  const { parseFields } = await import('../../editing/fields');
+  const { patchResource } = await import('../../editing/patch');
   const fields = parseFields(json === '-' ? await io.readStdin() : Buffer.from(json));
   const { override, dryRun, partial, commit } = flags;
   const allowEmpty = allowedEmpty(io, flags.allowEmpty);

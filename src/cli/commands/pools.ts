@@ -17,7 +17,7 @@ export function registerPools(program: Command, context: Context): void {
     .description("Show each node pool's resources, and how full it is")
     .addOption(formatOption('text', 'json'))
     .action(async (flags: ProjectFlags & { format: string }) => {
-      const { buildFleet } = await import('../../project/build');
+      const { buildFleet } = await import('../../pipeline/build');
       const { poolUsage } = await import('../../checks/pool-usage');
       const { formatPools } = await import('../pools-text');
       const { io } = context;

@@ -3,7 +3,7 @@ import { Failure } from '../../diagnostics/failure';
 import { hasErrors } from '../../diagnostics/finding';
 import { didYouMean } from '../../diagnostics/suggest';
 import { printable, quote } from '../../diagnostics/words';
-import type { RouteExplanation, RouteRow } from '../../project/routes';
+import type { RouteExplanation, RouteRow } from '../../pipeline/routes';
 import {
   formatOption,
   formatTable,
@@ -38,8 +38,8 @@ export function registerRoutes(program: Command, context: Context): void {
 async function routes(flags: RoutesFlags, context: Context): Promise<void> {
   const { io } = context;
   const [{ buildFleet }, { explainRoutes, listRoutes }] = await Promise.all([
-    import('../../project/build'),
-    import('../../project/routes'),
+    import('../../pipeline/build'),
+    import('../../pipeline/routes'),
   ]);
   const fleet = buildFleet(projectFrom(flags, io));
   printDiagnostics(

@@ -6,7 +6,7 @@ export function registerSchema(program: Command, { io }: Context): void {
     .command('schema')
     .description('Print the JSON Schema of a config document, for editors')
     .action(async () => {
-      const { configJsonSchema } = await import('../../model/json-schema');
+      const { configJsonSchema } = await import('../../schemas/json-schema');
       io.stdout.write(configJsonSchema());
     });
   withExamples(command, 'berth schema > berth.schema.json');

@@ -1,7 +1,7 @@
 import { isMap as isMapNode, parseDocument, visit, type Document, type Node } from 'yaml';
 import { toDiagnostics } from '../../diagnostics/collect';
 import { Failure } from '../../diagnostics/failure';
-import type { Path } from '../../diagnostics/place';
+import type { Path } from '../../diagnostics/location';
 import { listOf } from '../../diagnostics/words';
 import { own } from '../../values/json';
 import type { Raw, RawObject } from '../../values/raw';

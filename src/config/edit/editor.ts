@@ -1,5 +1,5 @@
 import { isAlias, isMap as isMapNode, isScalar, isSeq, type Document, type Node, type YAMLMap } from 'yaml';
-import type { Path } from '../../diagnostics/place';
+import type { Path } from '../../diagnostics/location';
 import { own } from '../../values/json';
 import type { Raw, RawObject } from '../../values/raw';
 import { alignItems, sameValue } from './align';

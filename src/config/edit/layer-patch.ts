@@ -1,7 +1,7 @@
-import type { Path } from '../../diagnostics/place';
+import type { Path } from '../../diagnostics/location';
 import { getIn, isEmpty, isObject, own, type JsonObject } from '../../values/json';
 import { asText, type Raw, type RawObject } from '../../values/raw';
-import { alternativesIn } from '../alternatives';
+import { alternativesIn } from '../layers/alternatives';
 import { entriesOf, isMap } from './render';
 
 /**

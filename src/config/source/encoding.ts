@@ -1,5 +1,5 @@
 import { isUtf8 } from 'node:buffer';
-import type { Span } from '../../diagnostics/place';
+import type { Span } from '../../diagnostics/location';
 import { Lines } from './lines';
 
 /** Both kinds of UTF-16 have a byte-order mark. */

@@ -1,4 +1,4 @@
-import type { Span } from '../../diagnostics/place';
+import type { Span } from '../../diagnostics/location';
 
 /** Turns offsets in a text into lines and columns. The index is built at the first question. */
 export class Lines {

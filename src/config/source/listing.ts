@@ -2,7 +2,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { systemCodeOf } from '../../diagnostics/failure';
 import type { Finding } from '../../diagnostics/finding';
-import { placeInFile } from '../../diagnostics/place';
+import { locationInFile } from '../../diagnostics/location';
 import { reasonOf, shownPath } from './disk';
 
 /** The folder of mounted files, directly under the config folder. */
@@ -71,7 +71,7 @@ export function listConfigFiles(cwd: string, configDir: string): Listing {
 export function cannotRead(name: string, error: unknown): Finding {
   return {
     code: 'unknown-reference',
-    place: placeInFile(name),
+    location: locationInFile(name),
     message: `Cannot read ${name}: ${reasonOf(error)}.`,
     hint: 'Make it readable, or move it out of the config folder. Skipping it could delete what it describes.',
   };
@@ -80,7 +80,7 @@ export function cannotRead(name: string, error: unknown): Finding {
 function danglingLink(name: string): Finding {
   return {
     code: 'unknown-reference',
-    place: placeInFile(name),
+    location: locationInFile(name),
     message: `${name} is a symbolic link to something that does not exist.`,
     hint: 'Restore its target (is a submodule not checked out?), or delete the link.',
   };
@@ -89,7 +89,7 @@ function danglingLink(name: string): Finding {
 function noConfigFolder(name: string): Finding {
   return {
     code: 'unknown-reference',
-    place: placeInFile(name),
+    location: locationInFile(name),
     message: `The config folder ${name} does not exist, or is not a folder.`,
     hint: 'Run from the root of the repository, pass --config DIR, or start a repository with "berth init".',
   };

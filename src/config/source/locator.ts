@@ -1,5 +1,5 @@
 import { EVENT_ID, getScalarValue, type Event } from 'js-yaml';
-import type { Part, Path, Span } from '../../diagnostics/place';
+import type { Part, Path, Span } from '../../diagnostics/location';
 import { rangeOf, readEvents } from './events';
 import type { Piece } from './pieces';
 import { readKey, type Dialect } from './scalars';

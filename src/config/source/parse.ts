@@ -1,6 +1,6 @@
 import { YAMLException } from 'js-yaml';
 import type { Finding } from '../../diagnostics/finding';
-import { placeInFile, type Origin, type Part, type Path, type Span } from '../../diagnostics/place';
+import { locationInFile, type Origin, type Part, type Path, type Span } from '../../diagnostics/location';
 import type { Raw } from '../../values/raw';
 import { decodeText, type DecodedText } from './encoding';
 import { readEvents } from './events';
@@ -137,7 +137,7 @@ export function decodeSource(path: string, name: string, bytes: Buffer): SourceF
   const decoded = decodeText(bytes);
   if ('text' in decoded) return { path, name, text: decoded.text, encoding: decoded.encoding };
   const { message, hint, span } = decoded.problem;
-  return { code: 'syntax', place: placeInFile(name, span), message, hint };
+  return { code: 'syntax', location: locationInFile(name, span), message, hint };
 }
 
 /** Counted before parsing, so that the refusal is quick. */
@@ -151,5 +151,10 @@ function hasTooManyDocuments(text: string): boolean {
 }
 
 function tooLarge(name: string, message: string): Finding {
-  return { code: 'limit-exceeded', place: placeInFile(name), message, hint: 'Split it into several files.' };
+  return {
+    code: 'limit-exceeded',
+    location: locationInFile(name),
+    message,
+    hint: 'Split it into several files.',
+  };
 }

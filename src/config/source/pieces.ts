@@ -1,4 +1,4 @@
-import type { Span } from '../../diagnostics/place';
+import type { Span } from '../../diagnostics/location';
 import { Lines } from './lines';
 
 const SHORTEST_PIECE = 32 * 1024;

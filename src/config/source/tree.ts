@@ -1,6 +1,6 @@
 import path from 'node:path';
 import type { Finding } from '../../diagnostics/finding';
-import { placeInFile } from '../../diagnostics/place';
+import { locationInFile } from '../../diagnostics/location';
 import { borrowBytes, isInside, shownPath } from './disk';
 import { LIMITS } from './limits';
 import { cannotRead, isConfigPath, listConfigFiles } from './listing';
@@ -108,7 +108,7 @@ function withOverlay(files: readonly string[], configDir: string, overlay: Overl
 function emptyFolder(name: string): Finding {
   return {
     code: 'invalid-value',
-    place: placeInFile(name),
+    location: locationInFile(name),
     message: `The config folder ${name} is empty: no .yaml, .yml or .json file in it holds a document.`,
     hint: 'Add a Cluster, pass another folder with --config, or start a repository with "berth init".',
   };

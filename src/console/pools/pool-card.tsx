@@ -1,6 +1,6 @@
 import type { JSX } from 'preact';
 import type { PoolTotal, PoolUsage, PoolWorkload } from '../../checks/pool-usage';
-import type { NodePool } from '../../model/cluster';
+import type { NodePool } from '../../schemas/cluster';
 import { resourceHref } from '../state/route';
 import { Badge, Chips } from '../ui/badge';
 import { usePaged } from '../ui/paged';

@@ -1,5 +1,5 @@
 import type { k8s } from 'cdk8s-plus-28';
-import { replicaRange } from '../../model/hosting';
+import { replicaRange } from '../../schemas/hosting';
 import type { KubeObject, ObjectMeta } from '../../values/object';
 import type { HostingSpec } from './deployment';
 import { typed } from './typed';

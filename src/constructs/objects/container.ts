@@ -1,7 +1,7 @@
 import type { k8s } from 'cdk8s-plus-28';
-import { mergeMaps } from '../../config/layers';
-import type { ResolvedResource } from '../../config/resolve';
-import type { Port, ResourceSpec } from '../../model/resource';
+import { mergeMaps } from '../../config/layers/merge';
+import type { ResolvedResource } from '../../config/resolve/resolve';
+import type { Port, ResourceSpec } from '../../schemas/resource';
 import { isEmpty, type JsonObject } from '../../values/json';
 import { fileMounts } from './files';
 import { typed } from './typed';

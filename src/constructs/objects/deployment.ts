@@ -1,8 +1,8 @@
 import type { k8s } from 'cdk8s-plus-28';
-import type { ResolvedResource } from '../../config/resolve';
-import { selectorOf } from '../../model/derived';
-import { replicaRange } from '../../model/hosting';
-import type { ResourceSpec } from '../../model/resource';
+import type { ResolvedResource } from '../../config/resolve/resolve';
+import { selectorLabels } from '../../schemas/derived';
+import { replicaRange } from '../../schemas/hosting';
+import type { ResourceSpec } from '../../schemas/resource';
 import type { JsonObject } from '../../values/json';
 import type { KubeObject, ObjectMeta } from '../../values/object';
 import { annotated } from './metadata';
@@ -19,7 +19,7 @@ export function deployment(resource: ResolvedResource, metadata: ObjectMeta): Ku
     metadata: annotated(metadata, spec.annotations),
     spec: typed<k8s.DeploymentSpec>({
       replicas: fixedReplicas(spec.hosting),
-      selector: { matchLabels: selectorOf(name, spec) },
+      selector: { matchLabels: selectorLabels(name, spec) },
       strategy: strategy(spec.hosting),
       template: podTemplate(resource),
     }),

@@ -1,6 +1,6 @@
 import type * as crypto from 'node:crypto';
 import { createRequire } from 'node:module';
-import type { MountedFile } from '../../config/mounts';
+import type { MountedFile } from '../../config/resolve/mounts';
 import type { JsonObject, StringMap } from '../../values/json';
 import type { KubeObject, ObjectMeta } from '../../values/object';
 

@@ -1,6 +1,6 @@
 import type { k8s } from 'cdk8s-plus-28';
-import type { ResolvedResource } from '../../config/resolve';
-import { ingressPort } from '../../model/derived';
+import type { ResolvedResource } from '../../config/resolve/resolve';
+import { ingressPort } from '../../schemas/derived';
 import type { KubeObject, ObjectMeta } from '../../values/object';
 import { annotated } from './metadata';
 import { typed } from './typed';

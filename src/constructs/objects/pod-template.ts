@@ -1,8 +1,8 @@
 import type { k8s } from 'cdk8s-plus-28';
-import { mergeMaps } from '../../config/layers';
-import type { ResolvedResource } from '../../config/resolve';
-import type { NodePool } from '../../model/cluster';
-import { selectorOf } from '../../model/derived';
+import { mergeMaps } from '../../config/layers/merge';
+import type { ResolvedResource } from '../../config/resolve/resolve';
+import type { NodePool } from '../../schemas/cluster';
+import { selectorLabels } from '../../schemas/derived';
 import { compact, isEmpty, sortedMap, type JsonObject } from '../../values/json';
 import { mainContainer } from './container';
 import { filesChecksum, filesVolume } from './files';
@@ -20,7 +20,7 @@ const RESTRICTED_CONTAINER = {
 /** Any change here restarts pods, so nothing in it may depend on replicas, strategy, budget or Berth's version. */
 export function podTemplate(resource: ResolvedResource): JsonObject {
   const { name, spec, files } = resource;
-  const selector = selectorOf(name, spec);
+  const selector = selectorLabels(name, spec);
   const annotations =
     files.length > 0 ? { ...filesChecksum(files), ...spec.podAnnotations } : spec.podAnnotations;
   return {
@@ -65,7 +65,7 @@ function podSpec(resource: ResolvedResource): JsonObject {
     nodeSelector,
     tolerations,
     topologySpreadConstraints: spreadConstraints(spec.hosting?.spread, {
-      matchLabels: selectorOf(name, spec),
+      matchLabels: selectorLabels(name, spec),
     }),
     containers: [main],
     volumes: files.length > 0 ? [filesVolume(name)] : undefined,

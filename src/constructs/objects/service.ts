@@ -1,7 +1,7 @@
 import type { k8s } from 'cdk8s-plus-28';
-import type { ResolvedResource } from '../../config/resolve';
-import { selectorOf } from '../../model/derived';
-import type { Port } from '../../model/resource';
+import type { ResolvedResource } from '../../config/resolve/resolve';
+import { selectorLabels } from '../../schemas/derived';
+import type { Port } from '../../schemas/resource';
 import type { JsonObject } from '../../values/json';
 import type { KubeObject, ObjectMeta } from '../../values/object';
 import { typed } from './typed';
@@ -15,7 +15,7 @@ export function service({ name, spec }: ResolvedResource, metadata: ObjectMeta):
     spec: typed<k8s.ServiceSpec & { clusterIP?: string }>({
       type: type && type !== 'Headless' ? type : undefined,
       clusterIP: type === 'Headless' ? 'None' : undefined,
-      selector: selectorOf(name, spec),
+      selector: selectorLabels(name, spec),
       ports: ports.length > 0 ? ports.map((port) => servicePort(port, ports.length > 1)) : undefined,
     }),
   };

@@ -1,10 +1,10 @@
-import type { Placed } from '../../config/documents';
-import type { Config } from '../../config/load';
+import type { Located } from '../../config/documents/documents';
+import type { Config } from '../../config/documents/load';
 import { groupBy } from '../../values/group';
 import { groupKindOf } from '../../values/object';
-import type { ClusterConfig } from '../../model/cluster';
-import { DEFAULT_NAMESPACE } from '../../model/common';
-import { slugOf } from '../../model/resource';
+import type { ClusterConfig } from '../../schemas/cluster';
+import { DEFAULT_NAMESPACE } from '../../schemas/common';
+import { slugOf } from '../../schemas/resource';
 import { own, type JsonObject } from '../../values/json';
 import { firstFree, toLabel } from '../names';
 import { asEntry, fitResource, type Fit } from './fit';
@@ -23,7 +23,7 @@ export interface Draft {
 }
 
 export interface Targets {
-  readonly clusters: readonly Placed<ClusterConfig>[];
+  readonly clusters: readonly Located<ClusterConfig>[];
   /** The documents' `clusters` field. */
   readonly field: string[];
 }

@@ -1,6 +1,6 @@
-import type { ClusterBuild, Unit } from '../../constructs/unit';
+import type { ClusterBuild, ManifestFile } from '../../constructs/manifest-file';
 import type { Finding } from '../../diagnostics/finding';
-import { below, formatPlace } from '../../diagnostics/place';
+import { below, formatLocation } from '../../diagnostics/location';
 import { quoteAll } from '../../diagnostics/words';
 import { describeDifference } from '../../diff/compare';
 import { identityOf, type KubeObject } from '../../values/object';
@@ -11,11 +11,13 @@ import { nameOf, type Manifest } from './read';
 import { withoutAssumedReplicas } from './replicas';
 
 /** What one cluster gets, by identity. */
-type Inventory = ReadonlyMap<string, { readonly object: KubeObject; readonly unit: Unit }>;
+type Inventory = ReadonlyMap<string, { readonly object: KubeObject; readonly manifestFile: ManifestFile }>;
 
-export function inventoryOf({ units }: ClusterBuild): Inventory {
+export function inventoryOf({ manifestFiles }: ClusterBuild): Inventory {
   return new Map(
-    units.flatMap((unit) => unit.objects.map((object) => [identityOf(object), { object, unit }])),
+    manifestFiles.flatMap((manifestFile) =>
+      manifestFile.objects.map((object) => [identityOf(object), { object, manifestFile }]),
+    ),
   );
 }
 
@@ -33,15 +35,15 @@ export function withoutExisting(
   const asInBundle = new Map(groups.map((group) => [group.workload, withoutAssumedReplicas(group).workload]));
 
   for (const manifest of groups.flatMap(membersOf)) {
-    const { object, place } = manifest;
+    const { object, location } = manifest;
     const twins = inventories.flatMap(({ cluster, objects }) => {
       const twin = objects.get(identityOf(object));
       // A Namespace that is written out replaces the generated one.
-      return twin && twin.unit.kind !== 'namespace' ? [{ cluster, ...twin }] : [];
+      return twin && twin.manifestFile.kind !== 'namespace' ? [{ cluster, ...twin }] : [];
     });
     const [first] = twins;
     if (!first) continue;
-    const [difference] = twins.flatMap(({ object: made, unit: { resource } }) =>
+    const [difference] = twins.flatMap(({ object: made, manifestFile: { resource } }) =>
       resource
         ? differencesFrom(object, made, resource.name)
         : differencesFrom(asInBundle.get(manifest)?.object ?? object, made, object.metadata.name),
@@ -50,10 +52,10 @@ export function withoutExisting(
       existing.add(manifest);
       continue;
     }
-    const where = `${nameOf(object)} is in the config already, at ${formatPlace(first.unit.placeOf(first.object, []))}`;
+    const where = `${nameOf(object)} is in the config already, at ${formatLocation(first.manifestFile.locationOf(first.object, []))}`;
     findings.push({
       code: 'duplicate',
-      place: below(place, 'metadata', 'name'),
+      location: below(location, 'metadata', 'name'),
       message: difference
         ? `${where}, and differs there (${describeDifference(difference)}).`
         : `${where}, for ${quoteAll(twins.map(({ cluster }) => cluster))}.`,

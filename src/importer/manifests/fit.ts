@@ -1,11 +1,11 @@
 /** Makes a Resource that is right by construction: propose, synthesize, and patch what still differs. */
-import { readDocument, type Placed } from '../../config/documents';
-import type { FileReader } from '../../config/mounts';
-import { resolveResource } from '../../config/resolve';
-import { resourceUnit } from '../../constructs/resource-unit';
+import { readDocument, type Located } from '../../config/documents/documents';
+import type { FileReader } from '../../config/resolve/mounts';
+import { resolveResource } from '../../config/resolve/resolve';
+import { resourceFile } from '../../constructs/resource-file';
 import { describeDifference } from '../../diff/compare';
-import type { ClusterConfig } from '../../model/cluster';
-import { DEFAULT_NAMESPACE } from '../../model/common';
+import type { ClusterConfig } from '../../schemas/cluster';
+import { DEFAULT_NAMESPACE } from '../../schemas/common';
 import { deepEqual, getIn, type JsonObject } from '../../values/json';
 import { dns1035LabelProblem } from '../../values/names';
 import type { KubeObject } from '../../values/object';
@@ -13,9 +13,9 @@ import { nonEmpty, omit } from '../values';
 import { differencesFrom, patchTowards } from './compare';
 import { propose, type Proposal } from './propose';
 import type { Manifest } from './read';
-import { shieldFromDefaults } from './shield';
+import { cancelDefaults } from './cancel-defaults';
 
-export type Fit = { readonly fields: JsonObject; readonly shielded: boolean } | { readonly reason: string };
+export type Fit = { readonly fields: JsonObject; readonly cancelled: boolean } | { readonly reason: string };
 
 /** From the shortest config to the most literal. */
 const ATTEMPTS = [
@@ -30,7 +30,7 @@ const NO_FILES: FileReader = (file) => ({ code: 'unknown-reference', message: `$
 export function fitResource(
   workload: Manifest,
   others: readonly KubeObject[],
-  clusters: readonly Placed<ClusterConfig>[],
+  clusters: readonly Located<ClusterConfig>[],
 ): Fit {
   const { object } = workload;
   if (dns1035LabelProblem(object.metadata.name)) return { reason: 'its name is not a DNS-1035 label' };
@@ -54,7 +54,7 @@ function complete(
   { fields: proposed, made }: Proposal,
   workload: Manifest,
   others: readonly KubeObject[],
-  clusters: readonly Placed<ClusterConfig>[],
+  clusters: readonly Located<ClusterConfig>[],
 ): Fit {
   const { name, namespace } = workload.object.metadata;
   const own = nonEmpty({
@@ -62,7 +62,7 @@ function complete(
     ...proposed,
     objects: others.filter((other) => !made.includes(other)).map((other) => asEntry(other, namespace)),
   });
-  const fields = shieldFromDefaults(
+  const fields = cancelDefaults(
     own,
     clusters.map(({ value }) => value),
   );
@@ -86,19 +86,19 @@ function complete(
     if (left) return { reason: `a Resource would change it (${describeDifference(left)})` };
     patchesByCluster.set(cluster.value.name, patches);
   }
-  return { fields: { ...fields, ...patchFields(patchesByCluster) }, shielded: !deepEqual(fields, own) };
+  return { fields: { ...fields, ...patchFields(patchesByCluster) }, cancelled: !deepEqual(fields, own) };
 }
 
 /** The pipeline's objects for these fields on one cluster, or the first thing that it has against them. */
 function synthesize(
   fields: JsonObject,
-  { object, place }: Manifest,
-  cluster: Placed<ClusterConfig>,
+  { object, location }: Manifest,
+  cluster: Located<ClusterConfig>,
 ): readonly KubeObject[] | string {
-  const { placed, findings } = readDocument('Resource', { name: object.metadata.name, ...fields }, place);
-  const resolution = placed && resolveResource(placed, cluster, NO_FILES);
+  const { located, findings } = readDocument('Resource', { name: object.metadata.name, ...fields }, location);
+  const resolution = located && resolveResource(located, cluster, NO_FILES);
   const message = (findings[0] ?? resolution?.findings[0])?.message;
-  if (resolution && message === undefined) return resourceUnit(resolution.resource).objects;
+  if (resolution && message === undefined) return resourceFile(resolution.resource).objects;
   return `a Resource would refuse it (${typeof message === 'function' ? message([cluster.value.name]) : message})`;
 }
 

@@ -1,9 +1,9 @@
 import type { Diagnostic } from '../../diagnostics/finding';
 import { count, listOf, quote } from '../../diagnostics/words';
-import { DEFAULT_NAMESPACE } from '../../model/common';
+import { DEFAULT_NAMESPACE } from '../../schemas/common';
 import { createFilesAtomically } from '../../output/atomic';
 import { withLock } from '../../output/lock';
-import type { Project } from '../../project/project';
+import type { Project } from '../../pipeline/project';
 import { configText } from '../config-text';
 import { brokenConfig, DraftConfig } from '../draft-config';
 import { type Input, type LeftOut } from '../input';
@@ -130,8 +130,8 @@ function rejectedBy(errors: readonly Diagnostic[], drafts: ReadonlyMap<string, D
     const draft = drafts.get(file);
     const source = draft && sourceOf(draft, path);
     if (!source) return [];
-    const { object, place } = source;
-    return [{ what: nameOf(object), object, findings: [{ code, message, hint, place }] }];
+    const { object, location } = source;
+    return [{ what: nameOf(object), object, findings: [{ code, message, hint, location }] }];
   });
 }
 
@@ -161,11 +161,11 @@ function clusterNote(names: readonly string[], isNew: boolean): string[] {
 }
 
 function namespaceNote(manifests: readonly Manifest[]): string[] {
-  const placed = manifests.filter(
+  const located = manifests.filter(
     ({ object, namedNamespace }) => !namedNamespace && object.metadata.namespace,
   );
-  if (placed.length === 0) return [];
+  if (located.length === 0) return [];
   return [
-    `${count(placed.length, 'object')} named no namespace and went to "default". If the app runs elsewhere, import with --namespace instead.`,
+    `${count(located.length, 'object')} named no namespace and went to "default". If the app runs elsewhere, import with --namespace instead.`,
   ];
 }

@@ -2,7 +2,7 @@
 import { count, listOf } from '../../diagnostics/words';
 import { handoverSteps } from '../../diff/remedies';
 import { groupBy } from '../../values/group';
-import type { ClusterConfig } from '../../model/cluster';
+import type { ClusterConfig } from '../../schemas/cluster';
 import { deepEqual, getIn, isEmpty, type JsonObject } from '../../values/json';
 import { configText } from '../config-text';
 import { listAt, mapAt, textAt } from '../values';
@@ -24,7 +24,7 @@ export function notesOn(drafts: readonly Draft[], clusters: readonly ClusterConf
         : [],
     ),
     ...about(
-      drafts.filter(({ fit }) => fit && 'shielded' in fit && fit.shielded).map(({ id }) => id),
+      drafts.filter(({ fit }) => fit && 'cancelled' in fit && fit.cancelled).map(({ id }) => id),
       (names) =>
         `Cluster defaults would have changed ${names}, so they are cleared there. To take a default, delete its null or "$patch: delete".`,
     ),

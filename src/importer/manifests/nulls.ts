@@ -1,4 +1,4 @@
-import { formatPath, type Path } from '../../diagnostics/place';
+import { formatPath, type Path } from '../../diagnostics/location';
 import { isNamespaced } from '../../kubernetes/kinds';
 import { isObject, type Json, type JsonObject } from '../../values/json';
 import { groupOf, type KubeObject } from '../../values/object';

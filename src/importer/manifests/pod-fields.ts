@@ -1,6 +1,6 @@
 /** A pod template as Resource fields. What has no field of Berth's own stays in `container` and `pod`, as written. */
-import type { ClusterConfig } from '../../model/cluster';
-import { NAME_LABEL } from '../../model/derived';
+import type { ClusterConfig } from '../../schemas/cluster';
+import { NAME_LABEL } from '../../schemas/derived';
 import { deepEqual, getIn, isEmpty, own, type JsonObject } from '../../values/json';
 import { envNameProblem } from '../../values/names';
 import type { KubeObject } from '../../values/object';

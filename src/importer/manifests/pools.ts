@@ -1,4 +1,4 @@
-import type { ClusterConfig, NodePool } from '../../model/cluster';
+import type { ClusterConfig, NodePool } from '../../schemas/cluster';
 import { deepEqual, isEmpty, type JsonObject } from '../../values/json';
 import { nonEmpty, listAt, mapAt } from '../values';
 

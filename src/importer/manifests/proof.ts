@@ -1,4 +1,4 @@
-import type { ClusterBuild } from '../../constructs/unit';
+import type { ClusterBuild } from '../../constructs/manifest-file';
 import { describeDifference } from '../../diff/compare';
 import { refusedFields } from '../../diff/immutable';
 import { restartsPods } from '../../diff/restarts';

@@ -3,7 +3,7 @@ import { groupKindOf, type KubeObject } from '../../values/object';
 import { nonEmpty, filterKeys, listAt, mapAt } from '../values';
 import { autoscalerFields } from './autoscaler';
 import { ingressField, serviceFields } from './network-fields';
-import { NAME_LABEL } from '../../model/derived';
+import { NAME_LABEL } from '../../schemas/derived';
 import { podFields, type PodOptions } from './pod-fields';
 import { isScaler } from './replicas';
 

@@ -1,10 +1,10 @@
 import { Failure } from '../../diagnostics/failure';
 import { findingFrom, type Finding, type Problem } from '../../diagnostics/finding';
-import { below, formatPlace, type Place } from '../../diagnostics/place';
+import { below, formatLocation, type SourceLocation } from '../../diagnostics/location';
 import { conformObject } from '../../kubernetes/conform';
 import { isNamespaced } from '../../kubernetes/kinds';
 import type { Rounding } from '../../kubernetes/report';
-import { isServerSideOnly } from '../../kubernetes/twins';
+import { isServerSideOnly } from '../../kubernetes/repeated-items';
 import { validateObject } from '../../kubernetes/validate';
 import { deepEqual, isObject, type JsonObject } from '../../values/json';
 import { identityOf, groupKindOf, type KubeObject } from '../../values/object';
@@ -21,7 +21,7 @@ import { servedVersionOf } from './versions';
 /** An object to import: checked, in its namespace, and without what a server added to it. */
 export interface Manifest {
   readonly object: KubeObject;
-  readonly place: Place;
+  readonly location: SourceLocation;
   /** Whether it was read from a cluster. */
   readonly live: boolean;
   /** For one that was: what `kubectl apply` last sent, if it left a record. */
@@ -50,16 +50,16 @@ export function readManifests(
   const candidates = items.flatMap((item) => asCandidate(item, leftOut, rejected) ?? []);
   const objects = candidates.map(({ object }) => object);
   const isClusterScoped = scopeOf(objects);
-  const placed = candidates.map((candidate) => {
+  const located = candidates.map((candidate) => {
     const { object } = candidate;
     const given = asText(object.metadata.namespace) || namespace;
     const metadata = { ...object.metadata, namespace: isClusterScoped(object) ? undefined : given };
     return { ...candidate, object: { ...object, metadata } as KubeObject };
   });
 
-  const reasonFor = leftOutReasons(placed.map(({ object }) => object));
+  const reasonFor = leftOutReasons(located.map(({ object }) => object));
   const manifests = new Map<string, Manifest>();
-  for (const candidate of placed) {
+  for (const candidate of located) {
     const reason = reasonFor(candidate.object);
     if (reason !== undefined) leftOut.push({ what: nameOf(candidate.object), reason });
     const manifest = reason === undefined ? clean(candidate, rejected) : undefined;
@@ -81,19 +81,23 @@ export function readManifests(
 }
 
 /** Folders hold values files and the like. What looks like half an object is a mistake, and is not passed over. */
-function asCandidate({ value, place }: Item, leftOut: LeftOut[], rejected: Rejected[]): Manifest | undefined {
+function asCandidate(
+  { value, location }: Item,
+  leftOut: LeftOut[],
+  rejected: Rejected[],
+): Manifest | undefined {
   const map = isObject(value) ? value : {};
   const lacks = ['apiVersion', 'kind'].filter((key) => typeof map[key] !== 'string');
   const name = asText(mapAt(map, 'metadata').name);
   if (lacks.length === 2 || (lacks.length === 1 && map.metadata === undefined)) {
-    leftOut.push({ what: formatPlace(place), reason: 'not a Kubernetes object' });
+    leftOut.push({ what: formatLocation(location), reason: 'not a Kubernetes object' });
   } else if (lacks.length === 0 && /^(kustomize\.config\.k8s\.io|skaffold)\//.test(String(map.apiVersion))) {
-    leftOut.push({ what: formatPlace(place), reason: 'settings of another tool' });
+    leftOut.push({ what: formatLocation(location), reason: 'settings of another tool' });
   } else if (lacks.length === 0 && typeof name === 'string' && name !== '') {
     const object = { ...map, metadata: { ...mapAt(map, 'metadata'), name } } as KubeObject;
     return {
       object,
-      place,
+      location,
       live: isLive(object),
       applied: lastApplied(object),
       namedNamespace: Boolean(object.metadata.namespace),
@@ -101,7 +105,7 @@ function asCandidate({ value, place }: Item, leftOut: LeftOut[], rejected: Rejec
   } else {
     const finding: Finding = {
       code: 'invalid-value',
-      place: lacks.length > 0 ? place : below(place, 'metadata'),
+      location: lacks.length > 0 ? location : below(location, 'metadata'),
       message: `This object has no ${lacks[0] ?? 'metadata.name'}.`,
       hint: 'A sync needs the apiVersion, kind and name of each object. If this is a patch, import what it is built into.',
     };
@@ -125,7 +129,7 @@ function scopeOf(objects: readonly KubeObject[]): (object: KubeObject) => boolea
 }
 
 function clean(manifest: Manifest, rejected: Rejected[]): Manifest | undefined {
-  const { object: raw, place, live, applied } = manifest;
+  const { object: raw, location, live, applied } = manifest;
   const problems: Problem[] = [];
   const roundings: Rounding[] = [];
   const apiVersion = servedVersionOf(raw);
@@ -139,7 +143,7 @@ function clean(manifest: Manifest, rejected: Rejected[]): Manifest | undefined {
     rejected.push({
       what: nameOf(raw),
       object: raw,
-      findings: problems.map((one) => findingFrom(one, place)),
+      findings: problems.map((one) => findingFrom(one, location)),
     });
     return undefined;
   }
@@ -147,11 +151,11 @@ function clean(manifest: Manifest, rejected: Rejected[]): Manifest | undefined {
   return { ...manifest, object, blanks, roundings, formerVersion };
 }
 
-function duplicate({ object, place }: Manifest, earlier: Manifest): Finding {
+function duplicate({ object, location }: Manifest, earlier: Manifest): Finding {
   return {
     code: 'duplicate',
-    place: below(place, 'metadata', 'name'),
-    message: `${nameOf(object)} is also at ${formatPlace(earlier.place)}, with other content.`,
+    location: below(location, 'metadata', 'name'),
+    message: `${nameOf(object)} is also at ${formatLocation(earlier.location)}, with other content.`,
     hint: 'Import one environment at a time. For a base and its overlays, import the output of "kustomize build".',
   };
 }

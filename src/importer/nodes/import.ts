@@ -4,7 +4,7 @@ import { Failure } from '../../diagnostics/failure';
 import type { Diagnostic } from '../../diagnostics/finding';
 import { writeFileAtomically } from '../../output/atomic';
 import { withLock } from '../../output/lock';
-import type { Project } from '../../project/project';
+import type { Project } from '../../pipeline/project';
 import { configText } from '../config-text';
 import { DraftConfig } from '../draft-config';
 import type { Input } from '../input';

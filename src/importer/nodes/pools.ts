@@ -1,6 +1,6 @@
 import { count, listOf } from '../../diagnostics/words';
 import { tolerates } from '../../kubernetes/tolerations';
-import type { NodePool } from '../../model/cluster';
+import type { NodePool } from '../../schemas/cluster';
 import { deepEqual, isEmpty, own, type JsonObject } from '../../values/json';
 import { selects } from '../../values/selector';
 import { firstFree } from '../names';

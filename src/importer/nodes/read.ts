@@ -9,7 +9,7 @@ import type { NodeFacts, Taint } from './groups';
 
 export function readNodes(input: Input): NodeFacts[] {
   const findings: Finding[] = [];
-  const nodes = readInput(input).items.flatMap(({ value, place }): NodeFacts[] => {
+  const nodes = readInput(input).items.flatMap(({ value, location }): NodeFacts[] => {
     if (!isObject(value) || value.kind !== 'Node' || (value.apiVersion ?? 'v1') !== 'v1') return [];
     const { name, labels } = mapAt(value, 'metadata');
     const used = {
@@ -20,7 +20,7 @@ export function readNodes(input: Input): NodeFacts[] {
     };
     const problems: Problem[] = [];
     const node = conformObject(used, problems);
-    findings.push(...problems.map((problem) => findingFrom(problem, place)));
+    findings.push(...problems.map((problem) => findingFrom(problem, location)));
     return [
       {
         name: textAt(node, 'metadata', 'name') ?? '',

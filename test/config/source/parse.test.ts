@@ -1,7 +1,7 @@
 import { decodeText, encodeText, type DecodedText } from '../../../src/config/source/encoding';
 import { parseBytes, type ParseOptions } from '../../../src/config/source/parse';
 import { toDiagnostics } from '../../../src/diagnostics/collect';
-import type { Part, Path } from '../../../src/diagnostics/place';
+import type { Part, Path } from '../../../src/diagnostics/location';
 import { TypedScalar } from '../../../src/values/raw';
 
 const parse = (input: string | Buffer, options?: ParseOptions) =>

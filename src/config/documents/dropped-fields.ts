@@ -1,0 +1,69 @@
+import type { Path } from '../../diagnostics/location';
+import { HostingFieldsSchema, replicaRange } from '../../schemas/hosting';
+import { ResourceConfigSchema } from '../../schemas/resource';
+import { likelyField } from '../../schemas/unknown-keys';
+import type { Located } from './documents';
+import type { MergedResource } from '../resolve/resolve';
+
+/** A key that resembles no field. */
+const STRAY = '';
+
+/** Fields on which no rule about another field depends. */
+const STANDALONE: ReadonlySet<string> = new Set([
+  STRAY,
+  'command',
+  'args',
+  'env',
+  'ingress',
+  'healthCheck',
+  'labels',
+  'annotations',
+  'podAnnotations',
+  'security',
+  'hosting.spread',
+  'hosting.targetCpuUtilization',
+]);
+
+const SIZES: ReadonlySet<string> = new Set(['hosting.cpu', 'hosting.memory', 'hosting.limits']);
+
+/** How many steps of a path make one whole value. What is left of half a probe would only be wrong again. */
+const WHOLE_VALUE: ReadonlyMap<unknown, number> = new Map([
+  ['env', 2],
+  ['healthCheck', 2],
+  ['ingress', 1],
+]);
+
+/** What to leave out of a resource for a mistake at `path`. */
+export function wholeValueAt(path: Path): Path {
+  const start = layerStart(path);
+  return path.slice(0, start + (WHOLE_VALUE.get(path[start]) ?? path.length));
+}
+
+/** The fields, such as `env` and `hosting.cpu`, that lost something in any of a resource's layers. */
+export function droppedFields({ dropped }: Located<unknown>): string[] {
+  return dropped.map((path) => {
+    const [first, second] = path.slice(layerStart(path));
+    const field = meant(first, ResourceConfigSchema.shape) ?? STRAY;
+    const inner = field === 'hosting' ? meant(second, HostingFieldsSchema.shape) : undefined;
+    return inner === undefined ? field : `hosting.${inner}`;
+  });
+}
+
+/** True if what is left of a resource can be judged without blaming it again for what was left out. */
+export function canJudgeRest(declared: Located<unknown>, { spec, layers }: MergedResource): boolean {
+  // Another layer's size would show through, and an autoscaler would miss its request.
+  const sizeStandsAlone =
+    layers.filter(({ fields }) => fields.hosting).length <= 1 && !replicaRange(spec.hosting).autoscaled;
+  const fields = droppedFields(declared);
+  if (fields.includes(STRAY) && spec.image === undefined) return false;
+  return fields.every((field) => STANDALONE.has(field) || (sizeStandsAlone && SIZES.has(field)));
+}
+
+function layerStart(path: Path): number {
+  return path[0] === 'overrides' && path.length > 2 ? 2 : 0;
+}
+
+function meant(key: string | number | undefined, shape: object): string | undefined {
+  if (typeof key !== 'string') return undefined;
+  return Object.hasOwn(shape, key) ? key : likelyField(key, Object.keys(shape));
+}

@@ -1,0 +1,97 @@
+import { findingFrom, type Finding } from '../../diagnostics/finding';
+import { locationInFile } from '../../diagnostics/location';
+import type { BundleConfig } from '../../schemas/bundle';
+import type { ClusterConfig } from '../../schemas/cluster';
+import type { ResourceConfig } from '../../schemas/resource';
+import type { RoutingTableConfig } from '../../schemas/routing-table';
+import { hasDroppedField, kindOf, readDocument, type DocumentKind, type Located } from './documents';
+import type { SourceDocument } from '../source/parse';
+import { readSources, shownPath } from '../source/tree';
+
+export interface Declared<T> extends Located<T> {
+  readonly document: SourceDocument;
+}
+
+export interface Config {
+  readonly clusters: readonly Declared<ClusterConfig>[];
+  readonly resources: readonly Declared<ResourceConfig>[];
+  readonly tables: readonly Declared<RoutingTableConfig>[];
+  readonly bundles: readonly Declared<BundleConfig>[];
+  /** Documents that failed their schema. What could be saved of one is also in the lists above. */
+  readonly invalid: readonly SourceDocument[];
+  readonly findings: readonly Finding[];
+  /** True if config that could not be read mentions `word`, so that a reference to it may well be right. */
+  mayBeLost(word: string): boolean;
+}
+
+interface Loaded {
+  readonly kind?: DocumentKind;
+  readonly declared?: Declared<unknown>;
+  readonly findings: readonly Finding[];
+}
+
+const loadedDocuments = new WeakMap<SourceDocument, Loaded>();
+
+/** Reads the config folder, and checks each document on its own. */
+export function loadConfig(options: Parameters<typeof readSources>[0]): Config {
+  const sources = readSources(options);
+  const findings = [...sources.findings];
+  const lost = new Set(sources.unreadable);
+  const invalid: SourceDocument[] = [];
+  const byKind: Record<DocumentKind, Declared<unknown>[]> = {
+    Cluster: [],
+    Resource: [],
+    RoutingTable: [],
+    Bundle: [],
+  };
+
+  for (const document of sources.documents) {
+    let loaded = loadedDocuments.get(document);
+    if (!loaded) {
+      loaded = load(document);
+      if (options.cache) loadedDocuments.set(document, loaded);
+    }
+    if (loaded.kind && loaded.declared) byKind[loaded.kind].push(loaded.declared);
+    if (loaded.findings.length === 0) continue;
+    for (const finding of loaded.findings) findings.push(finding);
+    invalid.push(document);
+    if (!loaded.declared || hasLostIdentity(loaded)) lost.add(JSON.stringify(document.value));
+  }
+  if (byKind.Cluster.length === 0 && findings.length === 0) {
+    findings.push({
+      code: 'invalid-value',
+      location: locationInFile(sources.documents[0]?.file ?? shownPath(options.cwd, options.configDir)),
+      message: 'The config declares no cluster.',
+      hint: 'Add a document with "kind: Cluster" and a name, or start from "berth init".',
+    });
+  }
+  let lostWords: Set<string> | undefined;
+  return {
+    clusters: byKind.Cluster as Declared<ClusterConfig>[],
+    resources: byKind.Resource as Declared<ResourceConfig>[],
+    tables: byKind.RoutingTable as Declared<RoutingTableConfig>[],
+    bundles: byKind.Bundle as Declared<BundleConfig>[],
+    invalid,
+    findings,
+    mayBeLost: (word) => (lostWords ??= wordsIn(lost)).has(word.toLowerCase()),
+  };
+}
+
+function wordsIn(texts: Iterable<string>): Set<string> {
+  const words = new Set<string>();
+  for (const text of texts) for (const [word] of text.toLowerCase().matchAll(/[\w-]+/g)) words.add(word);
+  return words;
+}
+
+function load(document: SourceDocument): Loaded {
+  const location = { origin: document, path: [] };
+  const kind = kindOf(document.value);
+  if (typeof kind !== 'string') return { findings: kind ? [findingFrom(kind, location)] : [] };
+  const { located, findings } = readDocument(kind, document.value, location);
+  return { kind, declared: located && { document, ...located }, findings };
+}
+
+/** Other documents refer to a cluster by its labels, and to a resource by its slug. */
+function hasLostIdentity({ kind, declared }: Loaded): boolean {
+  return declared !== undefined && hasDroppedField(declared, kind === 'Cluster' ? 'labels' : 'slug');
+}

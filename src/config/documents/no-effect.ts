@@ -1,0 +1,93 @@
+import type { Finding } from '../../diagnostics/finding';
+import { atKey, below, type SourceLocation } from '../../diagnostics/location';
+import { quote } from '../../diagnostics/words';
+import { makes } from '../../schemas/derived';
+import { replicaRange } from '../../schemas/hosting';
+import type { GeneratedKind, ResourceConfig, ResourceFields, ResourceSpec } from '../../schemas/resource';
+import { own } from '../../values/json';
+import { droppedFields } from './dropped-fields';
+import type { Located } from './documents';
+import { mergeLayers } from '../layers/merge';
+import type { Config } from './load';
+import { layersOn, type Layer } from '../resolve/resolve';
+import { runsOn } from './targets';
+
+/** Fields that would do nothing on any cluster. Each was written for a reason, so it is not dropped in silence. */
+export function noEffectFindings(config: Config): Finding[] {
+  const findings = config.clusters.flatMap(({ value, location }) =>
+    namesWithoutValue(value.defaults).map((name) => nothingToClear(name, below(location, 'defaults'))),
+  );
+  if (config.clusters.some((cluster) => cluster.dropped.length > 0)) return findings;
+  for (const resource of config.resources) {
+    if (!needsLook(resource.value) || config.mayBeLost('Cluster')) continue;
+    for (const finding of findingsFor(resource, config)) findings.push(finding);
+  }
+  return findings;
+}
+
+function needsLook(resource: ResourceConfig): boolean {
+  const needs = (fields: ResourceFields | null): boolean =>
+    fields?.patches != null || namesWithoutValue(fields).length > 0;
+  return (
+    needs(resource) || (resource.overrides !== undefined && Object.values(resource.overrides).some(needs))
+  );
+}
+
+function findingsFor(resource: Located<ResourceConfig>, config: Config): Finding[] {
+  const stacks = config.clusters
+    .filter((cluster) => runsOn(resource.value.clusters, cluster.value))
+    .map((cluster) => layersOn(resource, cluster));
+  const damaged = droppedFields(resource);
+  if (damaged.includes('clusters') || damaged.includes('overrides')) return [];
+  // The resource's own layer may have lost the name that an override clears.
+  const lostEnv = damaged.includes('env');
+  const layers = new Map(stacks.flat().map((layer) => [layer.fields, layer]));
+  return [...layers.values()]
+    .filter((layer) => layer.kind !== 'defaults')
+    .flatMap(({ kind: layerKind, fields, location }) => {
+      const position = (stack: Layer[]): number => stack.findIndex((layer) => layer.fields === fields);
+      const withLayer = stacks.filter((stack) => position(stack) >= 0);
+      const earlier = withLayer.flatMap((stack) => stack.slice(0, position(stack)));
+      const specs = withLayer.map((stack) => mergeLayers(stack.map((layer) => layer.fields)));
+      const isUsed = (kind: GeneratedKind): boolean =>
+        damaged.length > 0 || specs.some((spec) => asksFor(spec, kind));
+      return [
+        ...(lostEnv && layerKind === 'override' ? [] : namesWithoutValue(fields))
+          .filter((name) => !earlier.some((layer) => own(layer.fields.env, name) !== undefined))
+          .map((name) => nothingToClear(name, location)),
+        ...(Object.keys(fields.patches ?? {}) as GeneratedKind[])
+          .filter((kind) => fields.patches?.[kind] != null && !isUsed(kind))
+          .map((kind) => nothingToPatch(kind, location)),
+      ];
+    });
+}
+
+/** Also true while the resource is stopped, or its ingress has a mistake that is reported elsewhere. */
+function asksFor(spec: ResourceSpec, kind: GeneratedKind): boolean {
+  if (kind === 'Ingress') return spec.ingress !== undefined;
+  return makes(spec, kind) || (kind === 'HorizontalPodAutoscaler' && replicaRange(spec.hosting).stopped);
+}
+
+function namesWithoutValue(fields: ResourceFields | null | undefined): string[] {
+  const names: string[] = [];
+  for (const name in fields?.env) if (fields.env[name] === null) names.push(name);
+  return names;
+}
+
+function nothingToClear(name: string, layer: SourceLocation): Finding {
+  return {
+    code: 'invalid-value',
+    location: atKey(below(layer, 'env', name)),
+    message: `${quote(name)} has no value, and no earlier layer sets one to clear.`,
+    hint: `Give it a value, write ${name}: "" for an empty one, or remove it.`,
+  };
+}
+
+function nothingToPatch(kind: GeneratedKind, layer: SourceLocation): Finding {
+  return {
+    code: 'invalid-value',
+    location: atKey(below(layer, 'patches', kind)),
+    message: `This resource has no ${kind} to patch.`,
+    hint: `Remove the patch, or set the field that makes a ${kind}. Entries of "objects" are edited in place.`,
+  };
+}

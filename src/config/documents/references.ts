@@ -1,0 +1,116 @@
+import type { Finding } from '../../diagnostics/finding';
+import { atKey, below, type SourceLocation } from '../../diagnostics/location';
+import { didYouMean } from '../../diagnostics/suggest';
+import { quote, quoteAll } from '../../diagnostics/words';
+import type { ClusterConfig } from '../../schemas/cluster';
+import type { ClusterTargets } from '../../schemas/common';
+import { slugOf } from '../../schemas/resource';
+import type { RoutingTableConfig } from '../../schemas/routing-table';
+import { describeSelector } from '../../values/selector';
+import { hasDroppedField, type Located } from './documents';
+import type { Config } from './load';
+import { isNameList, labelOf, overrideApplies, runsOn } from './targets';
+
+/** The names that documents use for one another exist. */
+export function referenceFindings(config: Config): Finding[] {
+  const findings: Finding[] = [];
+  const clusters = config.clusters.map((cluster) => cluster.value);
+  const clusterNames = clusters.map((cluster) => cluster.name);
+  const clusterLabels = new Set(
+    clusters.flatMap(({ labels }) => Object.entries(labels ?? {}).map((pair) => pair.join('='))),
+  );
+
+  const unknown = (location: SourceLocation, mention: string, message: string, hint: string): void => {
+    if (!config.mayBeLost(mention)) findings.push({ code: 'unknown-reference', location, message, hint });
+  };
+  const unknownCluster = (name: string, location: SourceLocation): void => {
+    const hint = didYouMean(name, clusterNames) ?? `The clusters are: ${clusterNames.join(', ')}.`;
+    unknown(location, name, `There is no cluster ${quote(name)}.`, hint);
+  };
+  const labelsHint = `The clusters' labels are: ${[...clusterLabels].join(', ') || 'none'}.`;
+  const checkTargets = (targets: ClusterTargets | undefined, owner: SourceLocation): void => {
+    if (targets === undefined || targets === 'all') return;
+    const location = below(owner, 'clusters');
+    if (isNameList(targets)) {
+      for (const [index, name] of targets.entries()) {
+        if (!clusterNames.includes(name)) unknownCluster(name, below(location, index));
+      }
+    } else if (!clusters.some((cluster) => runsOn(targets, cluster))) {
+      unknown(location, 'Cluster', `No cluster matches ${describeSelector(targets)}.`, labelsHint);
+    }
+  };
+
+  for (const document of [...config.resources, ...config.tables, ...config.bundles]) {
+    checkTargets(document.value.clusters, document.location);
+    if (lacksTargets(document, config) && !hasDroppedField(document, 'clusters')) {
+      findings.push({
+        code: 'invalid-value',
+        location: below(document.location, 'clusters'),
+        message: '"clusters" is required once there are two clusters.',
+        hint: `Add clusters: all, a list such as [${clusterNames[0]}], or a selector.`,
+      });
+    }
+  }
+  for (const { value, location } of config.resources) {
+    for (const key in value.overrides) {
+      if (clusters.some((cluster) => overrideApplies(key, cluster))) continue;
+      const at = atKey(below(location, 'overrides', key));
+      if (!labelOf(key)) unknownCluster(key, at);
+      else
+        unknown(
+          at,
+          'Cluster',
+          `No cluster has the label ${quote(key)}.`,
+          didYouMean(key, clusterLabels) ?? labelsHint,
+        );
+    }
+  }
+  const slugs = new Set(config.resources.map(({ value }) => slugOf(value)));
+  for (const table of config.tables) {
+    const tableClusters = clusters.filter((cluster) => runsOn(table.value.clusters, cluster));
+    table.value.tasks?.forEach(({ name, clusters: targets }, index) => {
+      if (targets === undefined) return;
+      const location = below(table.location, 'tasks', index);
+      checkTargets(targets, location);
+      const isOn = (cluster: ClusterConfig): boolean => runsOn(targets, cluster);
+      if (tableClusters.length === 0 || tableClusters.some(isOn) || !clusters.some(isOn)) return;
+      const where = quoteAll(tableClusters.map((cluster) => cluster.name).sort());
+      const message = `Task ${quote(name)} would be routed nowhere: its table is only on ${where}.`;
+      unknown(
+        below(location, 'clusters'),
+        'Cluster',
+        message,
+        "Widen the table's clusters, or change the task's.",
+      );
+    });
+    findings.push(...unknownRunnerResources(table, slugs, config.mayBeLost));
+  }
+  return findings;
+}
+
+export function unknownRunnerResources(
+  { value, location }: Located<RoutingTableConfig>,
+  slugs: ReadonlySet<string>,
+  mayBeLost?: Config['mayBeLost'],
+): Finding[] {
+  return (value.runners ?? []).flatMap(({ resource }, index): Finding | [] => {
+    if (resource === undefined || slugs.has(resource) || mayBeLost?.(resource)) return [];
+    return {
+      code: 'unknown-reference',
+      location: below(location, 'runners', index, 'resource'),
+      message: `There is no resource ${quote(resource)}.`,
+      hint: didYouMean(resource, slugs) ?? "Give a resource's slug, which is its name unless it sets one.",
+    };
+  });
+}
+
+/** Such a document is built nowhere, since any guess could be wrong. */
+export function lacksTargets(
+  { value }: Located<{ clusters?: ClusterTargets }>,
+  config: Pick<Config, 'clusters'>,
+): boolean {
+  return (
+    value.clusters === undefined &&
+    config.clusters.some((cluster) => cluster.value.name !== config.clusters[0]?.value.name)
+  );
+}

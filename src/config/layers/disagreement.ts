@@ -1,0 +1,49 @@
+import type { Path } from '../../diagnostics/location';
+import type { ResourceFields } from '../../schemas/resource';
+import { deepEqual, isObject, own, type Json, type JsonObject } from '../../values/json';
+import { alternativesIn } from './alternatives';
+import { entryIdFor, isDeletion, objectIdIn } from './keyed-lists';
+
+/** The first path in `later` at which it matters which of two layers is applied last. */
+export function disagreement(
+  earlier: ResourceFields,
+  later: ResourceFields,
+  namespace: string,
+): Path | undefined {
+  return search(earlier as JsonObject, later as JsonObject, []);
+
+  function search(a: Json | undefined, b: Json | undefined, path: Path): Path | undefined {
+    if (a === undefined || b === undefined) return undefined;
+    if (isObject(a) && isObject(b)) return isDeletion(a) === isDeletion(b) ? searchMaps(a, b, path) : path;
+    if (Array.isArray(a) && Array.isArray(b) && path[0] !== 'patches') {
+      const key = path.at(-1);
+      const idOf =
+        path.length === 1 && key === 'objects' ? objectIdIn(namespace) : entryIdFor(key, [...a, ...b]);
+      if (idOf) {
+        const known = new Map((a as JsonObject[]).map((entry) => [idOf(entry), entry]));
+        return first(b as JsonObject[], (entry, index) =>
+          search(known.get(idOf(entry)), entry, [...path, index]),
+        );
+      }
+    }
+    return deepEqual(a, b) ? undefined : path;
+  }
+
+  function searchMaps(a: JsonObject, b: JsonObject, path: Path): Path | undefined {
+    const named = (map: JsonObject): string[] =>
+      alternativesIn(map, String(path.at(-1)), String(path.at(-2)));
+    const chosen = (map: JsonObject): string[] => named(map).filter((name) => map[name] !== null);
+    const [choice] = named(b);
+    if (choice !== undefined && named(a).length > 0 && !deepEqual(chosen(a), chosen(b)))
+      return [...path, choice];
+    return first(Object.keys(b), (key) => search(own(a, key), b[key], [...path, key]));
+  }
+}
+
+function first<T>(items: readonly T[], find: (item: T, index: number) => Path | undefined): Path | undefined {
+  for (const [index, item] of items.entries()) {
+    const found = find(item, index);
+    if (found) return found;
+  }
+  return undefined;
+}

@@ -1,0 +1,120 @@
+import { DEFAULT_NAMESPACE } from '../../schemas/common';
+import type { ResourceFields, ResourceSpec } from '../../schemas/resource';
+import { isObject, own, type Json, type JsonObject } from '../../values/json';
+import { alternativesIn } from './alternatives';
+import { entryIdFor, isDeletion, objectIdIn, type EntryId } from './keyed-lists';
+
+/** What a resource's document holds besides its layer, and what never merges as a map. */
+const NOT_MERGED: ReadonlySet<string> = new Set([
+  'kind',
+  'name',
+  'slug',
+  'clusters',
+  'overrides',
+  'patches',
+  'objects',
+]);
+
+/** Merges layers, later winning. The layers are not changed, and the result may share parts with them. */
+export function mergeLayers(layers: readonly ResourceFields[]): ResourceSpec {
+  const merged: JsonObject = {};
+  for (const layer of layers as readonly JsonObject[]) {
+    for (const key in layer) {
+      const value = layer[key];
+      if (value === undefined || NOT_MERGED.has(key)) continue;
+      if (value === null) Reflect.deleteProperty(merged, key);
+      else merged[key] = mergeValue(merged[key], value, key, '');
+    }
+  }
+  const spec = merged as ResourceSpec;
+  if (spec.env && layers.length > 2) spec.env = inFirstPlaces(spec.env, layers);
+  for (const { objects } of layers) {
+    if (objects === null) delete spec.objects;
+    else if (objects)
+      spec.objects = mergeObjects(spec.objects ?? [], objects, spec.namespace ?? DEFAULT_NAMESPACE);
+  }
+  return spec;
+}
+
+/** One map over another, by the rules of layers. `key` is the name that the map goes by, such as `pod`. */
+export function mergeMaps(
+  earlier: JsonObject,
+  later: JsonObject,
+  key: string,
+  parent: string = '',
+): JsonObject {
+  // On Node.js 20 a spread that then gains keys gets a hidden class of its own, which slows all that reads it.
+  const merged = Object.assign({}, earlier);
+  const replaced = alternativesIn(earlier, key, parent);
+  if (replaced.length > 0 && alternativesIn(later, key, parent).length > 0) {
+    for (const name of replaced) if (later[name] === undefined) Reflect.deleteProperty(merged, name);
+  }
+  for (const name in later) {
+    const value = later[name];
+    if (value === null) Reflect.deleteProperty(merged, name);
+    else if (value !== undefined) merged[name] = mergeValue(own(merged, name), value, name, key);
+  }
+  return merged;
+}
+
+function mergeValue(earlier: Json | undefined, later: Json, key: string, parent: string): Json {
+  if (typeof later !== 'object' || later === null) return later;
+  if (!Array.isArray(later))
+    return isObject(earlier) ? mergeMaps(earlier, later, key, parent) : cleaned(later, key);
+  const idOf = entryIdFor(key, later);
+  if (!idOf) return later.map((entry) => mergeValue(undefined, entry, '', key));
+  const before = Array.isArray(earlier) && entryIdFor(key, earlier) ? (earlier as JsonObject[]) : [];
+  const entries = key === 'tolerations' ? onceEach(later as JsonObject[], idOf) : (later as JsonObject[]);
+  return mergeEntries(before, entries, idOf, (known, entry) =>
+    // The same toleration in another spelling would roll the pods for nothing.
+    known && key === 'tolerations' ? known : mergeMaps(known ?? {}, entry, '', key),
+  );
+}
+
+function onceEach(entries: JsonObject[], idOf: EntryId): JsonObject[] {
+  if (entries.length < 2) return entries;
+  const seen = new Set<string | undefined>();
+  return entries.filter((entry) => isDeletion(entry) || seen.size < seen.add(idOf(entry)).size);
+}
+
+/** A map that nothing precedes: its nulls and deletions have nothing to clear. */
+function cleaned(map: JsonObject, key: string): JsonObject {
+  for (const name in map) {
+    const value = map[name];
+    if (value === undefined || typeof value === 'object') return mergeMaps({}, map, key);
+  }
+  return map;
+}
+
+/** An object's first appearance is kept whole, since a `null` in a custom resource may mean something. */
+function mergeObjects(earlier: JsonObject[], later: JsonObject[], namespace: string): JsonObject[] {
+  return mergeEntries(earlier, later, objectIdIn(namespace), (known, entry) =>
+    known ? mergeMaps(known, entry, '') : entry,
+  );
+}
+
+/** Twins within one layer are both kept, for the checks to report. */
+function mergeEntries(
+  earlier: readonly JsonObject[],
+  later: readonly JsonObject[],
+  idOf: EntryId,
+  combine: (known: JsonObject | undefined, entry: JsonObject) => JsonObject,
+): JsonObject[] {
+  const entries: (JsonObject | undefined)[] = [...earlier];
+  const positions = new Map(earlier.map((entry, index) => [idOf(entry), index]));
+  for (const entry of later) {
+    const id = idOf(entry);
+    const position = positions.get(id) ?? entries.length;
+    positions.delete(id);
+    entries[position] = isDeletion(entry) ? undefined : combine(entries[position], entry);
+  }
+  return entries.filter((entry) => entry !== undefined);
+}
+
+/** The order of env restarts pods, so a name that is cleared and set again goes back to where it was. */
+function inFirstPlaces<T>(env: Record<string, T>, layers: readonly ResourceFields[]): Record<string, T> {
+  const names = new Set(layers.flatMap((layer) => Object.keys(layer.env ?? {})));
+  return Object.fromEntries(
+    [...names].filter((name) => Object.hasOwn(env, name)).map((name) => [name, env[name] as T]),
+  );
+}

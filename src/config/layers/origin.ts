@@ -1,0 +1,57 @@
+import { below, type Path, type SourceLocation } from '../../diagnostics/location';
+import { getIn, type Json, type JsonObject } from '../../values/json';
+import { entryIdFor, objectIdIn } from './keyed-lists';
+import type { Layer, MergedResource } from '../resolve/resolve';
+
+/** The line that set a merged value; failing that, its nearest ancestor; failing that, the resource's name. */
+export function locationOfField(resource: MergedResource, path: Path): SourceLocation {
+  const source = sourceOf(resource, path);
+  if (!source) return below(ownLayer(resource).location, 'name');
+  return below(source.layer.location, ...source.path, ...path.slice(source.path.length));
+}
+
+/** The layer that set the value at `path`, if any did. */
+export function layerOf(resource: MergedResource, path: Path): Layer | undefined {
+  const source = sourceOf(resource, path);
+  return source?.path.length === path.length ? source.layer : undefined;
+}
+
+/**
+ * Follows a path of `whole` into one of the `part`s that it was merged from, as far as that goes. An entry
+ * of a keyed list may have another index there.
+ */
+export function traceInto(part: unknown, whole: unknown, path: Path, namespace?: string): Path {
+  const traced: (string | number)[] = [];
+  let [inPart, inWhole] = [part, whole];
+  for (const step of path) {
+    const next = getIn(inWhole, [step]);
+    if (next === undefined) break;
+    let partStep = step;
+    if (Array.isArray(inPart) && Array.isArray(inWhole)) {
+      const key = traced.at(-1);
+      const isObjects = namespace !== undefined && traced.length === 1 && key === 'objects';
+      const idOf = isObjects ? objectIdIn(namespace) : entryIdFor(key, [...inPart, ...inWhole] as Json[]);
+      const isIt = (entry: unknown): boolean =>
+        entry !== undefined && idOf?.(entry as JsonObject) === idOf?.(next as JsonObject);
+      if (idOf && !isIt(inPart[Number(step)])) partStep = inPart.findLastIndex(isIt);
+    }
+    inPart = getIn(inPart, [partStep]);
+    if (inPart === undefined) break;
+    traced.push(partStep);
+    inWhole = next;
+  }
+  return traced;
+}
+
+function sourceOf(resource: MergedResource, path: Path): { layer: Layer; path: Path } | undefined {
+  let deepest: { layer: Layer; path: Path } | undefined;
+  for (const layer of resource.layers) {
+    const traced = traceInto(layer.fields, resource.spec, path, resource.namespace);
+    if (traced.length >= (deepest?.path.length ?? 1)) deepest = { layer, path: traced };
+  }
+  return deepest;
+}
+
+function ownLayer({ layers }: MergedResource): Layer {
+  return layers.find((layer) => layer.kind === 'resource') as Layer;
+}

@@ -1,0 +1,73 @@
+import { isUtf8 } from 'node:buffer';
+import fs from 'node:fs';
+import path from 'node:path';
+import type { Finding } from '../../diagnostics/finding';
+import { compareText } from '../../diagnostics/words';
+import { locationOfField } from '../layers/origin';
+import type { MergedResource } from './resolve';
+import { FILES_FOLDER } from '../source/listing';
+import { readMountedFile } from '../source/mounted';
+import type { Overlay } from '../source/tree';
+
+interface FileContent {
+  /** Text, or base64 if the file is binary. */
+  readonly content: string;
+  readonly binary: boolean;
+}
+
+export interface MountedFile extends FileContent {
+  readonly mountPath: string;
+}
+
+export type FileReader = (relativePath: string) => FileContent | Pick<Finding, 'code' | 'message' | 'hint'>;
+
+const NONE: readonly MountedFile[] = [];
+
+/** Reads each file under `files/` once, however many resources and clusters mount it. */
+export function fileReader(configDir: string, overlay?: Overlay): FileReader {
+  const read = new Map<string, ReturnType<FileReader>>();
+  return (relativePath) => {
+    let file = read.get(relativePath);
+    if (!file) {
+      const result = readEitherSpelling(configDir, relativePath, overlay);
+      read.set(relativePath, (file = 'bytes' in result ? contentOf(result.bytes) : result));
+    }
+    return file;
+  };
+}
+
+/** Sorted by mount path, so that reordering `files` restarts nothing. */
+export function mountedFiles(
+  resource: MergedResource,
+  readFile: FileReader,
+  findings: Finding[],
+): readonly MountedFile[] {
+  if (!resource.spec.files) return NONE;
+  return Object.entries(resource.spec.files)
+    .sort(([a], [b]) => compareText(a, b))
+    .flatMap(([mountPath, source]) => {
+      const file = readFile(source);
+      if ('content' in file) return [{ mountPath, ...file }];
+      findings.push({ ...file, location: locationOfField(resource, ['files', mountPath]) });
+      return [];
+    });
+}
+
+/** A path starts from `config/files/`. People also write it from `config/`, as `files/a.conf`. */
+function readEitherSpelling(
+  configDir: string,
+  written: string,
+  overlay?: Overlay,
+): ReturnType<typeof readMountedFile> {
+  const result = readMountedFile(configDir, written, overlay);
+  const shorter = /^(?:\.\/)?files\/(.+)/s.exec(written)?.[1];
+  if (shorter === undefined || 'bytes' in result || result.code !== 'unknown-reference') return result;
+  return fs.existsSync(path.join(configDir, FILES_FOLDER, written))
+    ? result
+    : readMountedFile(configDir, shorter, overlay);
+}
+
+function contentOf(bytes: Buffer): FileContent {
+  const binary = !isUtf8(bytes) || bytes.includes(0);
+  return { content: bytes.toString(binary ? 'base64' : 'utf8'), binary };
+}

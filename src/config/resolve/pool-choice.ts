@@ -1,0 +1,66 @@
+import type { ClusterText, Finding } from '../../diagnostics/finding';
+import { didYouMean } from '../../diagnostics/suggest';
+import { quote, quoteAll } from '../../diagnostics/words';
+import type { ClusterConfig, NodePool } from '../../schemas/cluster';
+import { getIn } from '../../values/json';
+import type { Located } from '../documents/documents';
+import { layerOf, locationOfField } from '../layers/origin';
+import type { MergedResource } from './resolve';
+
+const POOL_FIELD = ['hosting', 'nodePool'];
+
+/** The pool that a resource names must be on the cluster, and its `pod` must not contradict it. */
+export function poolFindings(
+  resource: MergedResource,
+  name: string,
+  pool: NodePool | undefined,
+  cluster: Located<ClusterConfig>,
+): Finding[] {
+  if (!pool) {
+    const lostPools = cluster.dropped.some((path) => path.length === 1);
+    return lostPools ? [] : [unknownPool(resource, name, cluster.value)];
+  }
+  if (resource.spec.pod?.nodeSelector === undefined) return [];
+  return Object.entries(pool.nodeSelector ?? {}).flatMap(([key, value]): Finding[] => {
+    const path = ['pod', 'nodeSelector', key];
+    const written = getIn(resource.spec, path);
+    if (written === undefined || written === value) return [];
+    return [
+      {
+        code: 'invalid-value',
+        location: locationOfField(resource, path),
+        cluster: cluster.value.name,
+        message: (clusters) =>
+          `This contradicts node pool ${quote(name)}, which selects ${key}=${value} on ${quoteAll(clusters)}.`,
+        hint: 'Remove this label, or choose another pool.',
+      },
+    ];
+  });
+}
+
+function unknownPoolMessage(name: string, cluster: ClusterConfig): ClusterText {
+  const available = poolNames(cluster).join(', ') || 'none';
+  return (clusters) => {
+    const subject =
+      clusters.length > 1 ? `Clusters ${quoteAll(clusters)} have` : `Cluster ${quoteAll(clusters)} has`;
+    return `${subject} no node pool ${quote(name)}. Available: ${available}.`;
+  };
+}
+
+function unknownPool(resource: MergedResource, name: string, cluster: ClusterConfig): Finding {
+  const remedy =
+    layerOf(resource, POOL_FIELD)?.kind === 'resource'
+      ? `Add the pool to the cluster, or set overrides.${cluster.name}.hosting.nodePool.`
+      : 'Add the pool to the cluster, or choose one that it has.';
+  return {
+    code: 'unknown-node-pool',
+    location: locationOfField(resource, POOL_FIELD),
+    cluster: cluster.name,
+    message: unknownPoolMessage(name, cluster),
+    hint: didYouMean(name, poolNames(cluster)) ?? remedy,
+  };
+}
+
+function poolNames(cluster: ClusterConfig): string[] {
+  return cluster.nodePools?.map((pool) => pool.name) ?? [];
+}

@@ -1,0 +1,133 @@
+import type { Finding } from '../../diagnostics/finding';
+import { below, type SourceLocation } from '../../diagnostics/location';
+import type { ClusterConfig, NodePool } from '../../schemas/cluster';
+import { DEFAULT_NAMESPACE } from '../../schemas/common';
+import { slugOf, type ResourceConfig, type ResourceFields, type ResourceSpec } from '../../schemas/resource';
+import { deepEqual } from '../../values/json';
+import { canJudgeRest } from '../documents/dropped-fields';
+import { hasDroppedField, type Located } from '../documents/documents';
+import { mergeLayers } from '../layers/merge';
+import { mountedFiles, type FileReader, type MountedFile } from './mounts';
+import { poolFindings } from './pool-choice';
+import { specFindings } from './spec-rules';
+import { labelOf, overrideApplies } from '../documents/targets';
+
+export interface Layer {
+  readonly kind: 'defaults' | 'resource' | 'override';
+  /** An override's key: a cluster's name, or `label=value`. */
+  readonly key?: string;
+  readonly fields: ResourceFields;
+  readonly location: SourceLocation;
+}
+
+/** A resource's layers on one cluster, and what they merge to. */
+export interface MergedResource {
+  readonly slug: string;
+  readonly name: string;
+  readonly namespace: string;
+  readonly spec: ResourceSpec;
+  readonly layers: readonly Layer[];
+}
+
+/** With what it refers to looked up. Clusters on which it comes out the same share one of these. */
+export interface ResolvedResource extends MergedResource {
+  readonly pool?: NodePool;
+  readonly files: readonly MountedFile[];
+}
+
+export interface Resolution {
+  readonly resource: ResolvedResource;
+  readonly findings: readonly Finding[];
+  /** False if its objects would be wrong, so that checking them would only repeat a finding in other words. */
+  readonly sound: boolean;
+}
+
+/** One set of layers, and the resolved forms that it has taken so far. */
+interface Variant {
+  readonly merged: MergedResource;
+  readonly findings: readonly Finding[];
+  readonly resolved: ResolvedResource[];
+}
+
+/** Bounds what a long-running server remembers of earlier versions of clusters and files. */
+const MOST_VARIANTS = 64;
+
+const variantsByDocument = new WeakMap<Located<ResourceConfig>, Variant[]>();
+
+/** The layers that apply on a cluster, earliest first. */
+export function layersOn(resource: Located<ResourceConfig>, cluster: Located<ClusterConfig>): Layer[] {
+  const layers: Layer[] = [];
+  const { defaults } = cluster.value;
+  if (defaults)
+    layers.push({ kind: 'defaults', fields: defaults, location: below(cluster.location, 'defaults') });
+  layers.push({ kind: 'resource', fields: resource.value, location: resource.location });
+  let byName: Layer | undefined;
+  for (const key in resource.value.overrides) {
+    const fields = resource.value.overrides[key];
+    if (!fields || !overrideApplies(key, cluster.value)) continue;
+    const layer: Layer = {
+      kind: 'override',
+      key,
+      fields,
+      location: below(resource.location, 'overrides', key),
+    };
+    if (labelOf(key)) layers.push(layer);
+    else byName = layer;
+  }
+  if (byName) layers.push(byName);
+  return layers;
+}
+
+export function mergeOn(resource: Located<ResourceConfig>, cluster: Located<ClusterConfig>): MergedResource {
+  return variantFor(resource, layersOn(resource, cluster)).merged;
+}
+
+export function resolveResource(
+  declared: Located<ResourceConfig>,
+  cluster: Located<ClusterConfig>,
+  readFile: FileReader,
+): Resolution {
+  const variant = variantFor(declared, layersOn(declared, cluster));
+  const { merged } = variant;
+  const intact =
+    (declared.dropped.length === 0 || canJudgeRest(declared, merged)) &&
+    !hasDroppedField(cluster, 'defaults', 'labels');
+  const findings = intact ? [...variant.findings] : [];
+
+  const poolName = merged.spec.hosting?.nodePool;
+  const pool =
+    poolName === undefined ? undefined : cluster.value.nodePools?.find(({ name }) => name === poolName);
+  if (poolName !== undefined && !hasDroppedField(declared, 'overrides', 'clusters')) {
+    findings.push(...poolFindings(merged, poolName, pool, cluster));
+  }
+  const files = mountedFiles(merged, readFile, findings);
+
+  let resource = variant.resolved.find(
+    (known) => deepEqual(known.pool, pool) && deepEqual(known.files, files),
+  );
+  if (!resource) remember(variant.resolved, (resource = { pool, files, ...merged }));
+  // Without its pool or a file, a resource's other mistakes are still worth finding.
+  return { resource, findings, sound: intact && variant.findings.length === 0 };
+}
+
+function variantFor(declared: Located<ResourceConfig>, layers: readonly Layer[]): Variant {
+  let variants = variantsByDocument.get(declared);
+  if (!variants) variantsByDocument.set(declared, (variants = []));
+  const known = variants.find(
+    ({ merged }) =>
+      merged.layers.length === layers.length &&
+      merged.layers.every((layer, index) => layer.fields === layers[index]?.fields),
+  );
+  if (known) return known;
+
+  const spec = mergeLayers(layers.map((layer) => layer.fields));
+  const namespace = spec.namespace ?? DEFAULT_NAMESPACE;
+  const merged = { slug: slugOf(declared.value), name: declared.value.name, namespace, spec, layers };
+  const variant = { merged, findings: specFindings(merged), resolved: [] };
+  remember(variants, variant);
+  return variant;
+}
+
+function remember<T>(list: T[], item: T): void {
+  if (list.push(item) > MOST_VARIANTS) list.shift();
+}

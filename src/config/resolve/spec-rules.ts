@@ -1,0 +1,115 @@
+import type { Finding } from '../../diagnostics/finding';
+import { below, formatPath, formatLocation, type Path } from '../../diagnostics/location';
+import { listOf, quote } from '../../diagnostics/words';
+import { ENV_SOURCES } from '../../schemas/env';
+import { hostingProblems } from '../../schemas/hosting';
+import { FILES_VOLUME, hasService, ingressPort, selectorLabels } from '../../schemas/derived';
+import { isEmpty, own, type JsonObject } from '../../values/json';
+import { disagreement } from '../layers/disagreement';
+import { layerOf, locationOfField } from '../layers/origin';
+import type { MergedResource } from './resolve';
+import { labelOf } from '../documents/targets';
+
+/** Rules between a resource's fields, which can only be judged once its layers are merged. */
+export function specFindings(resource: MergedResource): Finding[] {
+  const { spec, name } = resource;
+  const findings = resource.layers.length > 2 ? overrideConflicts(resource) : [];
+  const refuse = (path: Path, message: string, hint?: string): void => {
+    findings.push({ code: 'invalid-value', location: locationOfField(resource, path), message, hint });
+  };
+
+  if (spec.image === undefined && spec.container?.image === undefined) {
+    const clearing = resource.layers.findLast(({ fields }) => fields.image === null);
+    findings.push({
+      code: 'invalid-value',
+      location: clearing ? below(clearing.location, 'image') : locationOfField(resource, []),
+      message: `Resource ${quote(name)} has no image.`,
+      hint: 'Set "image", such as image: ghcr.io/acme/web:1.0.0.',
+    });
+  }
+  for (const { path, message, hint } of spec.hosting ? hostingProblems(spec.hosting) : []) {
+    refuse(['hosting', ...path], message, hint);
+  }
+  for (const key in spec.env) {
+    const value = spec.env[key];
+    if (typeof value === 'object' && Object.keys(value).length !== 1) {
+      refuse(
+        ['env', key],
+        `${quote(key)} needs text, or exactly one of ${listOf(ENV_SOURCES, 'or')}.`,
+        'Keep one source, or write the value as text.',
+      );
+    }
+  }
+  if (spec.selector && isEmpty(spec.selector)) {
+    refuse(
+      ['selector'],
+      'An empty selector would select every pod in the namespace.',
+      'Add a label, or remove "selector".',
+    );
+  }
+  for (const key in spec.podLabels) {
+    const selected = own(selectorLabels(name, spec), key);
+    if (selected !== undefined && selected !== spec.podLabels[key]) {
+      refuse(
+        ['podLabels', key],
+        `The selector needs ${key}=${selected} on the pods.`,
+        'Remove this label, or set "selector".',
+      );
+    }
+  }
+  if (spec.files) findings.push(...mountClashes(resource));
+  const isExposed = spec.service === 'NodePort' || spec.service === 'LoadBalancer';
+  if (isExposed && !spec.ports?.length && layerOf(resource, ['service'])?.kind !== 'defaults') {
+    refuse(['service'], `A ${spec.service} Service needs a port.`, 'Add "ports", or set service: false.');
+  }
+  if (spec.ingress && !(hasService(spec) && spec.ports?.length)) {
+    const ownsIngress = resource.layers.some((layer) => layer.kind !== 'defaults' && layer.fields.ingress);
+    if (ownsIngress)
+      refuse(
+        ['ingress'],
+        'An ingress needs a Service with a port.',
+        'Add "ports", and do not set service: false.',
+      );
+  } else if (spec.ingress && ingressPort(spec) === undefined) {
+    const offered = spec.ports?.map((port) => port.name ?? port.servicePort ?? port.port).join(', ');
+    refuse(
+      ['ingress', 'port'],
+      `The Service has no port ${quote(String(spec.ingress.port))}.`,
+      `Its ports are: ${offered}.`,
+    );
+  }
+  return findings;
+}
+
+/** Mounts merge by path, so another volume would take the file's place and keep its `subPath`. */
+function mountClashes(resource: MergedResource): Finding[] {
+  const mounts = (resource.spec.container?.volumeMounts ?? []) as JsonObject[];
+  return mounts.flatMap(({ name = FILES_VOLUME, mountPath }, index): Finding | [] => {
+    if (name === FILES_VOLUME || own(resource.spec.files, String(mountPath)) === undefined) return [];
+    return {
+      code: 'duplicate',
+      location: locationOfField(resource, ['container', 'volumeMounts', index, 'mountPath']),
+      message: `"files" already mounts a file at ${quote(String(mountPath))}.`,
+      hint: 'Choose another path, or remove the entry of "files" (in an override, set it to null).',
+    };
+  });
+}
+
+function overrideConflicts({ layers, namespace }: MergedResource): Finding[] {
+  const byLabel = layers.filter((layer) => layer.key !== undefined && labelOf(layer.key));
+  return byLabel.flatMap((later, index) =>
+    byLabel.slice(0, index).flatMap((earlier): Finding[] => {
+      const path = disagreement(earlier.fields, later.fields, namespace);
+      if (!path) return [];
+      const other = `${quote(earlier.key ?? '')} (${formatLocation({ ...earlier.location, part: 'key' })})`;
+      return [
+        {
+          code: 'invalid-value',
+          location: below(later.location, ...path),
+          message: `Overrides ${other} and ${quote(later.key ?? '')} match one cluster, and disagree on ${formatPath(path)}.`,
+          hint: "Remove it from one of them. A value for a single cluster goes in an override by that cluster's name.",
+        },
+      ];
+    }),
+  );
+}

@@ -1,0 +1,33 @@
+import type { Path, SourceLocation } from '../diagnostics/location';
+import type { ResolvedResource } from '../config/resolve/resolve';
+import type { ClusterConfig } from '../schemas/cluster';
+import type { ResolvedTable } from '../routing/table';
+import type { KubeObject } from '../values/object';
+
+/**
+ * The final objects of one output file. Clusters on which a document comes out the same share one unit,
+ * as do successive builds from one cache, so work on a unit can be kept in a WeakMap.
+ */
+export interface ManifestFile {
+  readonly kind: 'resource' | 'routing' | 'bundle' | 'namespace' | 'extension';
+  /** Relative to the cluster's folder, such as `ml/inference.k8s.yaml`. */
+  readonly file: string;
+  readonly objects: readonly KubeObject[];
+  /** Warning codes that are intended here. */
+  readonly allow: readonly string[];
+  readonly resource?: ResolvedResource;
+  /** The config that is answerable for `path` in one of `objects`. */
+  locationOf(object: KubeObject, path: Path): SourceLocation;
+}
+
+/** All that one cluster gets. */
+export interface ClusterBuild {
+  readonly cluster: ClusterConfig;
+  /** The root of the cluster's document. */
+  readonly location: SourceLocation;
+  readonly manifestFiles: readonly ManifestFile[];
+  readonly tables: readonly ResolvedTable[];
+  readonly gitops: GitOpsObjects;
+}
+
+export type GitOpsObjects = Readonly<Partial<Record<'argocd' | 'flux', readonly KubeObject[]>>>;

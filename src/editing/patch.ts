@@ -1,0 +1,153 @@
+import { editDocument } from '../config/edit/document';
+import { onlyClears, patchLayer } from '../config/edit/layer-patch';
+import { isMap } from '../config/edit/render';
+import { mergeLayers } from '../config/layers/merge';
+import type { Config } from '../config/documents/load';
+import { layersOn, type Layer } from '../config/resolve/resolve';
+import { labelOf, overrideApplies, runsOn } from '../config/documents/targets';
+import { toDiagnostics } from '../diagnostics/collect';
+import { findingFrom } from '../diagnostics/finding';
+import { formatPath, type Path } from '../diagnostics/location';
+import { listOf, quote } from '../diagnostics/words';
+import { TargetsSchema } from '../schemas/common';
+import { parseWith } from '../schemas/parse';
+import { ResourceConfigSchema, type ResourceFields } from '../schemas/resource';
+import { getIn, isEmpty, own } from '../values/json';
+import type { RawObject } from '../values/raw';
+import { buildFleet } from '../pipeline/build';
+import { changeTo, overlayOf, type FileChange } from './file-change';
+import { generatedObjects, withPatchNulls } from './patch-nulls';
+import type { Project } from '../pipeline/project';
+import { Refusal } from './refusal';
+import { pathsIn, shadowFindings } from './shadowed';
+import { targetOf, writeConfig, type WriteOptions, type WriteOutcome } from './write';
+import { refuseOtherKind, slugIn, speltAsWritten, type WrittenResource } from './written';
+
+export interface PatchOptions extends WriteOptions {
+  /** The key of the override to edit, which is added if need be. @default the resource's own fields */
+  readonly override?: string;
+}
+
+/** Fields in which `null` is refused or has a meaning of its own, so that it cannot stand for "not set". */
+const NULL_DIFFERS = /^(kind|name|slug|clusters|overrides|patches|env|x-.*)$/;
+const MOST_FIELDS_IN_SUBJECT = 3;
+
+export function patchResource(
+  project: Project,
+  slug: string,
+  patch: RawObject,
+  options: PatchOptions = {},
+): Promise<WriteOutcome> {
+  const { override } = options;
+  const root = override === undefined ? [] : ['overrides', override];
+  return writeConfig(project, options, (config) => {
+    const resource = targetOf(config, slug, options);
+    refuseOtherKind(patch);
+    refuseUnknownClears(resource, patch, root);
+    const { document, fields } = resource;
+    const inherited = inheritedBy(resource, config, patch, override);
+    const spelt = speltAsWritten(patch, resource, root);
+    const merged =
+      override === undefined
+        ? patchLayer(fields, spelt, inherited)
+        : withOverride(fields, override, spelt, inherited);
+    const changeFor = (wanted: RawObject): FileChange =>
+      changeTo(
+        document.source,
+        editDocument(document, wanted, { clearsWithNull: (path) => isLayerField(path, root) }),
+      );
+    const wanted = withPatchNulls(merged, patch, root, (trial) => {
+      const overlay = overlayOf(changeFor(trial));
+      const fleet = buildFleet({ ...project, clusters: undefined }, { overlay, cache: options.cache });
+      return generatedObjects(fleet, slugIn(trial) ?? slug, override);
+    });
+    return {
+      change: changeFor(wanted),
+      index: document.index,
+      commitMessage: commitMessage(slug, patch, override),
+      findings: (fleet, patched) => shadowFindings(fleet, patched.slug, patch, override),
+    };
+  });
+}
+
+function withOverride(
+  fields: RawObject,
+  key: string,
+  patch: RawObject,
+  inherited: readonly unknown[],
+): RawObject {
+  if (!/^[\w./=-]+$/.test(key) || key === '__proto__') {
+    throw new Refusal('invalid', `${quote(key)} is neither a cluster's name nor label=value.`);
+  }
+  const overrides = isMap(fields.overrides) ? fields.overrides : {};
+  const written = own(overrides, key);
+  const layer = patchLayer(written, patch, inherited);
+  // A key that matches no cluster is kept even if empty, for the check to refuse.
+  if (written == null && isEmpty(layer) && inherited.length > 0) return fields;
+  return { ...fields, overrides: { ...overrides, [key]: layer } };
+}
+
+/** What the layers before the edited one come to, on each cluster where it counts. */
+function inheritedBy(
+  resource: WrittenResource,
+  config: Config,
+  patch: RawObject,
+  override?: string,
+): unknown[] {
+  const declared = config.resources.find(({ document }) => document === resource.document);
+  const targets = TargetsSchema.safeParse(patch.clusters ?? resource.fields.clusters).data;
+  const comesBefore = ({ kind, key = '' }: Layer): boolean =>
+    override === undefined
+      ? kind === 'defaults'
+      : kind !== 'override' || (key !== override && labelOf(key) !== undefined);
+
+  return config.clusters
+    .filter(({ value }) =>
+      override === undefined ? runsOn(targets, value) : overrideApplies(override, value),
+    )
+    .map((cluster) => {
+      const layers = declared
+        ? layersOn(declared, cluster)
+            .filter(comesBefore)
+            .map((layer) => layer.fields)
+        : [cluster.value.defaults ?? {}];
+      return { ...mergeLayers(layers), patches: patchedKinds(layers) };
+    });
+}
+
+/** Patches do not merge, but a `null` in place of one drops those of earlier layers. */
+function patchedKinds(layers: readonly ResourceFields[]): object | undefined {
+  const kinds = layers.flatMap(({ patches }) => Object.entries(patches ?? {})).filter(([, patch]) => patch);
+  return kinds.length > 0 ? Object.fromEntries(kinds.map(([kind]) => [kind, {}])) : undefined;
+}
+
+/** Clearing a misspelt field would change nothing, so no check would see the mistake. */
+function refuseUnknownClears({ document, fields }: WrittenResource, patch: RawObject, root: Path): void {
+  const parsed = parseWith(ResourceConfigSchema.partial(), patch);
+  const findings = ('problems' in parsed ? parsed.problems : [])
+    .filter(({ code, path }) => code === 'unknown-field' && !String(path[0]).startsWith('x-'))
+    .filter(({ path }) => onlyClears(getIn(patch, path)) && getIn(fields, [...root, ...path]) === undefined)
+    .map((problem) => findingFrom(problem, { origin: document, path: root }));
+  if (findings.length === 0) return;
+  throw new Refusal('invalid', 'Nothing was changed, because the patch clears a field that does not exist.', {
+    diagnostics: toDiagnostics(findings),
+  });
+}
+
+function isLayerField(path: Path, root: Path): boolean {
+  const field = path[root.length];
+  return (
+    typeof field === 'string' &&
+    !NULL_DIFFERS.test(field) &&
+    path.every((step, index) => typeof step === 'string' && step === (root[index] ?? step))
+  );
+}
+
+/** Names fields and never their values, which may be secret. */
+function commitMessage(slug: string, patch: RawObject, override?: string): string {
+  const fields = [...new Set(pathsIn(patch).map((path) => formatPath(path.slice(0, 2))))];
+  const subject = override === undefined ? slug : `${slug} (${override})`;
+  if (fields.length === 0) return `Update ${subject}`;
+  if (fields.length <= MOST_FIELDS_IN_SUBJECT) return `Change ${listOf(fields)} of ${subject}`;
+  return `Change ${fields.length} fields of ${subject}`;
+}

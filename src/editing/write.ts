@@ -1,0 +1,206 @@
+import { setImmediate } from 'node:timers/promises';
+import { UnsafeEdit } from '../config/edit/document';
+import { loadConfig, type Config } from '../config/documents/load';
+import { shownPath, SourceCache } from '../config/source/tree';
+import { toDiagnostics } from '../diagnostics/collect';
+import { Failure } from '../diagnostics/failure';
+import { hasErrors, type Diagnostic, type Finding } from '../diagnostics/finding';
+import { quote } from '../diagnostics/words';
+import { diffOutputs } from '../diff/report';
+import type { DiffReport } from '../diff/types';
+import { withLock } from '../output/lock';
+import { planOutput, type OutputPlan } from '../output/plan';
+import { publish } from '../output/publish';
+import type { OutputFile } from '../output/render';
+import { buildFleet, type Fleet } from '../pipeline/build';
+import { planCommittedOutput } from './committed-output';
+import { isChange, overlayOf, refuseOutside, type FileChange } from './file-change';
+import type { Project } from '../pipeline/project';
+import { Refusal } from './refusal';
+import { isPartialRepair } from './repair';
+import { store } from './store';
+import { planSynth } from '../pipeline/synth';
+import { findResource, resourceLocator, versionOf, writtenResources, type WrittenResource } from './written';
+
+/** How often a write starts again because its file was saved meanwhile. */
+const ATTEMPTS = 10;
+const REPAIR_IN_STEPS =
+  'It mends some errors and adds none. To save it without writing the output, repeat it with ?partial=true, or --partial.';
+
+export interface WriteOptions {
+  readonly dryRun?: boolean;
+  /** The write goes ahead only if the resource has one of these versions. */
+  readonly versions?: readonly string[];
+  readonly allowEmpty?: readonly string[];
+  /** Accepts a write that mends some of the config's errors and adds none. It writes no output. */
+  readonly partial?: boolean;
+  readonly commit?: boolean;
+  readonly cache?: SourceCache;
+}
+
+/** What a request does to the config. */
+export interface Proposal {
+  readonly change: FileChange;
+  /** Of the resource's document in the changed file. */
+  readonly index: number;
+  /** For a removal, after which there is no document to answer with. */
+  readonly removed?: WrittenResource;
+  readonly commitMessage: string;
+  /** What else there is to say, once the result is built. */
+  readonly findings?: (fleet: Fleet, resource: WrittenResource) => Finding[];
+}
+
+export interface WriteOutcome {
+  readonly resource: WrittenResource;
+  readonly diff: DiffReport;
+  /** Those that lie in the resource's document carry its slug. */
+  readonly diagnostics: readonly (Diagnostic & { readonly slug?: string })[];
+  readonly changesConfig: boolean;
+  readonly commit?: string;
+}
+
+interface Rehearsal {
+  readonly proposal: Proposal;
+  readonly files: readonly OutputFile[];
+  /** Absent for a partial repair. */
+  readonly plan?: OutputPlan;
+  readonly outcome: WriteOutcome;
+}
+
+/** Builds the config as it would be, and only if that passes every check writes it and its output. */
+export async function writeConfig(
+  project: Project,
+  options: WriteOptions,
+  propose: (config: Config) => Proposal,
+): Promise<WriteOutcome> {
+  const withCache = { ...options, cache: options.cache ?? new SourceCache() };
+  if (options.dryRun) return rehearse(project, withCache, propose).outcome;
+
+  return withLock(project.outDir, async () => {
+    // Lets a server answer between the writes of a long queue.
+    await setImmediate();
+    for (let attempt = 0; attempt < ATTEMPTS; attempt++) {
+      const rehearsal = rehearse(project, withCache, propose);
+      const stored = await perform(project, withCache, rehearsal);
+      // Editors take no lock. If one has saved since the file was read, the request applies to what it saved.
+      if (stored) return { ...rehearsal.outcome, ...stored };
+    }
+    throw new Refusal('conflict', 'Another program keeps changing the file.', { hint: 'Try again.' });
+  });
+}
+
+/** The resource that a request is for, if it is still as the client last saw it. */
+export function targetOf(config: Config, slug: string, { versions }: WriteOptions): WrittenResource {
+  const resource = findResource(config, slug);
+  if (versions && !versions.includes(versionOf(resource))) {
+    throw new Refusal('stale', `${quote(slug)} has changed since it was read.`, {
+      hint: 'Read it again, then repeat the change.',
+    });
+  }
+  return resource;
+}
+
+function rehearse(project: Project, options: WriteOptions, propose: (config: Config) => Proposal): Rehearsal {
+  const { cache, allowEmpty } = options;
+  const proposal = proposalFor(loadConfig({ ...project, cache }), propose);
+  const { change } = proposal;
+  refuseOutside(project, change.file);
+  const overlay = overlayOf(change);
+  const { fleet, files, plan, diagnostics } = planSynth(project, { overlay, cache, allowEmpty });
+  const resource =
+    proposal.removed ??
+    writtenResources(fleet.config).find(
+      ({ document }) => document.source.path === change.file && document.index === proposal.index,
+    );
+  // The config is every cluster's, even when only some have their output written.
+  const everywhere = { ...project, clusters: undefined };
+  const whole = project.clusters ? buildFleet(everywhere, { overlay, cache }) : fleet;
+  const changesConfig = isChange(change);
+
+  if (resource && hasErrors(whole.diagnostics)) {
+    const remaining = withSlug(whole.diagnostics, whole, resource);
+    const repairs = isPartialRepair(buildFleet(everywhere, { cache }).diagnostics, remaining);
+    if (!repairs || !options.partial) throw failedCheck(project, remaining, repairs);
+    const outcome = { resource, diff: diffOutputs([], [], []), diagnostics: remaining, changesConfig };
+    return { proposal, files, outcome };
+  }
+  if (!plan || !resource) throw failedCheck(project, withSlug(diagnostics, fleet, resource));
+  const more = toDiagnostics(proposal.findings?.(fleet, resource) ?? []);
+  const outcome = {
+    resource,
+    diff: diffWithDisk(plan, files, fleet),
+    diagnostics: withSlug([...more, ...diagnostics], fleet, resource),
+    changesConfig,
+  };
+  return { proposal, files, plan, outcome };
+}
+
+/** Undefined, with nothing written, if the file is no longer as it was read. */
+async function perform(
+  project: Project,
+  { commit, cache, allowEmpty = [] }: WriteOptions,
+  { proposal: { change, commitMessage }, files, plan }: Rehearsal,
+): ReturnType<typeof store> {
+  const message = commit ? commitMessage : undefined;
+  if (!plan) return store(project, change, emptyPlan(project.outDir), message);
+  const committed = commit ? await planCommittedOutput(project, change, { cache, allowEmpty }) : undefined;
+  const stored = await store(project, change, committed ?? plan, message);
+  // With the commit made, the disk gets the output of all its config. That plan has passed its checks.
+  if (stored && committed) publish(planOutput({ ...project, files }));
+  return stored;
+}
+
+function emptyPlan(outDir: string): OutputPlan {
+  return { outDir, writes: [], removals: [], existing: [], findings: [] };
+}
+
+function diffWithDisk({ existing }: OutputPlan, files: readonly OutputFile[], fleet: Fleet): DiffReport {
+  const clusters = fleet.clusters.map((build) => build.cluster);
+  try {
+    return diffOutputs(existing, files, clusters);
+  } catch (error) {
+    // Such as a merge conflict in the output.
+    if (error instanceof Failure)
+      throw new Refusal('conflict', error.message, { hint: 'Run "berth synth".' });
+    throw error;
+  }
+}
+
+function proposalFor(config: Config, propose: (config: Config) => Proposal): Proposal {
+  try {
+    return propose(config);
+  } catch (error) {
+    if (!(error instanceof UnsafeEdit)) throw error;
+    throw new Refusal('invalid', error.message, { hint: error.hint, diagnostics: error.diagnostics });
+  }
+}
+
+function withSlug(
+  diagnostics: readonly Diagnostic[],
+  fleet: Fleet,
+  resource?: WrittenResource,
+): WriteOutcome['diagnostics'] {
+  if (!resource || diagnostics.length === 0) return diagnostics;
+  const resourceOf = resourceLocator(fleet.config);
+  return diagnostics.map((diagnostic) =>
+    diagnostic.file === resource.document.file && resourceOf(diagnostic)?.document === resource.document
+      ? { ...diagnostic, slug: resource.slug }
+      : diagnostic,
+  );
+}
+
+function failedCheck(
+  { cwd, outDir }: Project,
+  diagnostics: readonly Diagnostic[],
+  repairsPartly = false,
+): Refusal {
+  const errors = diagnostics.filter((diagnostic) => diagnostic.severity === 'error');
+  const emptied = errors.flatMap(({ code, cluster, file }) =>
+    code === 'invalid-value' && cluster && file === shownPath(cwd, `${outDir}/${cluster}`) ? cluster : [],
+  );
+  return new Refusal('invalid', 'Nothing was changed, because the result would not pass "berth check".', {
+    ...(repairsPartly && { repairsPartly, hint: REPAIR_IN_STEPS }),
+    diagnostics,
+    emptiedClusters: emptied.length > 0 ? emptied : undefined,
+  });
+}

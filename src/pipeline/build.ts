@@ -1,0 +1,71 @@
+import { checkFleet } from '../checks';
+import type { Located } from '../config/documents/documents';
+import { duplicateNames } from '../config/documents/duplicates';
+import { loadExtension } from '../config/extension';
+import { loadConfig, type Config } from '../config/documents/load';
+import { fileReader } from '../config/resolve/mounts';
+import { noEffectFindings } from '../config/documents/no-effect';
+import { lacksTargets, referenceFindings } from '../config/documents/references';
+import type { Overlay, SourceCache } from '../config/source/tree';
+import type { ClusterBuild } from '../constructs/manifest-file';
+import { toDiagnostics } from '../diagnostics/collect';
+import type { Diagnostic } from '../diagnostics/finding';
+import type { ClusterTargets } from '../schemas/common';
+import { slugOf } from '../schemas/resource';
+import { buildCluster, type BuildInput } from './cluster-build';
+import { requireClusters } from './cluster-names';
+import type { Project } from './project';
+
+export interface BuildOptions {
+  readonly overlay?: Overlay;
+  readonly cache?: SourceCache;
+  /** Clusters that `project.clusters` may name although the config no longer has them. */
+  readonly allowEmpty?: readonly string[];
+}
+
+/** With errors among the diagnostics, it still holds whatever could be built. */
+export interface Fleet {
+  readonly config: Config;
+  readonly clusters: readonly ClusterBuild[];
+  readonly diagnostics: readonly Diagnostic[];
+}
+
+/** The pipeline that every door calls: load, resolve, synthesize, check. It writes nothing. */
+export function buildFleet(project: Project, { overlay, cache, allowEmpty = [] }: BuildOptions = {}): Fleet {
+  const { cwd, configDir } = project;
+  const config = loadConfig({ cwd, configDir, overlay, cache });
+  requireClusters(project.clusters?.filter((name) => !allowEmpty.includes(name)) ?? [], config);
+  const { extension, findings: extensionFindings } = loadExtension(cwd, configDir);
+
+  const isAimed = (document: Located<{ clusters?: ClusterTargets }>): boolean =>
+    !lacksTargets(document, config);
+  const input: BuildInput = {
+    resources: firstOfEach(config.resources, ({ value }) => slugOf(value)).filter(isAimed),
+    tables: config.tables.filter(isAimed),
+    bundles: config.bundles.filter(isAimed),
+    readFile: fileReader(configDir, overlay),
+    extension,
+  };
+  const clusters = firstOfEach(config.clusters, ({ value }) => value.name);
+  const built = clusters
+    .filter(({ value }) => project.clusters?.includes(value.name) ?? true)
+    .sort((a, b) => (a.value.name < b.value.name ? -1 : 1))
+    .map((cluster) => buildCluster(cluster, input));
+
+  const findings = [
+    config.findings,
+    extensionFindings,
+    duplicateNames(config),
+    referenceFindings(config),
+    noEffectFindings(config),
+    checkFleet(clusters),
+    ...built.map((cluster) => cluster.findings),
+  ];
+  return { config, clusters: built.map(({ build }) => build), diagnostics: toDiagnostics(findings.flat()) };
+}
+
+/** The later ones are reported as duplicates, and building them too would only say so again. */
+function firstOfEach<T>(items: readonly T[], nameOf: (item: T) => string): T[] {
+  const seen = new Set<string>();
+  return items.filter((item) => seen.size < seen.add(nameOf(item)).size);
+}

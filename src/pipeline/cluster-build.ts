@@ -1,0 +1,131 @@
+import { checkCluster } from '../checks';
+import { hasDroppedField, type Located } from '../config/documents/documents';
+import { duplicatesIn } from '../config/documents/duplicates';
+import type { Extension } from '../config/extension';
+import type { FileReader } from '../config/resolve/mounts';
+import { resolveResource, type ResolvedResource } from '../config/resolve/resolve';
+import { runsOn } from '../config/documents/targets';
+import { synthesize } from '../constructs/chart';
+import { bundlePath, bundleFile, routingFile } from '../constructs/document-files';
+import { synthesizeExtended } from '../constructs/extend';
+import { gitOpsObjects } from '../constructs/gitops';
+import { withNamespaces } from '../constructs/namespaces';
+import { resourceFile } from '../constructs/resource-file';
+import type { ClusterBuild, ManifestFile } from '../constructs/manifest-file';
+import type { Code } from '../diagnostics/codes';
+import type { Finding } from '../diagnostics/finding';
+import { below } from '../diagnostics/location';
+import type { BundleConfig } from '../schemas/bundle';
+import type { ClusterConfig } from '../schemas/cluster';
+import { slugOf, type ResourceConfig } from '../schemas/resource';
+import type { RoutingTableConfig } from '../schemas/routing-table';
+import { duplicateTasks, resolveTable, type ResolvedTable } from '../routing/table';
+import { unroutableFindings } from '../routing/unroutable';
+import { oncePer } from '../values/once';
+
+/** What clusters are built from. Slugs are unique here. */
+export interface BuildInput {
+  readonly resources: readonly Located<ResourceConfig>[];
+  readonly tables: readonly Located<RoutingTableConfig>[];
+  readonly bundles: readonly Located<BundleConfig>[];
+  readonly readFile: FileReader;
+  readonly extension?: Extension;
+}
+
+export interface BuiltCluster {
+  readonly build: ClusterBuild;
+  readonly findings: readonly Finding[];
+}
+
+/** These rest on a pool's facts, so they are not judged while the pools have a mistake of their own. */
+const NEED_SOUND_POOLS: readonly Code[] = [
+  'taint-not-tolerated',
+  'pod-exceeds-node',
+  'pool-over-capacity',
+  'autoscaler-over-capacity',
+  'rollout-cannot-surge',
+  'pool-without-selector',
+];
+
+const fileOfResource = oncePer(resourceFile);
+const fileOfBundle = oncePer(bundleFile);
+const slugsOf = oncePer((input: BuildInput) => new Set(input.resources.map(({ value }) => slugOf(value))));
+
+/** Resolves, synthesizes and checks one cluster. What has an error is left out, and the rest is built. */
+export function buildCluster(declared: Located<ClusterConfig>, input: BuildInput): BuiltCluster {
+  const cluster = declared.value;
+  const findings: Finding[] = [];
+  const report = (more: readonly Finding[]): void => {
+    for (const finding of more)
+      findings.push(finding.cluster ? finding : { ...finding, cluster: cluster.name });
+  };
+  const isHere = (document: Located<Pick<BundleConfig, 'clusters'>>): boolean =>
+    runsOn(document.value.clusters, cluster);
+
+  const manifestFiles: ManifestFile[] = [];
+  const resources = new Map<string, ResolvedResource>();
+  const doubtful = new Set<string>();
+  for (const document of input.resources) {
+    if (!isHere(document)) continue;
+    const { resource, sound, findings: found } = resolveResource(document, declared, input.readFile);
+    report(found);
+    resources.set(resource.slug, resource);
+    if (sound) manifestFiles.push(fileOfResource(resource));
+    if (!sound || found.length > 0) doubtful.add(resource.slug);
+  }
+
+  const tables: ResolvedTable[] = [];
+  for (const document of input.tables.filter(isHere)) {
+    const table = resolveTable(document, cluster, resources);
+    tables.push(table);
+    manifestFiles.push(routingFile(document, table));
+    report(duplicateTasks(table));
+    if (canJudgeRoutes(document, declared, input, doubtful)) report(unroutableFindings(table, cluster.name));
+  }
+
+  const bundles = input.bundles.filter((bundle) => isHere(bundle) && bundle.dropped.length === 0);
+  const bundleName = ({ value }: Located<BundleConfig>): string =>
+    bundlePath(value).replace('.bundle.k8s.yaml', '');
+  report(duplicatesIn(bundles, 'bundle', bundleName, ({ location }) => below(location, 'name')));
+  for (const bundle of bundles) manifestFiles.push(fileOfBundle(bundle));
+
+  const build = {
+    cluster,
+    location: declared.location,
+    manifestFiles: finalFiles(cluster, manifestFiles, input.extension, report),
+    tables,
+    gitops: gitOpsObjects(cluster),
+  };
+  const poolsAreSound = !hasDroppedField(declared, 'nodePools');
+  report(checkCluster(build).filter(({ code }) => poolsAreSound || !NEED_SOUND_POOLS.includes(code)));
+  return { build, findings };
+}
+
+function finalFiles(
+  cluster: ClusterConfig,
+  manifestFiles: readonly ManifestFile[],
+  extension: Extension | undefined,
+  report: (findings: readonly Finding[]) => void,
+): ManifestFile[] {
+  const create = cluster.createNamespaces ?? true;
+  const drafts = withNamespaces(manifestFiles, create);
+  if (!extension) return synthesize(cluster.name, drafts);
+  const extended = synthesizeExtended(cluster, drafts, extension);
+  report(extended.findings);
+  return withNamespaces(extended.manifestFiles, create);
+}
+
+/** False while a runner may be missing, or lack labels, because of a mistake that is reported elsewhere. */
+function canJudgeRoutes(
+  table: Located<RoutingTableConfig>,
+  cluster: Located<ClusterConfig>,
+  input: BuildInput,
+  doubtful: ReadonlySet<string>,
+): boolean {
+  if (hasDroppedField(table, 'runners') || table.dropped.some((path) => path.at(-1) === 'clusters'))
+    return false;
+  const slugs = table.value.runners?.flatMap((runner) => runner.resource ?? []) ?? [];
+  if (slugs.length === 0) return true;
+  const declared = slugsOf(input);
+  return cluster.dropped.length === 0 && slugs.every((slug) => declared.has(slug) && !doubtful.has(slug));
+}

@@ -1,0 +1,61 @@
+import fs from 'node:fs';
+import path from 'node:path';
+import { shownPath } from '../config/source/disk';
+import { Failure } from '../diagnostics/failure';
+import { hasErrors, type Diagnostic } from '../diagnostics/finding';
+import { quote } from '../diagnostics/words';
+import { readGitBase } from '../git/base';
+import { diffOutputs } from '../diff/report';
+import type { DiffReport } from '../diff/types';
+import { README, type OutputFile } from '../output/layout';
+import { readOutput } from '../output/read';
+import { renderClusters } from '../output/render';
+import { buildFleet } from './build';
+import type { Project } from './project';
+
+/** What to compare with. With neither, the output on disk. */
+export interface Base {
+  /** The output at the merge base of HEAD and this ref. */
+  readonly ref?: string;
+  /** An output folder, or a checkout that holds one. Absolute. */
+  readonly dir?: string;
+}
+
+export interface ProjectDiff {
+  readonly diagnostics: readonly Diagnostic[];
+  /** Absent if the config has errors. */
+  readonly report?: DiffReport;
+  readonly baseIsEmpty?: boolean;
+}
+
+/** What syncing the current config would do. Writes nothing. */
+export function diffProject(project: Project, base: Base): ProjectDiff {
+  const { clusters, diagnostics } = buildFleet(project);
+  if (hasErrors(diagnostics)) return { diagnostics };
+  const head = renderClusters(clusters);
+  const earlier = readBase(project, base, head);
+  const configs = clusters.map(({ cluster }) => cluster);
+  return { diagnostics, report: diffOutputs(earlier, head, configs), baseIsEmpty: earlier.length === 0 };
+}
+
+function readBase(
+  { cwd, outDir, clusters }: Project,
+  { ref, dir }: Base,
+  head: readonly OutputFile[],
+): OutputFile[] {
+  if (ref !== undefined) return readGitBase({ outDir, ref, clusters, known: head });
+  if (dir === undefined) return readOutput(outDir, clusters).files;
+  if (!isFolder(dir)) {
+    throw new Failure(
+      `There is no folder ${quote(shownPath(cwd, dir))}.`,
+      'Give --base-dir the output of an earlier "berth synth".',
+    );
+  }
+  const inner = path.join(dir, path.basename(outDir));
+  const isCheckout = isFolder(inner) && !fs.existsSync(path.join(inner, README));
+  return readOutput(isCheckout ? inner : dir, clusters).files;
+}
+
+function isFolder(dir: string): boolean {
+  return fs.existsSync(dir) && fs.statSync(dir).isDirectory();
+}
