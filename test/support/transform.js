@@ -1,0 +1,27 @@
+// Jest's TypeScript transform. esbuild only strips the types, and saves each run from loading the compiler.
+const { createHash } = require('node:crypto');
+const fs = require('node:fs');
+
+const SETTINGS = fs.readFileSync(__filename, 'utf8') + require('esbuild/package.json').version;
+
+module.exports = {
+  getCacheKey: (source, file, { instrument }) =>
+    createHash('sha1').update([SETTINGS, file, instrument, source].join('\0')).digest('hex'),
+
+  process(source, file) {
+    const { code, map } = require('esbuild').transformSync(source, {
+      sourcefile: file,
+      loader: file.endsWith('x') ? 'tsx' : 'ts',
+      format: 'cjs',
+      target: 'node20',
+      jsx: 'automatic',
+      jsxImportSource: 'preact',
+      sourcemap: true,
+      sourcesContent: false,
+      // Jest's modules can only import() under an experimental flag.
+      supported: { 'dynamic-import': false },
+      tsconfigRaw: { compilerOptions: { alwaysStrict: true } },
+    });
+    return { code, map };
+  },
+};
