@@ -1,6 +1,6 @@
 import type { Finding } from '../../diagnostics/finding';
 import { atKey, below, type SourceLocation } from '../../diagnostics/location';
-import { didYouMean } from '../../diagnostics/suggest';
+import { KnownNames, knownNames } from '../../diagnostics/suggest';
 import { quote, quoteAll } from '../../diagnostics/words';
 import type { ClusterConfig } from '../../schemas/cluster';
 import type { ClusterTargets } from '../../schemas/common';
@@ -16,7 +16,8 @@ export function referenceFindings(config: Config): Finding[] {
   const findings: Finding[] = [];
   const clusters = config.clusters.map((cluster) => cluster.value);
   const clusterNames = clusters.map((cluster) => cluster.name);
-  const clusterLabels = new Set(
+  const knownClusters = new KnownNames(clusterNames);
+  const clusterLabels = new KnownNames(
     clusters.flatMap(({ labels }) => Object.entries(labels ?? {}).map((pair) => pair.join('='))),
   );
 
@@ -24,7 +25,7 @@ export function referenceFindings(config: Config): Finding[] {
     if (!config.mayBeLost(mention)) findings.push({ code: 'unknown-reference', location, message, hint });
   };
   const unknownCluster = (name: string, location: SourceLocation): void => {
-    const hint = didYouMean(name, clusterNames) ?? `The clusters are: ${clusterNames.join(', ')}.`;
+    const hint = knownClusters.didYouMean(name) ?? `The clusters are: ${clusterNames.join(', ')}.`;
     unknown(location, name, `There is no cluster ${quote(name)}.`, hint);
   };
   const labelsHint = `The clusters' labels are: ${[...clusterLabels].join(', ') || 'none'}.`;
@@ -33,7 +34,7 @@ export function referenceFindings(config: Config): Finding[] {
     const location = below(owner, 'clusters');
     if (isNameList(targets)) {
       for (const [index, name] of targets.entries()) {
-        if (!clusterNames.includes(name)) unknownCluster(name, below(location, index));
+        if (!knownClusters.has(name)) unknownCluster(name, below(location, index));
       }
     } else if (!clusters.some((cluster) => runsOn(targets, cluster))) {
       unknown(location, 'Cluster', `No cluster matches ${describeSelector(targets)}.`, labelsHint);
@@ -61,11 +62,11 @@ export function referenceFindings(config: Config): Finding[] {
           at,
           'Cluster',
           `No cluster has the label ${quote(key)}.`,
-          didYouMean(key, clusterLabels) ?? labelsHint,
+          clusterLabels.didYouMean(key) ?? labelsHint,
         );
     }
   }
-  const slugs = new Set(config.resources.map(({ value }) => slugOf(value)));
+  const slugs = new KnownNames(config.resources.map(({ value }) => slugOf(value)));
   for (const table of config.tables) {
     const tableClusters = clusters.filter((cluster) => runsOn(table.value.clusters, cluster));
     table.value.tasks?.forEach(({ name, clusters: targets }, index) => {
@@ -90,16 +91,17 @@ export function referenceFindings(config: Config): Finding[] {
 
 export function unknownRunnerResources(
   { value, location }: Located<RoutingTableConfig>,
-  slugs: ReadonlySet<string>,
+  resourceSlugs: Iterable<string>,
   mayBeLost?: Config['mayBeLost'],
 ): Finding[] {
+  const slugs = knownNames(resourceSlugs);
   return (value.runners ?? []).flatMap(({ resource }, index): Finding | [] => {
     if (resource === undefined || slugs.has(resource) || mayBeLost?.(resource)) return [];
     return {
       code: 'unknown-reference',
       location: below(location, 'runners', index, 'resource'),
       message: `There is no resource ${quote(resource)}.`,
-      hint: didYouMean(resource, slugs) ?? "Give a resource's slug, which is its name unless it sets one.",
+      hint: slugs.didYouMean(resource) ?? "Give a resource's slug, which is its name unless it sets one.",
     };
   });
 }

@@ -2,7 +2,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { systemCodeOf } from '../../diagnostics/failure';
 import type { Problem } from '../../diagnostics/finding';
-import { didYouMean } from '../../diagnostics/suggest';
+import { KnownNames } from '../../diagnostics/suggest';
 import { quote } from '../../diagnostics/words';
 import { borrowBytes, isInside, reasonOf, shownPath } from './disk';
 import { formatMebibytes, LIMITS } from './limits';
@@ -12,13 +12,18 @@ import type { Overlay } from './tree';
 export type MountedFile = { readonly bytes: Buffer } | Required<Pick<Problem, 'code' | 'message' | 'hint'>>;
 
 /** Reads `relative` under `config/files/`. Neither `..` nor a link may lead out, since the bytes get published. */
-export function readMountedFile(configDir: string, relative: string, overlay?: Overlay): MountedFile {
+export function readMountedFile(
+  configDir: string,
+  relative: string,
+  overlay?: Overlay,
+  names: () => KnownNames = mountableNames(configDir),
+): MountedFile {
   const folder = path.join(configDir, FILES_FOLDER);
   const file = path.resolve(folder, relative);
   if (path.isAbsolute(relative) || relative.includes('\0') || !isInside(folder, file))
     return outside(relative);
   const given = overlay?.get(file);
-  if (given !== undefined) return given === null ? missing(folder, relative) : withinLimit(given, relative);
+  if (given !== undefined) return given === null ? missing(relative, names()) : withinLimit(given, relative);
   try {
     const real = fs.realpathSync.native(file);
     if (!isInside(path.join(fs.realpathSync.native(configDir), FILES_FOLDER), real)) return outside(relative);
@@ -28,7 +33,7 @@ export function readMountedFile(configDir: string, relative: string, overlay?: O
     }
     return withinLimit(Buffer.from(borrowBytes(real, LIMITS.mountedFileBytes)), relative);
   } catch (error) {
-    if (['ENOENT', 'ENOTDIR'].includes(systemCodeOf(error) ?? '')) return missing(folder, relative);
+    if (['ENOENT', 'ENOTDIR'].includes(systemCodeOf(error) ?? '')) return missing(relative, names());
     const message = `Cannot read ${quote(relative)} under config/files/: ${reasonOf(error)}.`;
     return { code: 'unknown-reference', message, hint: 'Make the file readable.' };
   }
@@ -51,18 +56,23 @@ function outside(relative: string): MountedFile {
   };
 }
 
-function missing(folder: string, relative: string): MountedFile {
-  const names = namesUnder(folder);
+function missing(relative: string, names: KnownNames): MountedFile {
   const withoutFolder = relative.replace(/^(?:\.\/)?(?:config\/)?files\//, '');
   const suggestion =
-    withoutFolder !== relative && names.includes(withoutFolder)
+    withoutFolder !== relative && names.has(withoutFolder)
       ? `Paths start from config/files/: write ${quote(withoutFolder)}.`
-      : didYouMean(relative, names);
+      : names.didYouMean(relative);
   return {
     code: 'unknown-reference',
     message: `There is no file ${quote(relative)} under config/files/.`,
     hint: suggestion ?? 'Create it there, or correct the path.',
   };
+}
+
+/** Lists `config/files/` once, when a hint first needs it. */
+export function mountableNames(configDir: string): () => KnownNames {
+  let names: KnownNames | undefined;
+  return () => (names ??= new KnownNames(namesUnder(path.join(configDir, FILES_FOLDER))));
 }
 
 function namesUnder(folder: string): string[] {

@@ -1,4 +1,4 @@
-import { didYouMean } from '../../diagnostics/suggest';
+import { KnownNames } from '../../diagnostics/suggest';
 import { quote } from '../../diagnostics/words';
 import type { Maybe, Report } from '../report';
 import type * as k8s from '../types.generated';
@@ -8,6 +8,8 @@ import { backstepProblem, relativePathProblem } from './formats';
 export type Volumes = ReadonlyMap<string, boolean>;
 
 const NO_VOLUMES: Volumes = new Map();
+
+const volumeNames = new WeakMap<Volumes, KnownNames>();
 
 export function volumesOf(pod: k8s.PodSpec, claims: Maybe<readonly k8s.PersistentVolumeClaim[]>): Volumes {
   if (!pod.volumes && !claims) return NO_VOLUMES;
@@ -40,10 +42,12 @@ export function checkMounts(container: k8s.Container, at: Report, volumes: Volum
 
 function checkVolumeName({ name }: { name: string }, at: Report, volumes: Volumes): void {
   if (volumes.has(name)) return;
+  const names = volumeNames.get(volumes) ?? new KnownNames(volumes.keys());
+  volumeNames.set(volumes, names);
   at.fail(
     'name',
     `The pod has no volume ${quote(name)}.`,
-    didYouMean(name, volumes.keys()) ?? "Add it to the pod's volumes.",
+    names.didYouMean(name) ?? "Add it to the pod's volumes.",
   );
 }
 
