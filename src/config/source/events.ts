@@ -3,6 +3,9 @@ import { tooManyValues } from './causes';
 import { FatalFault } from './fault';
 import { LIMITS } from './limits';
 
+// This file relies on details that js-yaml does not promise. So package.json pins its exact version, and
+// test/config/source/js-yaml.test.ts fails if one of them changes.
+
 /** The parser also counts scalars and its own look-ahead. The exact limit is applied when values are built. */
 const PARSER_OPTIONS = { maxDepth: LIMITS.nesting + 3 };
 
