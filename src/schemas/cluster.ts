@@ -29,9 +29,9 @@ const TolerationSchema = z
     operator: optional(AnyTextSchema).describe('Equal (default) or Exists.'),
     value: optional(AnyTextSchema).describe("The taint's value, for Equal."),
     effect: optional(AnyTextSchema).describe('NoSchedule, PreferNoSchedule or NoExecute. Default: all.'),
-    tolerationSeconds: optional(schemaOf(integer(0))).describe(
-      'How long the pod stays under a NoExecute taint.',
-    ),
+    tolerationSeconds: optional(
+      schemaOf(integer(-Number.MAX_SAFE_INTEGER, Number.MAX_SAFE_INTEGER)),
+    ).describe('How long the pod stays under a NoExecute taint. Zero or less evicts it at once.'),
   })
   .check(({ value, issues }) => {
     for (const problem of tolerationProblems(value)) issues.push(issueFrom(problem, value));

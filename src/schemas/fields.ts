@@ -97,14 +97,20 @@ export function notEmpty(value: string): string | undefined {
 }
 
 export function integer(least: number, most: number = LARGEST_INT32): Field<number> {
-  const range = most === LARGEST_INT32 ? `of ${least} or more` : `from ${least} to ${most}`;
+  const range =
+    most === LARGEST_INT32 ? ` of ${least} or more` : most > LARGEST_INT32 ? '' : ` from ${least} to ${most}`;
   return {
-    json: { type: ['integer', 'string'], minimum: least, maximum: most, pattern: '^\\d+$' },
+    json: {
+      type: ['integer', 'string'],
+      minimum: least,
+      maximum: most,
+      pattern: least < 0 ? '^-?\\d+$' : '^\\d+$',
+    },
     read(input, problems) {
       const value = asNumber(input);
       if (typeof value === 'number' && Number.isInteger(value) && value >= least && value <= most)
         return value + 0;
-      return refuse(problems, expected(`a whole number ${range}`, input));
+      return refuse(problems, expected(`a whole number${range}`, input));
     },
   };
 }

@@ -220,3 +220,14 @@ test.each([
   expect(errors.map(({ line }) => line)).toContain(5);
   expect(formatText(errors)).not.toContain('hunter2');
 });
+
+test("a pool's toleration may have negative seconds, as in Kubernetes", () => {
+  const toleration = { key: 'a', operator: 'Exists', effect: 'NoExecute', tolerationSeconds: -1 };
+  const nodePools = [{ name: 'p', nodeSelector: { pool: 'p' }, tolerations: [toleration] }];
+  const fleet = build([
+    { kind: 'Cluster', name: 'c', nodePools },
+    { kind: 'Resource', name: 'web', image: 'web:1', hosting: { nodePool: 'p' } },
+  ]);
+  expect(findingsOf(fleet)).toEqual([]);
+  expect(objectOf(fleet, 'Deployment').spec.template.spec.tolerations).toEqual([toleration]);
+});
