@@ -5,7 +5,7 @@ import { own } from '../values/json';
 import type { KubeObject } from '../values/object';
 import type { Report } from './report';
 
-/** The lists whose twins a create and client-side apply accept, by `<list>[<keys>]`, and what an item is called. */
+/** The lists whose repeated items a create and client-side apply accept, by `<list>[<keys>]`, and what an item is called. */
 const TAKEN_BY_CREATE: Readonly<Record<string, string>> = {
   'env[name]': 'variable',
   'finalizers[.]': 'finalizer',
@@ -19,7 +19,7 @@ interface ServerSideRepeat extends Problem {
   readonly serverSideOnly: true;
 }
 
-/** `at` is the list, and `index` the later twin. */
+/** `at` is the list, and `index` the later of the two items. */
 export function reportRepeat(at: Report, index: number, keys: readonly string[], identity: string): void {
   const what = own(TAKEN_BY_CREATE, `${at.path.at(-1)}[${keys}]`);
   if (!what) return at.duplicate([index], keys[0] === '.' ? 'value' : keys.join(' and '), identity);

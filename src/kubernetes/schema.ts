@@ -4,7 +4,7 @@ import { TYPES } from './schema.generated';
 export type ScalarForm =
   'string' | 'boolean' | 'int32' | 'int64' | 'intOrString' | 'quantity' | 'ratio' | 'bytes' | 'time';
 
-/** What Kubernetes expects at one place of an object. */
+/** What Kubernetes expects at one path of an object. */
 export type Shape =
   | { readonly form: ScalarForm | 'any' | 'jsonSchema' }
   | { readonly form: 'choice'; readonly choices: readonly string[] }

@@ -59,8 +59,8 @@ export function likelyField(key: string, known: readonly string[]): string | und
 }
 
 export function hintForUnknownKey(key: string, known: readonly string[]): string {
-  const misplaced = known.includes('hosting') ? NOT_IN_A_LAYER.get(key) : undefined;
-  if (misplaced !== undefined) return misplaced;
+  const onlyOnResource = known.includes('hosting') ? NOT_IN_A_LAYER.get(key) : undefined;
+  if (onlyOnResource !== undefined) return onlyOnResource;
   if (known.includes('secretKeyRef') && (key === 'value' || key === 'valueFrom')) {
     return `Leave out ${quote(key)}: write NAME: text, or NAME: {secretKeyRef: {name: ..., key: ...}}.`;
   }

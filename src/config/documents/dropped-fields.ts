@@ -2,15 +2,19 @@ import type { Path } from '../../diagnostics/location';
 import { HostingFieldsSchema, replicaRange } from '../../schemas/hosting';
 import { ResourceConfigSchema } from '../../schemas/resource';
 import { likelyField } from '../../schemas/unknown-keys';
-import type { Located } from './documents';
-import type { MergedResource } from '../resolve/resolve';
+import type { MergedResource } from '../layers/layer';
+
+/** A document, as far as this file needs to know it. */
+interface WithDropped {
+  readonly dropped: readonly Path[];
+}
 
 /** A key that resembles no field. */
-const STRAY = '';
+const UNRECOGNIZED = '';
 
 /** Fields on which no rule about another field depends. */
 const STANDALONE: ReadonlySet<string> = new Set([
-  STRAY,
+  UNRECOGNIZED,
   'command',
   'args',
   'env',
@@ -40,22 +44,22 @@ export function wholeValueAt(path: Path): Path {
 }
 
 /** The fields, such as `env` and `hosting.cpu`, that lost something in any of a resource's layers. */
-export function droppedFields({ dropped }: Located<unknown>): string[] {
+export function droppedFields({ dropped }: WithDropped): string[] {
   return dropped.map((path) => {
     const [first, second] = path.slice(layerStart(path));
-    const field = meant(first, ResourceConfigSchema.shape) ?? STRAY;
-    const inner = field === 'hosting' ? meant(second, HostingFieldsSchema.shape) : undefined;
+    const field = fieldMeant(first, ResourceConfigSchema.shape) ?? UNRECOGNIZED;
+    const inner = field === 'hosting' ? fieldMeant(second, HostingFieldsSchema.shape) : undefined;
     return inner === undefined ? field : `hosting.${inner}`;
   });
 }
 
 /** True if what is left of a resource can be judged without blaming it again for what was left out. */
-export function canJudgeRest(declared: Located<unknown>, { spec, layers }: MergedResource): boolean {
+export function canJudgeRest(declared: WithDropped, { spec, layers }: MergedResource): boolean {
   // Another layer's size would show through, and an autoscaler would miss its request.
   const sizeStandsAlone =
     layers.filter(({ fields }) => fields.hosting).length <= 1 && !replicaRange(spec.hosting).autoscaled;
   const fields = droppedFields(declared);
-  if (fields.includes(STRAY) && spec.image === undefined) return false;
+  if (fields.includes(UNRECOGNIZED) && spec.image === undefined) return false;
   return fields.every((field) => STANDALONE.has(field) || (sizeStandsAlone && SIZES.has(field)));
 }
 
@@ -63,7 +67,7 @@ function layerStart(path: Path): number {
   return path[0] === 'overrides' && path.length > 2 ? 2 : 0;
 }
 
-function meant(key: string | number | undefined, shape: object): string | undefined {
+function fieldMeant(key: string | number | undefined, shape: object): string | undefined {
   if (typeof key !== 'string') return undefined;
   return Object.hasOwn(shape, key) ? key : likelyField(key, Object.keys(shape));
 }

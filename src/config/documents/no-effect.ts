@@ -37,10 +37,10 @@ function findingsFor(resource: Located<ResourceConfig>, config: Config): Finding
   const stacks = config.clusters
     .filter((cluster) => runsOn(resource.value.clusters, cluster.value))
     .map((cluster) => layersOn(resource, cluster));
-  const damaged = droppedFields(resource);
-  if (damaged.includes('clusters') || damaged.includes('overrides')) return [];
+  const dropped = droppedFields(resource);
+  if (dropped.includes('clusters') || dropped.includes('overrides')) return [];
   // The resource's own layer may have lost the name that an override clears.
-  const lostEnv = damaged.includes('env');
+  const lostEnv = dropped.includes('env');
   const layers = new Map(stacks.flat().map((layer) => [layer.fields, layer]));
   return [...layers.values()]
     .filter((layer) => layer.kind !== 'defaults')
@@ -50,7 +50,7 @@ function findingsFor(resource: Located<ResourceConfig>, config: Config): Finding
       const earlier = withLayer.flatMap((stack) => stack.slice(0, position(stack)));
       const specs = withLayer.map((stack) => mergeLayers(stack.map((layer) => layer.fields)));
       const isUsed = (kind: GeneratedKind): boolean =>
-        damaged.length > 0 || specs.some((spec) => asksFor(spec, kind));
+        dropped.length > 0 || specs.some((spec) => asksFor(spec, kind));
       return [
         ...(lostEnv && layerKind === 'override' ? [] : namesWithoutValue(fields))
           .filter((name) => !earlier.some((layer) => own(layer.fields.env, name) !== undefined))

@@ -27,7 +27,7 @@ export function mergeLayers(layers: readonly ResourceFields[]): ResourceSpec {
     }
   }
   const spec = merged as ResourceSpec;
-  if (spec.env && layers.length > 2) spec.env = inFirstPlaces(spec.env, layers);
+  if (spec.env && layers.length > 2) spec.env = inFirstOrder(spec.env, layers);
   for (const { objects } of layers) {
     if (objects === null) delete spec.objects;
     else if (objects)
@@ -93,7 +93,7 @@ function mergeObjects(earlier: JsonObject[], later: JsonObject[], namespace: str
   );
 }
 
-/** Twins within one layer are both kept, for the checks to report. */
+/** Two entries of one layer with the same identity are both kept, for the checks to report. */
 function mergeEntries(
   earlier: readonly JsonObject[],
   later: readonly JsonObject[],
@@ -112,7 +112,7 @@ function mergeEntries(
 }
 
 /** The order of env restarts pods, so a name that is cleared and set again goes back to where it was. */
-function inFirstPlaces<T>(env: Record<string, T>, layers: readonly ResourceFields[]): Record<string, T> {
+function inFirstOrder<T>(env: Record<string, T>, layers: readonly ResourceFields[]): Record<string, T> {
   const names = new Set(layers.flatMap((layer) => Object.keys(layer.env ?? {})));
   return Object.fromEntries(
     [...names].filter((name) => Object.hasOwn(env, name)).map((name) => [name, env[name] as T]),

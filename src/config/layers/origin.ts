@@ -1,7 +1,7 @@
 import { below, type Path, type SourceLocation } from '../../diagnostics/location';
 import { getIn, type Json, type JsonObject } from '../../values/json';
 import { entryIdFor, objectIdIn } from './keyed-lists';
-import type { Layer, MergedResource } from '../resolve/resolve';
+import type { Layer, MergedResource } from './layer';
 
 /** The line that set a merged value; failing that, its nearest ancestor; failing that, the resource's name. */
 export function locationOfField(resource: MergedResource, path: Path): SourceLocation {

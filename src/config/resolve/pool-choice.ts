@@ -5,7 +5,7 @@ import type { ClusterConfig, NodePool } from '../../schemas/cluster';
 import { getIn } from '../../values/json';
 import type { Located } from '../documents/documents';
 import { layerOf, locationOfField } from '../layers/origin';
-import type { MergedResource } from './resolve';
+import type { MergedResource } from '../layers/layer';
 
 const POOL_FIELD = ['hosting', 'nodePool'];
 

@@ -1,33 +1,19 @@
 import type { Finding } from '../../diagnostics/finding';
-import { below, type SourceLocation } from '../../diagnostics/location';
+import { below } from '../../diagnostics/location';
 import type { ClusterConfig, NodePool } from '../../schemas/cluster';
 import { DEFAULT_NAMESPACE } from '../../schemas/common';
-import { slugOf, type ResourceConfig, type ResourceFields, type ResourceSpec } from '../../schemas/resource';
+import { slugOf, type ResourceConfig } from '../../schemas/resource';
 import { deepEqual } from '../../values/json';
 import { canJudgeRest } from '../documents/dropped-fields';
 import { hasDroppedField, type Located } from '../documents/documents';
+import type { Layer, MergedResource } from '../layers/layer';
 import { mergeLayers } from '../layers/merge';
 import { mountedFiles, type FileReader, type MountedFile } from './mounts';
 import { poolFindings } from './pool-choice';
 import { specFindings } from './spec-rules';
 import { labelOf, overrideApplies } from '../documents/targets';
 
-export interface Layer {
-  readonly kind: 'defaults' | 'resource' | 'override';
-  /** An override's key: a cluster's name, or `label=value`. */
-  readonly key?: string;
-  readonly fields: ResourceFields;
-  readonly location: SourceLocation;
-}
-
-/** A resource's layers on one cluster, and what they merge to. */
-export interface MergedResource {
-  readonly slug: string;
-  readonly name: string;
-  readonly namespace: string;
-  readonly spec: ResourceSpec;
-  readonly layers: readonly Layer[];
-}
+export type { Layer, MergedResource };
 
 /** With what it refers to looked up. Clusters on which it comes out the same share one of these. */
 export interface ResolvedResource extends MergedResource {

@@ -7,7 +7,7 @@ import { FILES_VOLUME, hasService, ingressPort, selectorLabels } from '../../sch
 import { isEmpty, own, type JsonObject } from '../../values/json';
 import { disagreement } from '../layers/disagreement';
 import { layerOf, locationOfField } from '../layers/origin';
-import type { MergedResource } from './resolve';
+import type { MergedResource } from '../layers/layer';
 import { labelOf } from '../documents/targets';
 
 /** Rules between a resource's fields, which can only be judged once its layers are merged. */
@@ -81,7 +81,7 @@ export function specFindings(resource: MergedResource): Finding[] {
   return findings;
 }
 
-/** Mounts merge by path, so another volume would take the file's place and keep its `subPath`. */
+/** Mounts merge by path, so another volume would replace the file and keep its `subPath`. */
 function mountClashes(resource: MergedResource): Finding[] {
   const mounts = (resource.spec.container?.volumeMounts ?? []) as JsonObject[];
   return mounts.flatMap(({ name = FILES_VOLUME, mountPath }, index): Finding | [] => {

@@ -36,19 +36,19 @@ export function withoutExisting(
 
   for (const manifest of groups.flatMap(membersOf)) {
     const { object, location } = manifest;
-    const twins = inventories.flatMap(({ cluster, objects }) => {
-      const twin = objects.get(identityOf(object));
+    const matches = inventories.flatMap(({ cluster, objects }) => {
+      const match = objects.get(identityOf(object));
       // A Namespace that is written out replaces the generated one.
-      return twin && twin.manifestFile.kind !== 'namespace' ? [{ cluster, ...twin }] : [];
+      return match && match.manifestFile.kind !== 'namespace' ? [{ cluster, ...match }] : [];
     });
-    const [first] = twins;
+    const [first] = matches;
     if (!first) continue;
-    const [difference] = twins.flatMap(({ object: made, manifestFile: { resource } }) =>
+    const [difference] = matches.flatMap(({ object: made, manifestFile: { resource } }) =>
       resource
         ? differencesFrom(object, made, resource.name)
         : differencesFrom(asInBundle.get(manifest)?.object ?? object, made, object.metadata.name),
     );
-    if (!difference && twins.length === builds.length) {
+    if (!difference && matches.length === builds.length) {
       existing.add(manifest);
       continue;
     }
@@ -58,7 +58,7 @@ export function withoutExisting(
       location: below(location, 'metadata', 'name'),
       message: difference
         ? `${where}, and differs there (${describeDifference(difference)}).`
-        : `${where}, for ${quoteAll(twins.map(({ cluster }) => cluster))}.`,
+        : `${where}, for ${quoteAll(matches.map(({ cluster }) => cluster))}.`,
       hint: 'Remove it from the config or the input, or import for another cluster with --cluster.',
     });
   }

@@ -13,8 +13,8 @@ import { withoutExisting } from './existing';
 import { groupManifests, membersOf, type Group } from './group';
 import { notesOn } from './notes';
 import { prove, type Proof } from './proof';
-import { nameOf, readManifests, type Manifest } from './read';
-import { refusalOf, withoutRejected, type Rejected } from './rejected';
+import { nameOf, readManifests, type Manifest, type Rejected } from './read';
+import { refusalOf, withoutRejected } from './rejected';
 import { settleReplicas } from './replicas';
 
 interface ManifestOptions {

@@ -103,13 +103,13 @@ function withoutEmpty(map: JsonObject, ...sameAsAbsent: readonly string[]): Json
 
 function envField(entries: readonly JsonObject[]): JsonObject | undefined {
   const names = entries.map(({ name }) => String(name));
-  if (hasTwins(names) || names.some(envNameProblem)) return undefined;
+  if (hasRepeats(names) || names.some(envNameProblem)) return undefined;
   return Object.fromEntries(entries.map(({ name, value, valueFrom }) => [name, valueFrom ?? value ?? '']));
 }
 
 function portsField(ports: readonly JsonObject[]): JsonObject[] | undefined {
   if (!ports.every((port) => hasOnly(port, 'containerPort', 'name', 'protocol'))) return undefined;
-  if (hasTwins(ports.map(({ containerPort, protocol = 'TCP' }) => `${containerPort}/${protocol}`)))
+  if (hasRepeats(ports.map(({ containerPort, protocol = 'TCP' }) => `${containerPort}/${protocol}`)))
     return undefined;
   return ports.map(({ containerPort, name, protocol }) => ({
     port: containerPort,
@@ -118,7 +118,7 @@ function portsField(ports: readonly JsonObject[]): JsonObject[] | undefined {
   }));
 }
 
-function hasTwins(names: readonly string[]): boolean {
+function hasRepeats(names: readonly string[]): boolean {
   return new Set(names).size < names.length;
 }
 

@@ -15,8 +15,15 @@ import { toAutoscalingV2 } from './autoscaler';
 import { leftOutReasons } from './left-out';
 import { isLive, lastApplied, withoutServerValues, withoutStatus } from './live';
 import { withoutNulls } from './nulls';
-import type { Rejected } from './rejected';
 import { servedVersionOf } from './versions';
+
+/** An object of the input that has errors. */
+export interface Rejected {
+  readonly what: string;
+  /** Undefined if it has no name or kind. */
+  readonly object?: KubeObject;
+  readonly findings: readonly Finding[];
+}
 
 /** An object to import: checked, in its namespace, and without what a server added to it. */
 export interface Manifest {

@@ -1,19 +1,11 @@
 /** Objects of the input that have errors. They stop an import, unless it is told to go on without them. */
 import { toDiagnostics } from '../../diagnostics/collect';
 import type { Failure } from '../../diagnostics/failure';
-import type { Finding } from '../../diagnostics/finding';
-import { identityOf, type KubeObject } from '../../values/object';
+import { identityOf } from '../../values/object';
 import { refusal, type LeftOut } from '../input';
 import { scaleTargetOf } from './group';
-import { nameOf, type Manifest } from './read';
+import { nameOf, type Manifest, type Rejected } from './read';
 import { isScaler } from './replicas';
-
-export interface Rejected {
-  readonly what: string;
-  /** Undefined if it has no name or kind. */
-  readonly object?: KubeObject;
-  readonly findings: readonly Finding[];
-}
 
 const REMEDY =
   'Correct them where the app is deployed from today, so that the move itself changes nothing. --skip-invalid imports the rest without them.';
