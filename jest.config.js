@@ -1,3 +1,5 @@
+require('./scripts/list-rules');
+
 /** The default suite needs no cluster, browser or registry; the other suites extend this config. */
 module.exports = {
   rootDir: __dirname,

@@ -1,10 +1,10 @@
+import type { SourcedObject } from '../cluster/objects';
+import { workloadKindOf } from '../kubernetes/workload-kinds';
 import type { ClusterText } from '../diagnostics/finding';
 import { count, listOf, quote, quoteAll } from '../diagnostics/words';
 import { formatQuantity } from '../values/quantity';
-import type { Item } from './inventory';
-import type { Shortage } from './packing';
-import type { LoadedPool } from './pools';
-import { resourceBehind } from './workloads';
+import type { Shortage } from '../scheduling/packing';
+import type { LoadedPool } from '../scheduling/pools';
 
 const MOST_LISTED = 3;
 
@@ -12,12 +12,11 @@ export function onClusters(text: string): ClusterText {
   return (clusters) => `On ${quoteAll(clusters)}, ${text}`;
 }
 
-/** `"web"` for a resource's own Deployment; `StatefulSet "db"` for any other object. */
-export function nameOf(item: Item): string {
-  const { kind, metadata } = item.object;
-  return kind === 'Deployment' && resourceBehind(item)
-    ? quote(metadata.name)
-    : `${kind} ${quote(metadata.name)}`;
+/** `"web"` for a resource's own workload; `StatefulSet "db"` for any other object. */
+export function nameOf({ object, name, source, resource }: SourcedObject): string {
+  return resource && name === source.name && workloadKindOf(object)
+    ? quote(name)
+    : `${object.kind} ${quote(name)}`;
 }
 
 /** `a, b, c and 7 more`. */

@@ -1,4 +1,4 @@
-import type { PoolTotal, PoolUsage, PoolWorkload } from '../checks/pool-usage';
+import type { PoolTotal, PoolUsage, PoolWorkload } from '../scheduling/pool-usage';
 import type { Colors } from '../diagnostics/text';
 import { count, printable } from '../diagnostics/words';
 import { own } from '../values/json';

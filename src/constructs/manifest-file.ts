@@ -1,3 +1,4 @@
+import type { ClusterModel } from '../cluster/model';
 import type { Path, SourceLocation } from '../diagnostics/location';
 import type { ResolvedResource } from '../config/resolve/resolve';
 import type { ClusterConfig } from '../schemas/cluster';
@@ -23,8 +24,7 @@ export interface ManifestFile {
 /** All that one cluster gets. */
 export interface ClusterBuild {
   readonly cluster: ClusterConfig;
-  /** The root of the cluster's document. */
-  readonly location: SourceLocation;
+  readonly model: ClusterModel;
   readonly manifestFiles: readonly ManifestFile[];
   readonly tables: readonly ResolvedTable[];
   readonly gitops: GitOpsObjects;

@@ -1,71 +1,14 @@
-import { locationOfField, traceInto } from '../config/layers/origin';
+import { layerOf, locationOfField, traceInto } from '../config/layers/origin';
 import type { ResolvedResource } from '../config/resolve/resolve';
 import { below, type Path, type SourceLocation } from '../diagnostics/location';
+import { fieldsBehind, startsWith } from '../fields/lookup';
+import { workloadKindOf } from '../kubernetes/workload-kinds';
 import type { GeneratedKind } from '../schemas/resource';
-import { getIn, isObject, own, type JsonObject } from '../values/json';
+import { getIn, isObject, type JsonObject } from '../values/json';
 import type { KubeObject } from '../values/object';
 import { configMapKeys } from './objects/files';
 
-/** Where each field of a generated object comes from. The first prefix that fits counts, and `*` is any one step. */
-const SOURCES: Readonly<Record<string, readonly (readonly [from: string, to: string])[]>> = {
-  Deployment: [
-    ['metadata.annotations', 'annotations'],
-    ['spec.replicas', 'hosting.minReplicas'],
-    ['spec.selector.matchLabels', 'selector'],
-    ['spec.selector', 'selector'],
-    ['spec.strategy.rollingUpdate', 'hosting'],
-    ['spec.strategy', 'hosting.deployStrategy'],
-    ['spec.template.metadata.labels', 'podLabels'],
-    ['spec.template.metadata.annotations', 'podAnnotations'],
-  ],
-  Service: [
-    ['spec.ports', 'ports'],
-    ['spec.selector', 'selector'],
-    ['spec', 'service'],
-  ],
-  Ingress: [
-    ['metadata.annotations', 'ingress.annotations'],
-    ['spec.ingressClassName', 'ingress.className'],
-    ['spec.tls.*.secretName', 'ingress.tlsSecret'],
-    ['spec.tls', 'ingress.host'],
-    ['spec.rules.*.host', 'ingress.host'],
-    ['spec.rules.*.http.paths.*.path', 'ingress.path'],
-    ['spec', 'ingress'],
-  ],
-  HorizontalPodAutoscaler: [
-    ['spec.minReplicas', 'hosting.minReplicas'],
-    ['', 'hosting.maxReplicas'],
-  ],
-  PodDisruptionBudget: [
-    ['spec', 'hosting.pdb'],
-    ['', 'hosting.pdb'],
-  ],
-  ConfigMap: [['', 'files']],
-  pod: [
-    ['nodeSelector', 'hosting.nodePool'],
-    ['tolerations', 'hosting.nodePool'],
-    ['topologySpreadConstraints', 'hosting.spread'],
-    ['volumes', 'files'],
-  ],
-  container: [
-    ['image', 'image'],
-    ['command', 'command'],
-    ['args', 'args'],
-    ['ports', 'ports'],
-    ['resources.requests', 'hosting'],
-    ['resources.limits', 'hosting.limits'],
-    ['resources', 'hosting'],
-    ['readinessProbe', 'healthCheck.readiness'],
-    ['livenessProbe', 'healthCheck.liveness'],
-    ['startupProbe', 'healthCheck.startup'],
-    ['volumeMounts', 'files'],
-    ['securityContext', 'security'],
-  ],
-};
-
-const POD_SPEC: Path = ['spec', 'template', 'spec'];
-
-/** The config behind `path` in one of a resource's objects. `writtenIndex` is its place in `objects`, or negative. */
+/** The config behind `path` in one of a resource's objects. `writtenIndex` is its index in `objects`, or negative. */
 export function locationInResource(
   resource: ResolvedResource,
   object: KubeObject,
@@ -75,7 +18,7 @@ export function locationInResource(
   if (writtenIndex >= 0) return locationOfField(resource, ['objects', writtenIndex, ...path]);
   return (
     locationInPatch(resource, object.kind as GeneratedKind, path) ??
-    locationOfField(resource, fieldOf(resource, object, path))
+    locationOfField(resource, fieldOf(resource, object, path) ?? [])
   );
 }
 
@@ -84,58 +27,71 @@ function locationInPatch(
   kind: GeneratedKind,
   path: Path,
 ): SourceLocation | undefined {
-  // A patch replaces lists whole, so it answers for all that is under one; a map it only adds to.
+  // A patch replaces a list whole, so it answers for all that is under one. To a map it only adds.
   const setsIt = (patch: JsonObject | null | undefined): boolean =>
     path.some((_, index) => {
       const value = getIn(patch, path.slice(0, index + 1));
-      return value !== undefined && !isObject(value);
+      return value !== undefined && (!isObject(value) || (index > 0 && index === path.length - 1));
     });
   const layer = layers.findLast(({ fields }) => setsIt(fields.patches?.[kind]));
   return layer && below(layer.location, 'patches', kind, ...path);
 }
 
-function fieldOf(resource: ResolvedResource, object: KubeObject, path: Path): Path {
-  const [first, second] = path;
-  if (first === 'metadata' && second !== 'annotations') return path.slice(1);
-  if (object.kind === 'ConfigMap' && second !== undefined) {
-    const file = resource.files[configMapKeys(resource.files).indexOf(String(second))];
+function fieldOf(resource: ResolvedResource, object: KubeObject, path: Path): Path | undefined {
+  if (object.kind === 'ConfigMap' && path[0] !== 'metadata' && path[1] !== undefined) {
+    const file = resource.files[configMapKeys(resource.files).indexOf(String(path[1]))];
     if (file) return ['files', file.mountPath];
   }
-  if (object.kind === 'Deployment' && POD_SPEC.every((step, index) => path[index] === step)) {
-    return podField(resource, getIn(object, POD_SPEC), path.slice(POD_SPEC.length));
-  }
-  return translate(object.kind, path) ?? [];
+  const templatePath = workloadKindOf(object)?.templatePath;
+  if (!templatePath) return firstSet(resource, [object.kind, 'object'], path);
+  if (!startsWith(path, templatePath)) return firstSet(resource, [object.kind, 'workload', 'object'], path);
+  const inTemplate = path.slice(templatePath.length);
+  return inTemplate[0] === 'spec'
+    ? podField(resource, getIn(object, [...templatePath, 'spec']), inTemplate.slice(1))
+    : firstSet(resource, ['template'], inTemplate);
 }
 
-function podField({ name, spec }: ResolvedResource, pod: unknown, path: Path): Path {
-  const inPod = traceInto({ pod: spec.pod }, { pod }, ['pod', ...path]);
-  const wholly = (traced: Path, whole: unknown, wanted: Path): boolean =>
-    wanted.length > 0 && traced.length > traceInto(whole, whole, wanted).length;
-  if (path.length > 2 && wholly(inPod, pod, path))
-    return ['pod', ...inPod.slice(1), ...path.slice(inPod.length - 1)];
+/** `pod` and `container` are merged over the generated values, so they come first where they hold the value. */
+function podField(resource: ResolvedResource, pod: unknown, path: Path): Path | undefined {
+  const { name, spec } = resource;
+  const inPod = tracedTo('pod', spec.pod, pod, path);
+  if (inPod.holdsValue && path.length > 2) return inPod.path;
 
   const container = path[0] === 'containers' ? getIn(pod, path.slice(0, 2)) : undefined;
   if (!isObject(container) || container.name !== (spec.container?.name ?? name)) {
-    const generated = translate('pod', path);
-    return wholly(inPod, pod, path) || !generated || getIn(spec, generated.slice(0, 2)) === undefined
-      ? inPod
-      : generated;
+    const generated = inPod.holdsValue && path.length > 1 ? undefined : firstSet(resource, ['pod'], path);
+    return generated ?? (spec.pod && inPod.path);
   }
   const rest = path.slice(2);
-  const inContainer = traceInto({ container: spec.container }, { container }, ['container', ...rest]);
-  if (wholly(inContainer, container, rest)) return [...inContainer, ...rest.slice(inContainer.length - 1)];
-  if (rest[0] === 'env' && rest[1] !== undefined) {
+  const inContainer = tracedTo('container', spec.container, container, rest);
+  if (inContainer.holdsValue) return inContainer.path;
+  if (rest[0] === 'env' && rest[1] !== undefined)
     return ['env', String(getIn(container, ['env', rest[1], 'name'])), ...rest.slice(3)];
-  }
-  return translate('container', rest) ?? (inContainer.length > 1 ? inContainer : []);
+  const generated = rest.length > 0 ? firstSet(resource, ['container'], rest) : undefined;
+  return generated ?? (inContainer.isEntered ? inContainer.path : undefined);
 }
 
-function translate(table: string, path: Path): Path | undefined {
-  for (const [from, to] of own(SOURCES, table) ?? []) {
-    const prefix = from === '' ? [] : from.split('.');
-    if (prefix.every((step, index) => step === '*' || step === path[index])) {
-      return [...to.split('.'), ...path.slice(prefix.length)];
-    }
-  }
-  return undefined;
+/** Follows a path of the final `merged` value into the Resource field that was merged into it. */
+function tracedTo(
+  field: 'pod' | 'container',
+  written: unknown,
+  merged: unknown,
+  path: Path,
+): { path: Path; holdsValue: boolean; isEntered: boolean } {
+  const traced = traceInto({ [field]: written }, { [field]: merged }, [field, ...path]).slice(1);
+  const existing = traceInto(merged, merged, path).length;
+  const holdsValue = written !== undefined && path.length > 0 && traced.length >= existing;
+  return {
+    path: [field, ...traced, ...(holdsValue ? path.slice(traced.length) : [])],
+    holdsValue,
+    isEntered: traced.length > 0,
+  };
+}
+
+/** The likeliest field behind `path` that some layer sets. */
+function firstSet(resource: ResolvedResource, scopes: readonly string[], path: Path): Path | undefined {
+  const match = fieldsBehind(scopes, path).find(
+    ({ field }) => field[0] === 'name' || layerOf(resource, field),
+  );
+  return match && [...match.field, ...match.rest];
 }

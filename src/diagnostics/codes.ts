@@ -1,39 +1,26 @@
-export const ERROR_CODES = [
-  'syntax',
-  'unknown-field',
-  'invalid-value',
-  'duplicate',
-  'unknown-reference',
-  'limit-exceeded',
-  'unknown-node-pool',
-  'unroutable-task',
-  'pdb-unsatisfiable',
-  'selector-overlap',
-  'taint-not-tolerated',
-  'pod-exceeds-node',
-  'pool-over-capacity',
-] as const;
-
-export const WARNING_CODES = [
-  'pdb-blocks-drain',
-  'rollout-cannot-surge',
-  'rolling-with-rwo-volume',
-  'probe-port-unknown',
-  'autoscaler-over-capacity',
-  'autoscaler-without-request',
-  'pool-without-selector',
-  'unlikely-quantity',
-  'secret-in-git',
-  'application-too-large',
-  'foreign-file',
-  'shadowed-by-override',
-] as const;
-
-export type ErrorCode = (typeof ERROR_CODES)[number];
-export type WarningCode = (typeof WARNING_CODES)[number];
-export type Code = ErrorCode | WarningCode;
 export type Severity = 'error' | 'warning';
 
-export function severityOf(code: Code): Severity {
-  return (WARNING_CODES as readonly Code[]).includes(code) ? 'warning' : 'error';
+export interface CodeInfo {
+  readonly severity: Severity;
+  /** One sentence, for tools that list rules. */
+  readonly summary: string;
 }
+
+/** The codes of findings on what Berth reads and writes. Each rule in `checks/` declares its own. */
+export const INPUT_CODES = {
+  syntax: { severity: 'error', summary: 'A file cannot be read as YAML or JSON.' },
+  'unknown-field': { severity: 'error', summary: 'A key is not part of the schema.' },
+  'invalid-value': { severity: 'error', summary: 'A value is missing or not allowed.' },
+  duplicate: { severity: 'error', summary: 'Two things have one name.' },
+  'unknown-reference': { severity: 'error', summary: 'A cluster, slug or file does not exist.' },
+  'limit-exceeded': { severity: 'error', summary: 'A file or object is past a limit.' },
+  'unknown-node-pool': { severity: 'error', summary: 'A cluster has no node pool of this name.' },
+  'unroutable-task': { severity: 'error', summary: 'No runner matches a task.' },
+  'foreign-file': {
+    severity: 'warning',
+    summary: 'The output folder holds a file that Berth did not write.',
+  },
+  'shadowed-by-override': { severity: 'warning', summary: 'An override hides a change on some cluster.' },
+} as const satisfies Record<string, CodeInfo>;
+
+export type Code = keyof typeof INPUT_CODES;

@@ -1,5 +1,4 @@
-import { severityOf } from './codes';
-import type { ClusterText, Diagnostic, Finding } from './finding';
+import { severityOf, type ClusterText, type Diagnostic, type Finding } from './finding';
 import { formatPath, type Span } from './location';
 import { compareText } from './words';
 
@@ -13,7 +12,9 @@ export function toDiagnostics(findings: readonly Finding[]): Diagnostic[] {
     const { location, code, message } = finding;
     const span = location.origin.locate(location.path, location.part);
     const fixedText = typeof message === 'string' ? message : '';
-    const key = [location.origin.file, span.line, span.column, code, fixedText].join('\0');
+    const key = [location.origin.file, span.line, span.column, code, severityOf(finding), fixedText].join(
+      '\0',
+    );
     const known = mistakes.get(key);
     if (known) known.findings.push(finding);
     else mistakes.set(key, { span, findings: [finding] });
@@ -49,7 +50,7 @@ function merge(findings: readonly [Finding, ...Finding[]], span: Span): Diagnost
     else byWording.set(wording, [finding]);
   }
   return {
-    severity: severityOf(code),
+    severity: severityOf(findings[0]),
     code,
     message: [...byWording.values()].map((group) => textFor(group[0].message, clustersOf(group))).join('\n'),
     file: location.origin.file,

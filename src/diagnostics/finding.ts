@@ -1,4 +1,4 @@
-import type { Code, Severity } from './codes';
+import { INPUT_CODES, type Code, type CodeInfo, type Severity } from './codes';
 import { formatPath, type Part, type Path, type SourceLocation, type Span } from './location';
 
 /** Text that names the clusters it holds on, so that one mistake is one message however many it reaches. */
@@ -15,7 +15,9 @@ export interface Problem {
 
 /** What a step of the pipeline reports. */
 export interface Finding {
-  readonly code: Code;
+  readonly code: string;
+  /** @default that of the code in `INPUT_CODES` */
+  readonly severity?: Severity;
   readonly location: SourceLocation;
   readonly message: string | ClusterText;
   /** The remedy. */
@@ -26,7 +28,7 @@ export interface Finding {
 /** A finding as users get it: located, and merged across clusters. */
 export interface Diagnostic {
   readonly severity: Severity;
-  readonly code: Code;
+  readonly code: string;
   readonly message: string;
   readonly file: string;
   readonly line: number;
@@ -48,6 +50,10 @@ export function findingFrom(problem: Problem, root: SourceLocation): Finding {
     hint,
     location: { origin: root.origin, path: [...root.path, ...problem.path], part },
   };
+}
+
+export function severityOf({ code, severity }: Finding): Severity {
+  return severity ?? (INPUT_CODES as Record<string, CodeInfo>)[code]?.severity ?? 'error';
 }
 
 export function hasErrors(diagnostics: readonly Diagnostic[]): boolean {

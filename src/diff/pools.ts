@@ -1,4 +1,4 @@
-import { add, podRequests, type Amounts } from '../checks/requests';
+import { add, podRequests, type Amounts } from '../scheduling/requests';
 import { compareText } from '../diagnostics/words';
 import { isObject } from '../values/json';
 import { formatQuantity } from '../values/quantity';

@@ -1,4 +1,4 @@
-import { holdsCredential, looksSecret } from '../checks/rules/secret-in-git';
+import { holdsCredential, looksSecret } from '../values/secrets';
 import { getIn, isObject, type Json, type JsonObject } from '../values/json';
 import type { KubeObject } from '../values/object';
 import { hideSettings, isSecretName, type Hide } from './secret-names';

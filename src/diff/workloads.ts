@@ -1,4 +1,4 @@
-import { countOf } from '../checks/fields';
+import { countOf } from '../values/loose';
 import { placementOf, type NamedPlacement, type Placement } from '../output/cluster-readme';
 import { deepEqual, getIn, type Json } from '../values/json';
 import { isKind, type KubeObject } from '../values/object';

@@ -1,8 +1,7 @@
-import type { Path } from '../diagnostics/location';
 import { didYouMean, nearest } from '../diagnostics/suggest';
 import { quote } from '../diagnostics/words';
 import { own } from '../values/json';
-import { groupOf, type KubeObject } from '../values/object';
+import { groupOf } from '../values/object';
 import type { Report } from './report';
 import { CUSTOM_RESOURCE } from './schema';
 import { KINDS, KUBERNETES_VERSION } from './schema.generated';
@@ -37,18 +36,6 @@ const CLUSTER_SCOPED: Readonly<Record<string, readonly string[]>> = {
   'trust.cert-manager.io': ['Bundle'],
 };
 
-const IN_SPEC: Path = ['spec', 'template'];
-const POD_TEMPLATES: Readonly<Record<string, Path>> = {
-  CronJob: ['spec', 'jobTemplate', 'spec', 'template'],
-  DaemonSet: IN_SPEC,
-  Deployment: IN_SPEC,
-  Job: IN_SPEC,
-  Pod: [],
-  ReplicaSet: IN_SPEC,
-  ReplicationController: IN_SPEC,
-  StatefulSet: IN_SPEC,
-};
-
 const HINTS_BY_KIND: Readonly<Record<string, string>> = {
   List: 'Write its items as separate objects.',
   PodSecurityPolicy: 'It was removed in 1.25; use Pod Security labels on the Namespace.',
@@ -63,12 +50,6 @@ export function isNamespaced(apiVersion: string, kind: string): boolean | undefi
   return group === 'constraints.gatekeeper.sh' || own(CLUSTER_SCOPED, group)?.includes(kind)
     ? false
     : undefined;
-}
-
-/** Where a workload keeps the `metadata` and `spec` of its pods. For a Pod, that is the object itself. */
-export function podTemplatePath({ apiVersion, kind }: KubeObject): Path | undefined {
-  const path = own(POD_TEMPLATES, kind);
-  return path && versionsOf(kind)[0]?.apiVersion === apiVersion ? path : undefined;
 }
 
 /** The schema type of a kind in its preferred version. */

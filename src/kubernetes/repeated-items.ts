@@ -34,7 +34,7 @@ export function reportRepeat(at: Report, index: number, keys: readonly string[],
 }
 
 /** Whether a problem, or the finding made of it, holds only on a cluster that is synced by server-side apply. */
-export function isServerSideOnly(problem: Pick<Problem, 'code'>): problem is ServerSideRepeat {
+export function isServerSideOnly(problem: { readonly code: string }): problem is ServerSideRepeat {
   return 'serverSideOnly' in problem;
 }
 

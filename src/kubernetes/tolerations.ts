@@ -3,13 +3,16 @@ import { didYouMean } from '../diagnostics/suggest';
 import { listOf, quote } from '../diagnostics/words';
 import { labelKeyProblem, labelValueProblem } from '../values/names';
 
-interface Taint {
+export interface Taint {
+  readonly key: string;
+  readonly value?: string | null;
+  readonly effect: string;
+}
+
+export interface Toleration {
   readonly key?: string | null;
   readonly value?: string | null;
   readonly effect?: string | null;
-}
-
-interface Toleration extends Taint {
   readonly operator?: string | null;
   readonly tolerationSeconds?: number | null;
 }

@@ -1,7 +1,7 @@
 import { ApiObject, Lazy } from 'cdk8s';
 import type { Deployment } from 'cdk8s-plus-28';
 import { Construct } from 'constructs';
-import { checkCluster } from '../checks';
+import { checkCluster } from '../checks/check-cluster';
 import { mergeMaps } from '../config/layers/merge';
 import { resolveResource, type ResolvedResource } from '../config/resolve/resolve';
 import { autoscaler } from '../constructs/objects/autoscaler';
@@ -14,6 +14,7 @@ import { toDiagnostics } from '../diagnostics/collect';
 import { locationInFile } from '../diagnostics/location';
 import type { ClusterConfig } from '../schemas/cluster';
 import { hasBudget, replicaRange, type HostingConfig } from '../schemas/hosting';
+import { modelOf } from '../pipeline/cluster-model';
 import { compact, deepEqual, getIn, type JsonObject } from '../values/json';
 import type { KubeObject } from '../values/object';
 import { checkProps, errorsIn, located, readCluster, throwOnErrors } from './inputs';
@@ -76,17 +77,7 @@ export class Hosting extends Construct {
         const manifestFiles: ManifestFile[] = [
           { kind: 'extension', file: id, objects, allow: [], locationOf },
         ];
-        return errorsIn(
-          toDiagnostics(
-            checkCluster({
-              cluster: cluster.value,
-              location: cluster.location,
-              manifestFiles,
-              tables: [],
-              gitops: {},
-            }),
-          ),
-        );
+        return errorsIn(toDiagnostics(checkCluster(modelOf(cluster, manifestFiles))));
       },
     });
   }

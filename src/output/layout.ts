@@ -22,3 +22,11 @@ export function clusterOf(path: string): string {
 export function holdsClusterObjects(path: string): boolean {
   return !path.endsWith(README) && !path.startsWith(`${GITOPS_FOLDER}/`);
 }
+
+/** What a file such as `ml/jobs.routing.k8s.yaml` is about, from its path in a cluster's folder. */
+export function subjectOfFile(file: string): { namespace: string | null; name: string } {
+  const [, folder = '', name = file, suffix] =
+    /^(.*)\/([^/]+?)(?:\.(routing|bundle|app))?\.k8s\.yaml$/.exec(file) ?? [];
+  if (name === '00-namespace') return { namespace: null, name: folder };
+  return { namespace: folder, name: suffix === 'app' ? 'extend.js' : name };
+}

@@ -1,6 +1,7 @@
-import { checkFleet } from '../checks';
 import type { Located } from '../config/documents/documents';
 import { duplicateNames } from '../config/documents/duplicates';
+import { gitOpsSourceFindings } from '../config/documents/gitops-source';
+import { sharedDestinationFindings } from '../config/documents/shared-destination';
 import { loadExtension } from '../config/extension';
 import { loadConfig, type Config } from '../config/documents/load';
 import { fileReader } from '../config/resolve/mounts';
@@ -58,7 +59,8 @@ export function buildFleet(project: Project, { overlay, cache, allowEmpty = [] }
     duplicateNames(config),
     referenceFindings(config),
     noEffectFindings(config),
-    checkFleet(clusters),
+    sharedDestinationFindings(clusters),
+    ...clusters.map(({ value, location }) => gitOpsSourceFindings(value, location)),
     ...built.map((cluster) => cluster.findings),
   ];
   return { config, clusters: built.map(({ build }) => build), diagnostics: toDiagnostics(findings.flat()) };

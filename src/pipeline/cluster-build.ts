@@ -1,4 +1,4 @@
-import { checkCluster } from '../checks';
+import { checkCluster } from '../checks/check-cluster';
 import { hasDroppedField, type Located } from '../config/documents/documents';
 import { duplicatesIn } from '../config/documents/duplicates';
 import type { Extension } from '../config/extension';
@@ -12,7 +12,6 @@ import { gitOpsObjects } from '../constructs/gitops';
 import { withNamespaces } from '../constructs/namespaces';
 import { resourceFile } from '../constructs/resource-file';
 import type { ClusterBuild, ManifestFile } from '../constructs/manifest-file';
-import type { Code } from '../diagnostics/codes';
 import type { Finding } from '../diagnostics/finding';
 import { below } from '../diagnostics/location';
 import type { BundleConfig } from '../schemas/bundle';
@@ -22,6 +21,7 @@ import type { RoutingTableConfig } from '../schemas/routing-table';
 import { duplicateTasks, resolveTable, type ResolvedTable } from '../routing/table';
 import { unroutableFindings } from '../routing/unroutable';
 import { oncePer } from '../values/once';
+import { modelOf } from './cluster-model';
 
 /** What clusters are built from. Slugs are unique here. */
 export interface BuildInput {
@@ -36,16 +36,6 @@ export interface BuiltCluster {
   readonly build: ClusterBuild;
   readonly findings: readonly Finding[];
 }
-
-/** These rest on a pool's facts, so they are not judged while the pools have a mistake of their own. */
-const NEED_SOUND_POOLS: readonly Code[] = [
-  'taint-not-tolerated',
-  'pod-exceeds-node',
-  'pool-over-capacity',
-  'autoscaler-over-capacity',
-  'rollout-cannot-surge',
-  'pool-without-selector',
-];
 
 const fileOfResource = oncePer(resourceFile);
 const fileOfBundle = oncePer(bundleFile);
@@ -89,16 +79,13 @@ export function buildCluster(declared: Located<ClusterConfig>, input: BuildInput
   report(duplicatesIn(bundles, 'bundle', bundleName, ({ location }) => below(location, 'name')));
   for (const bundle of bundles) manifestFiles.push(fileOfBundle(bundle));
 
-  const build = {
-    cluster,
-    location: declared.location,
-    manifestFiles: finalFiles(cluster, manifestFiles, input.extension, report),
-    tables,
-    gitops: gitOpsObjects(cluster),
+  const final = finalFiles(cluster, manifestFiles, input.extension, report);
+  const model = modelOf(declared, final);
+  report(checkCluster(model));
+  return {
+    build: { cluster, manifestFiles: final, model, tables, gitops: gitOpsObjects(cluster) },
+    findings,
   };
-  const poolsAreSound = !hasDroppedField(declared, 'nodePools');
-  report(checkCluster(build).filter(({ code }) => poolsAreSound || !NEED_SOUND_POOLS.includes(code)));
-  return { build, findings };
 }
 
 function finalFiles(

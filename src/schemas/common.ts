@@ -1,4 +1,4 @@
-import { WARNING_CODES } from '../diagnostics/codes';
+import { ALLOWABLE_CODES } from '../checks/catalogue';
 import { quote } from '../diagnostics/words';
 import { conformObject } from '../kubernetes/conform';
 import { isObject, type JsonObject } from '../values/json';
@@ -47,7 +47,7 @@ const kubernetesObject: Field<JsonObject> = {
 export const TextSchema = schemaOf(text(notEmpty));
 export const DnsLabelSchema = schemaOf(text(dnsLabelProblem));
 export const TargetsSchema = schemaOf(targets);
-export const AllowSchema = schemaOf(listOfField(choice(WARNING_CODES)));
+export const AllowSchema = schemaOf(listOfField(choice(ALLOWABLE_CODES)));
 export const ObjectsSchema = schemaOf(listOfField(kubernetesObject));
 
 export const ABOUT = {

@@ -1,6 +1,6 @@
 import { z } from 'zod';
-import type { PoolUsage } from '../checks/pool-usage';
-import { ERROR_CODES, WARNING_CODES } from '../diagnostics/codes';
+import type { PoolUsage } from '../scheduling/pool-usage';
+import { CODES } from '../checks/catalogue';
 import { HAZARD_CODES, type DiffReport } from '../diff/types';
 import { ClusterConfigSchema, NodePoolSchema } from '../schemas/cluster';
 import { HostingFieldsSchema } from '../schemas/hosting';
@@ -23,7 +23,7 @@ const action = z.enum(['create', 'update', 'delete']);
 
 const Diagnostic = z.object({
   severity: z.enum(['error', 'warning']),
-  code: z.enum([...ERROR_CODES, ...WARNING_CODES]),
+  code: z.enum([...CODES.keys()]),
   message: text,
   file: text,
   line: z.int(),

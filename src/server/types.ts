@@ -1,5 +1,5 @@
 /** The bodies of the HTTP API. Types only, so that the console can import them. */
-import type { PoolUsage } from '../checks/pool-usage';
+import type { PoolUsage } from '../scheduling/pool-usage';
 import type { Diagnostic } from '../diagnostics/finding';
 import type { DiffReport } from '../diff/types';
 import type { NodePool } from '../schemas/cluster';

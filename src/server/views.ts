@@ -1,4 +1,4 @@
-import { poolUsage } from '../checks/pool-usage';
+import { poolUsage } from '../scheduling/pool-usage';
 import type { ResolvedResource } from '../config/resolve/resolve';
 import type { SourceDocument } from '../config/source/parse';
 import { diagnosticJson } from '../diagnostics/finding';
@@ -46,7 +46,7 @@ export function overviewOf(fleet: Fleet, { readOnly = false, commit = false }: S
       labels: build.cluster.labels ?? {},
       nodePools: build.cluster.nodePools ?? [],
       defaults: (build.cluster.defaults ?? {}) as JsonObject,
-      usage: poolUsage(build),
+      usage: poolUsage(build.model),
     })),
     resources: resources.sort((a, b) => compareText(a.slug, b.slug)),
     diagnostics: fleet.diagnostics.map(diagnosticJson),

@@ -25,9 +25,25 @@ export function groupKindOf({ apiVersion, kind }: KubeObject): string {
   return `${groupOf(apiVersion)}/${kind}`;
 }
 
+/** Names an object. One that is cluster-scoped has no namespace. */
+export interface ObjectRef {
+  readonly group: string;
+  readonly kind: string;
+  readonly namespace?: string;
+  readonly name: string;
+}
+
+export function refOf({ apiVersion, kind, metadata }: KubeObject): ObjectRef {
+  return { group: groupOf(apiVersion), kind, namespace: metadata.namespace, name: metadata.name };
+}
+
+export function identityOfRef({ group, kind, namespace, name }: ObjectRef): string {
+  return `${group}/${kind}/${namespace ?? ''}/${name}`;
+}
+
 /** What Kubernetes, Argo CD and Flux know an object by. */
 export function identityOf(object: KubeObject): string {
-  return `${groupKindOf(object)}/${object.metadata.namespace ?? ''}/${object.metadata.name}`;
+  return identityOfRef(refOf(object));
 }
 
 /** Checks the group too, since a custom resource may be called Service or Deployment. */

@@ -1,4 +1,5 @@
-import { isNamespaced, podTemplatePath } from '../../src/kubernetes/kinds';
+import { isNamespaced } from '../../src/kubernetes/kinds';
+import { workloadKindOf } from '../../src/kubernetes/workload-kinds';
 
 test.each([
   ['v1', 'ConfigMap', true],
@@ -18,5 +19,5 @@ test.each([
   ['v1', 'Service', undefined],
   ['example.com/v1', 'Deployment', undefined],
 ])('%s %s keeps its pods at %j', (apiVersion, kind, expected) => {
-  expect(podTemplatePath({ apiVersion, kind, metadata: { name: 'a' } })).toEqual(expected);
+  expect(workloadKindOf({ apiVersion, kind, metadata: { name: 'a' } })?.templatePath).toEqual(expected);
 });

@@ -4,7 +4,7 @@ import type { Command } from 'commander';
 import manifest from '../../package.json';
 import * as library from '../../src';
 import { createProgram } from '../../src/cli/run';
-import { ERROR_CODES, WARNING_CODES } from '../../src/diagnostics/codes';
+import { CODES } from '../../src/checks/catalogue';
 import { HAZARD_CODES } from '../../src/diff/types';
 import { berth } from '../support/cli';
 import { ROOT, writeFiles } from '../support/repo';
@@ -82,8 +82,7 @@ async function currentSurface(): Promise<Record<string, string[]>> {
       ]),
     ),
     codes: [
-      ...ERROR_CODES.map((code) => `error ${code}`),
-      ...WARNING_CODES.map((code) => `warning ${code}`),
+      ...[...CODES].map(([code, { severity }]) => `${severity} ${code}`),
       ...HAZARD_CODES.map((code) => `hazard ${code}`),
     ],
     jsonKeys: [

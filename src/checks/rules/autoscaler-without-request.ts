@@ -1,10 +1,10 @@
+import type { ClusterModel } from '../../cluster/model';
 import { quote } from '../../diagnostics/words';
+import { lastingContainers } from '../../kubernetes/pod-template';
+import { containerRequests } from '../../scheduling/requests';
 import { getIn, type JsonObject } from '../../values/json';
-import { mapOf, mapsOf, textOf } from '../fields';
-import type { Inventory } from '../inventory';
-import { locationOfReplicas } from '../locations';
-import { containerRequests, isSidecar } from '../requests';
-import type { Rule } from '../view';
+import { mapOf, mapsOf, textOf } from '../../values/loose';
+import { defineRule } from '../rule';
 import { nameOf, someOf } from '../wording';
 
 /** A metric that is a percentage of requests: of every container's, or of one's. */
@@ -13,35 +13,35 @@ interface Utilization {
   readonly container?: string;
 }
 
-export const autoscalerWithoutRequest: Rule = ({ running, inventory }, report) => {
-  const defaulted = defaultedRequests(inventory);
-  for (const workload of running) {
-    const { autoscaler, podSpec } = workload;
-    if (autoscaler?.object.kind !== 'HorizontalPodAutoscaler') continue;
-    for (const metric of utilizationMetrics(mapOf(autoscaler.object.spec))) {
-      const lacking = containersWithoutRequest(podSpec, metric);
-      if (lacking.length === 0 || defaulted.has(`${workload.object.metadata.namespace} ${metric.resource}`))
-        continue;
-      const names = someOf(lacking, ({ name }) => quote(String(name)));
-      const subject = lacking.length === 1 ? `container ${names} has` : `containers ${names} have`;
-      const isMain =
-        workload.resource && lacking.length === 1 && lacking[0] === mapsOf(podSpec.containers)[0];
-      report(
-        {
-          code: 'autoscaler-without-request',
-          location: locationOfReplicas(workload, 'maxReplicas'),
+export default defineRule({
+  code: 'autoscaler-without-request',
+  severity: 'warning',
+  summary: 'An autoscaler has no CPU request to measure against.',
+  check(model, report) {
+    const defaulted = defaultedRequests(model);
+    for (const workload of model.running) {
+      const { autoscaler, pod } = workload;
+      if (autoscaler?.object.kind !== 'HorizontalPodAutoscaler') continue;
+      for (const metric of utilizationMetrics(mapOf(autoscaler.object.spec))) {
+        const lacking = containersWithoutRequest(pod.spec, metric);
+        if (lacking.length === 0 || defaulted.has(`${workload.namespace} ${metric.resource}`)) continue;
+        const names = someOf(lacking, ({ name }) => quote(String(name)));
+        const subject = lacking.length === 1 ? `container ${names} has` : `containers ${names} have`;
+        const isMain = lacking.length === 1 && lacking[0]?.name === workload.resource?.mainContainer;
+        report({
+          about: autoscaler,
+          location: workload.locateReplicas('max'),
           message:
             `${nameOf(workload)} scales on a percentage of its ${metric.resource} request, but ${subject} none, ` +
             'so the autoscaler cannot act on it.',
           hint: isMain
             ? `Set hosting.${metric.resource}.`
             : `Give every container resources.requests.${metric.resource}.`,
-        },
-        autoscaler,
-      );
+        });
+      }
     }
-  }
-};
+  },
+});
 
 function utilizationMetrics(spec: JsonObject): Utilization[] {
   const metrics = mapsOf(spec.metrics);
@@ -55,15 +55,15 @@ function utilizationMetrics(spec: JsonObject): Utilization[] {
 
 function containersWithoutRequest(podSpec: JsonObject, { resource, container }: Utilization): JsonObject[] {
   if (container === undefined && containerRequests(podSpec).has(resource)) return [];
-  return [...mapsOf(podSpec.containers), ...mapsOf(podSpec.initContainers).filter(isSidecar)].filter(
+  return lastingContainers(podSpec).filter(
     (each) => (container ?? each.name) === each.name && !containerRequests(each).has(resource),
   );
 }
 
 /** `<namespace> <resource>` for each request that a LimitRange fills in. */
-function defaultedRequests(inventory: Inventory): Set<string> {
+function defaultedRequests(model: ClusterModel): Set<string> {
   const defaulted = new Set<string>();
-  for (const { object } of inventory.ofKind('', 'LimitRange')) {
+  for (const { object } of model.ofKind('', 'LimitRange')) {
     for (const limit of mapsOf(getIn(object, ['spec', 'limits']))) {
       if (limit.type !== 'Container') continue;
       // The server derives a default request from any of these.

@@ -1,46 +1,37 @@
+import type { SourcedObject } from '../../cluster/objects';
 import { formatLocation } from '../../diagnostics/location';
 import { quote } from '../../diagnostics/words';
-import type { Item } from '../inventory';
-import type { Rule } from '../view';
-import { resourceBehind } from '../workloads';
+import { workloadKindOf } from '../../kubernetes/workload-kinds';
+import { defineRule } from '../rule';
 
-const NAME = ['metadata', 'name'];
+export default defineRule({
+  code: 'duplicate',
+  severity: 'error',
+  summary: 'Two objects have one kind, namespace and name.',
+  mandatory: true,
+  check({ duplicates }, report) {
+    for (const { first, repeat } of duplicates) {
+      // Blame the copy that was written out, since a generated one has no line of its own.
+      const [kept, extra] = repeat.isGenerated && !first.isGenerated ? [repeat, first] : [first, repeat];
+      // Two resources of one name repeat every object, and their workloads stand for them all.
+      if (areOfNamesakes(kept, extra) && !workloadKindOf(extra.object)) continue;
 
-export const duplicateObject: Rule = ({ inventory }, report) => {
-  for (const pair of inventory.repeats) {
-    // Blame the copy that was written out, since a generated one has no line of its own.
-    const isSwapped = isGenerated(pair.repeat) && !isGenerated(pair.first);
-    const [kept, extra] = isSwapped ? [pair.repeat, pair.first] : [pair.first, pair.repeat];
-    // Two resources of one name repeat every object; their Deployments stand for them all.
-    if (isTwin(kept, extra) && extra.object.kind !== 'Deployment') continue;
+      const scope = extra.namespace ? ` in namespace ${quote(extra.namespace)}` : '';
+      const other = formatLocation(kept.locate('metadata', 'name'));
+      report({
+        location: extra.locate('metadata', 'name'),
+        message: `${extra.object.kind} ${quote(extra.name)}${scope} also comes from ${other}.`,
+        hint:
+          kept.isGenerated && !extra.isGenerated
+            ? 'Rename or remove this one. To change an object that Berth makes for a resource, use patches.'
+            : 'Rename or remove one of them. An object that several resources share belongs in a Bundle.',
+      });
+    }
+  },
+});
 
-    const { kind, metadata } = extra.object;
-    const scope = metadata.namespace ? ` in namespace ${quote(metadata.namespace)}` : '';
-    const other = formatLocation(kept.manifestFile.locationOf(kept.object, NAME));
-    report({
-      code: 'duplicate',
-      location: extra.manifestFile.locationOf(extra.object, NAME),
-      message: `${kind} ${quote(metadata.name)}${scope} also comes from ${other}.`,
-      hint:
-        isGenerated(kept) && !isGenerated(extra)
-          ? 'Rename or remove this one. To change an object that Berth makes for a resource, use patches.'
-          : 'Rename or remove one of them. An object that several resources share belongs in a Bundle.',
-    });
-  }
-};
-
-function isGenerated(item: Item): boolean {
-  return (
-    item.manifestFile.kind === 'namespace' ||
-    item.manifestFile.kind === 'routing' ||
-    resourceBehind(item) !== undefined
-  );
-}
-
-function isTwin(a: Item, b: Item): boolean {
-  return (
-    a.manifestFile.file === b.manifestFile.file &&
-    resourceBehind(a) !== undefined &&
-    resourceBehind(b) !== undefined
-  );
+/** Whether both were made for resources of one name and namespace. */
+function areOfNamesakes(a: SourcedObject, b: SourcedObject): boolean {
+  const isOneName = a.source.name === b.source.name && a.source.namespace === b.source.namespace;
+  return isOneName && a.resource !== undefined && b.resource !== undefined;
 }

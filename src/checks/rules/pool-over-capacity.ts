@@ -1,26 +1,39 @@
 import { below } from '../../diagnostics/location';
 import { count } from '../../diagnostics/words';
-import type { Shortage } from '../packing';
-import { locationOfReplicas } from '../locations';
-import { competitors, isAdmitted, packingOf, shortageAlone, type LoadedPool, type Tenant } from '../pools';
-import type { Report, Rule } from '../view';
+import type { Shortage } from '../../scheduling/packing';
+import {
+  competitors,
+  isAdmitted,
+  loadedPools,
+  packingOf,
+  shortageAlone,
+  type LoadedPool,
+  type PinnedWorkload,
+} from '../../scheduling/pools';
+import { defineRule, type Report } from '../rule';
 import { describeShortage, nameOf, onClusters, someOf } from '../wording';
 
-export const poolOverCapacity: Rule = ({ pools }, report) => {
-  for (const pool of pools) {
-    if (pool.nodes === Infinity) continue;
-    for (const tenant of pool.tenants) checkAlone(tenant, pool, report);
-    checkTogether(pool, report);
-  }
-};
+export default defineRule({
+  code: 'pool-over-capacity',
+  severity: 'error',
+  summary: 'The pods of a node pool do not fit on its nodes.',
+  mandatory: true,
+  needs: ['node-pools'],
+  check(model, report) {
+    for (const pool of loadedPools(model)) {
+      if (pool.nodes === Infinity) continue;
+      for (const pinned of pool.members) checkAlone(pinned, pool, report);
+      checkTogether(pool, report);
+    }
+  },
+});
 
-function checkAlone(tenant: Tenant, pool: LoadedPool, report: Report): void {
-  const { workload, pods } = tenant;
-  const shortage = isAdmitted(tenant) && shortageAlone(tenant, pods.min, pool.nodes);
+function checkAlone(pinned: PinnedWorkload, pool: LoadedPool, report: Report): void {
+  const { workload, pods } = pinned;
+  const shortage = isAdmitted(pinned) && shortageAlone(pinned, pods.min, pool.nodes);
   if (!shortage) return;
   report({
-    code: 'pool-over-capacity',
-    location: locationOfReplicas(workload, 'minReplicas'),
+    location: workload.locateReplicas('min'),
     message: onClusters(
       `${count(pods.min, 'replica')} of ${nameOf(workload)} cannot fit ${describeShortage(shortage, pool)}`,
     ),
@@ -29,22 +42,21 @@ function checkAlone(tenant: Tenant, pool: LoadedPool, report: Report): void {
 }
 
 function checkTogether(pool: LoadedPool, report: Report): void {
-  const tenants = competitors(pool).filter(({ pods }) => pods.min > 0);
-  const shortage = packingOf(tenants, pool.nodes, ({ pods }) => pods.min).shortage();
+  const members = competitors(pool).filter(({ pods }) => pods.min > 0);
+  const shortage = packingOf(members, pool.nodes, ({ pods }) => pods.min).shortage();
   if (!shortage) return;
-  const names = someOf(largestFirst(tenants, shortage), ({ workload }) => nameOf(workload));
+  const names = someOf(largestFirst(members, shortage), ({ workload }) => nameOf(workload));
   report({
-    code: 'pool-over-capacity',
     location: below(pool.location, 'nodes', 'max'),
     message: onClusters(`the replicas of ${names} together cannot fit ${describeShortage(shortage, pool)}`),
     hint: 'Raise nodes.max, or shrink or move a resource. "berth pools" shows what each one takes.',
   });
 }
 
-/** The tenants that use what is short. */
-function largestFirst(tenants: readonly Tenant[], shortage: Shortage): readonly Tenant[] {
-  if (!('need' in shortage)) return tenants;
-  const use = ({ needs, pods }: Tenant): number =>
+/** The workloads that use what is short. */
+function largestFirst(members: readonly PinnedWorkload[], shortage: Shortage): readonly PinnedWorkload[] {
+  if (!('need' in shortage)) return members;
+  const use = ({ needs, pods }: PinnedWorkload): number =>
     Number(needs.find(({ name }) => name === shortage.need.name)?.amount ?? 0n) * pods.min;
-  return tenants.filter((tenant) => use(tenant) > 0).sort((a, b) => use(b) - use(a));
+  return members.filter((pinned) => use(pinned) > 0).sort((a, b) => use(b) - use(a));
 }

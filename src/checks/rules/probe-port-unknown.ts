@@ -1,11 +1,11 @@
 import { didYouMean } from '../../diagnostics/suggest';
 import { quote } from '../../diagnostics/words';
+import { containersOf } from '../../kubernetes/pod-template';
 import type { JsonObject } from '../../values/json';
+import { mapOf, mapsOf, textOf } from '../../values/loose';
 import { portNameProblem } from '../../values/names';
-import { mapOf, mapsOf, textOf } from '../fields';
-import type { Rule } from '../view';
+import { defineRule } from '../rule';
 import { nameOf } from '../wording';
-import { containersOf } from '../workloads';
 
 const OUTCOMES = {
   readinessProbe: 'its pods never become ready',
@@ -23,26 +23,28 @@ interface LostPort {
 }
 
 /** The API server takes any name. Only the kubelet looks it up, among the ports of the probe's own container. */
-export const probePortUnknown: Rule = ({ running }, report) => {
-  for (const workload of running) {
-    for (const { container, path } of containersOf(workload)) {
-      for (const { probe, handler, port, declared } of lostPorts(container)) {
-        report(
-          {
-            code: 'probe-port-unknown',
-            location: workload.manifestFile.locationOf(workload.object, [...path, probe, handler, 'port']),
+export default defineRule({
+  code: 'probe-port-unknown',
+  severity: 'warning',
+  summary: 'A probe names a port that its container does not have.',
+  check({ running }, report) {
+    for (const workload of running) {
+      for (const { container, path } of containersOf(workload.pod)) {
+        for (const { probe, handler, port, declared } of lostPorts(container)) {
+          report({
+            about: workload,
+            location: workload.locate(...path, probe, handler, 'port'),
             message:
               `${nameOf(workload)} probes port ${quote(port)}, but container ${quote(String(container.name))} ` +
               `has no port of that name, so ${OUTCOMES[probe]}.`,
             hint:
               didYouMean(port, declared) ?? "Give one of the container's ports that name, or use a number.",
-          },
-          workload,
-        );
+          });
+        }
       }
     }
-  }
-};
+  },
+});
 
 function lostPorts(container: JsonObject): LostPort[] {
   const lost: LostPort[] = [];

@@ -1,45 +1,50 @@
-import type { ManifestFile } from '../../constructs/manifest-file';
+import type { Budget } from '../../cluster/budgets';
+import type { ClusterModel } from '../../cluster/model';
+import type { ObjectSource, SourcedObject } from '../../cluster/objects';
+import { readLabelSelector, selectorKey } from '../../cluster/selectors';
+import type { Workload } from '../../cluster/workload';
 import { formatLocation, type SourceLocation } from '../../diagnostics/location';
 import { quote } from '../../diagnostics/words';
+import { own } from '../../values/json';
+import { mapOf } from '../../values/loose';
 import { describeSelector } from '../../values/selector';
-import { mapOf } from '../fields';
-import type { Item } from '../inventory';
-import { locationToEdit } from '../locations';
-import { selectorKey, readLabelSelector } from '../pod-selector';
-import type { Budget, ClusterView, Report, Rule } from '../view';
+import { defineRule, type Report } from '../rule';
 import { nameOf } from '../wording';
-import type { Workload } from '../workloads';
 
-const SELECTOR = ['spec', 'selector'];
+export default defineRule({
+  code: 'selector-overlap',
+  severity: 'error',
+  summary: 'Two Deployments or two disruption budgets select the same pods.',
+  mandatory: true,
+  check(model, report) {
+    const blamed = deploymentsWithOneSelector(model, report);
+    // A resource's budget has the resource's selector, so the overlap of its budget is the same mistake.
+    budgetsOnOnePod(
+      model.budgets.filter(({ source }) => !blamed.has(source)),
+      report,
+    );
+  },
+});
 
-export const selectorOverlap: Rule = (view, report) => {
-  const blamed = deploymentsWithOneSelector(view, report);
-  // A resource's budget has the resource's selector, so the overlap of its budget is the same mistake.
-  budgetsOnOnePod(
-    view.budgets.filter(({ manifestFile }) => !blamed.has(manifestFile)),
-    report,
-  );
-};
-
-function deploymentsWithOneSelector({ inventory }: ClusterView, report: Report): Set<ManifestFile> {
-  const locationOf = (item: Item): SourceLocation => locationToEdit(item, SELECTOR, ['selector']);
-  const owners = new Map<string, Item>();
-  const blamed = new Set<ManifestFile>();
-  for (const item of inventory.ofKind('apps', 'Deployment')) {
-    const selector = readLabelSelector(mapOf(item.object.spec).selector);
+function deploymentsWithOneSelector(model: ClusterModel, report: Report): Set<ObjectSource> {
+  const owners = new Map<string, SourcedObject>();
+  const blamed = new Set<ObjectSource>();
+  for (const deployment of model.ofKind('apps', 'Deployment')) {
+    const selector = readLabelSelector(mapOf(deployment.object.spec).selector);
     if (!selector) continue;
-    const key = `${item.object.metadata.namespace} ${selectorKey(selector)}`;
+    const key = `${deployment.namespace} ${selectorKey(selector)}`;
     const owner = owners.get(key);
     if (!owner) {
-      owners.set(key, item);
+      owners.set(key, deployment);
       continue;
     }
     // The default selector comes from the name, so a written one is the likelier mistake.
     const [kept, extra] =
-      item.manifestFile.resource && !item.manifestFile.resource.spec.selector ? [item, owner] : [owner, item];
-    blamed.add(extra.manifestFile);
+      deployment.resource && own(selector.matchLabels, 'app.kubernetes.io/name') === deployment.name
+        ? [deployment, owner]
+        : [owner, deployment];
+    blamed.add(extra.source);
     report({
-      code: 'selector-overlap',
       location: locationOf(extra),
       message:
         `${nameOf(extra)} and ${nameOf(kept)} (${formatLocation(locationOf(kept))}) both select ` +
@@ -51,7 +56,6 @@ function deploymentsWithOneSelector({ inventory }: ClusterView, report: Report):
 }
 
 function budgetsOnOnePod(budgets: readonly Budget[], report: Report): void {
-  const locationOf = (item: Item): SourceLocation => locationToEdit(item, SELECTOR, ['hosting', 'pdb']);
   const covering = new Map<Workload, Budget>();
   // Narrow budgets come first, so that one broad budget is one finding.
   for (const budget of budgets.toSorted((a, b) => a.workloads.length - b.workloads.length)) {
@@ -62,7 +66,6 @@ function budgetsOnOnePod(budgets: readonly Budget[], report: Report): void {
         continue;
       }
       report({
-        code: 'selector-overlap',
         location: locationOf(budget),
         message:
           `${nameOf(budget)} and ${nameOf(other)} (${formatLocation(locationOf(other))}) both select the pods of ` +
@@ -72,4 +75,8 @@ function budgetsOnOnePod(budgets: readonly Budget[], report: Report): void {
       break;
     }
   }
+}
+
+function locationOf(sourced: SourcedObject): SourceLocation {
+  return sourced.locate('spec', 'selector');
 }

@@ -1,9 +1,9 @@
 import { quote } from '../../diagnostics/words';
+import { containersOf } from '../../kubernetes/pod-template';
+import { exceedsNode, loadedPools } from '../../scheduling/pools';
+import { mapOf } from '../../values/loose';
 import { quantityMillis } from '../../values/quantity';
-import { mapOf } from '../fields';
-import type { Rule } from '../view';
-import { containersOf } from '../workloads';
-import { exceedsNode } from './pod-exceeds-node';
+import { defineRule } from '../rule';
 
 interface Slip {
   readonly message: string;
@@ -16,30 +16,32 @@ const MOST_CORES = 1_000_000n;
 
 const RESOURCES = ['cpu', 'memory'] as const;
 
-export const unlikelyQuantity: Rule = ({ running, pools }, report) => {
-  // A pod that exceeds its node has an error for the same mistake.
-  const tooLarge = new Set(
-    pools.flatMap(({ tenants }) => tenants.filter(exceedsNode).map(({ workload }) => workload)),
-  );
-  for (const workload of running) {
-    for (const { container, path } of containersOf(workload)) {
-      for (const side of ['requests', 'limits']) {
-        const amounts = mapOf(mapOf(container.resources)[side]);
-        for (const name of RESOURCES) {
-          const slip = amounts[name] != null && slipIn(name, String(amounts[name]));
-          if (!slip || (name === 'cpu' && tooLarge.has(workload))) continue;
-          const location = workload.manifestFile.locationOf(workload.object, [
-            ...path,
-            'resources',
-            side,
-            name,
-          ]);
-          report({ code: 'unlikely-quantity', location, ...slip }, workload);
+export default defineRule({
+  code: 'unlikely-quantity',
+  severity: 'warning',
+  summary: 'A request or limit seems to have the wrong unit.',
+  check(model, report) {
+    // A pod that exceeds its node has an error for the same mistake.
+    const tooLarge = new Set(
+      loadedPools(model).flatMap(({ members }) =>
+        members.filter(exceedsNode).map(({ workload }) => workload),
+      ),
+    );
+    for (const workload of model.running) {
+      for (const { container, path } of containersOf(workload.pod)) {
+        for (const side of ['requests', 'limits']) {
+          const amounts = mapOf(mapOf(container.resources)[side]);
+          for (const name of RESOURCES) {
+            const slip = amounts[name] != null && slipIn(name, String(amounts[name]));
+            if (!slip || (name === 'cpu' && tooLarge.has(workload))) continue;
+            const location = workload.locate(...path, 'resources', side, name);
+            report({ about: workload, location, ...slip });
+          }
         }
       }
     }
-  }
-};
+  },
+});
 
 function slipIn(name: (typeof RESOURCES)[number], text: string): Slip | undefined {
   const manifestFiles = (quantityMillis(text) ?? 0n) / 1000n;

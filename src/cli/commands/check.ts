@@ -56,7 +56,8 @@ async function print(
     printJson({ diagnostics: diagnostics.map(diagnosticJson) }, io);
   } else {
     const { formatForCi } = await import('../../diagnostics/formats/ci');
-    io.stdout.write(formatForCi(format, diagnostics, project));
+    const { CODES } = await import('../../checks/catalogue');
+    io.stdout.write(formatForCi(format, diagnostics, project, CODES));
     io.stderr.write(`${summarize(diagnostics)}\n`);
   }
 }

@@ -18,13 +18,13 @@ export function registerPools(program: Command, context: Context): void {
     .addOption(formatOption('text', 'json'))
     .action(async (flags: ProjectFlags & { format: string }) => {
       const { buildFleet } = await import('../../pipeline/build');
-      const { poolUsage } = await import('../../checks/pool-usage');
+      const { poolUsage } = await import('../../scheduling/pool-usage');
       const { formatPools } = await import('../pools-text');
       const { io } = context;
       const { clusters, diagnostics } = buildFleet(projectFrom(flags, io));
       const failed = hasErrors(diagnostics);
       // An overfull pool is an error, and just when this report is wanted.
-      const pools = clusters.flatMap(poolUsage);
+      const pools = clusters.flatMap(({ model }) => poolUsage(model));
       if (flags.format === 'json') printJson({ pools }, io);
       else if (pools.length > 0 || !failed) io.stdout.write(formatPools(pools, colorsFor(io, io.stdout)));
       printDiagnostics(diagnostics, io);

@@ -1,5 +1,5 @@
 import type { JSX } from 'preact';
-import type { PoolTotal, PoolUsage, PoolWorkload } from '../../checks/pool-usage';
+import type { PoolTotal, PoolUsage, PoolWorkload } from '../../scheduling/pool-usage';
 import type { NodePool } from '../../schemas/cluster';
 import { resourceHref } from '../state/route';
 import { Badge, Chips } from '../ui/badge';

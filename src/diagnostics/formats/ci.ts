@@ -1,5 +1,6 @@
 import fs from 'node:fs';
 import path from 'node:path';
+import type { CodeInfo } from '../codes';
 import type { Diagnostic } from '../finding';
 import { formatGithub } from './github';
 import { gitlabReport } from './gitlab';
@@ -10,6 +11,7 @@ export function formatForCi(
   format: 'github' | 'gitlab' | 'sarif',
   diagnostics: readonly Diagnostic[],
   { cwd, configDir }: { readonly cwd: string; readonly configDir: string },
+  catalogue: ReadonlyMap<string, CodeInfo>,
 ): string {
   const root = repositoryRoot(configDir) ?? cwd;
   const rooted = diagnostics.map((diagnostic) => ({
@@ -17,7 +19,7 @@ export function formatForCi(
     file: path.relative(root, path.resolve(cwd, diagnostic.file)).split(path.sep).join('/') || '.',
   }));
   if (format === 'github') return formatGithub(rooted);
-  return `${JSON.stringify(format === 'gitlab' ? gitlabReport(rooted) : sarifLog(rooted), null, 2)}\n`;
+  return `${JSON.stringify(format === 'gitlab' ? gitlabReport(rooted) : sarifLog(rooted, catalogue), null, 2)}\n`;
 }
 
 /** Does not ask Git, which in a CI container is often missing or refuses a checkout that another user owns. */

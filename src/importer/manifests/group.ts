@@ -1,6 +1,7 @@
 /** Decides which file each object goes to. A wrong guess here changes no object, only where it is read. */
 import { groupBy } from '../../values/group';
-import { isNamespaced, podTemplatePath } from '../../kubernetes/kinds';
+import { isNamespaced } from '../../kubernetes/kinds';
+import { workloadKindOf } from '../../kubernetes/workload-kinds';
 import { isObject, own, type Json, type JsonObject } from '../../values/json';
 import { groupOf, groupKindOf, type KubeObject } from '../../values/object';
 import { mapAt, textAt } from '../values';
@@ -29,7 +30,7 @@ const POD_REFERENCES: Readonly<Record<string, readonly [type: string, ...path: s
 };
 
 export function podTemplateOf(workload: KubeObject): JsonObject {
-  return mapAt(workload, ...(podTemplatePath(workload) ?? []));
+  return mapAt(workload, ...(workloadKindOf(workload)?.templatePath ?? []));
 }
 
 /** The kind and name that an HPA, a KEDA ScaledObject or a VerticalPodAutoscaler acts on. */
@@ -41,8 +42,8 @@ export function scaleTargetOf(object: KubeObject): string | undefined {
 }
 
 export function groupManifests(manifests: readonly Manifest[], fallbackNamespace: string): Group[] {
-  const workloads = manifests.filter(({ object }) => podTemplatePath(object));
-  const rest = manifests.filter(({ object }) => !podTemplatePath(object));
+  const workloads = manifests.filter(({ object }) => workloadKindOf(object));
+  const rest = manifests.filter(({ object }) => !workloadKindOf(object));
   const ownersOf = indexOwners(workloads, rest);
   const served = new Map(workloads.map((workload) => [workload, [] as Manifest[]]));
   const loose: Manifest[] = [];

@@ -1,22 +1,22 @@
-import type { NodePool } from '../schemas/cluster';
+import type { NodePoolFacts } from './facts';
 import { isEmpty, own, type JsonObject } from '../values/json';
-import { mapOf } from './fields';
-import type { Workload } from './workloads';
+import { mapOf } from '../values/loose';
+import type { Workload } from './workload';
 
 export interface Pin {
-  readonly pool: NodePool;
+  readonly pool: NodePoolFacts;
   /** Other pools whose nodes carry the labels that the pod asks for, so that it may run there instead. */
-  readonly alternatives: readonly NodePool[];
+  readonly alternatives: readonly NodePoolFacts[];
 }
 
 /** The pool that a workload's final `nodeSelector` holds it to. */
-export function pinOf({ podSpec, resource }: Workload, pools: readonly NodePool[]): Pin | undefined {
+export function pinOf({ pod, resource }: Workload, pools: readonly NodePoolFacts[]): Pin | undefined {
   // A pod with a nodeName never meets the scheduler.
-  if (podSpec.nodeName) return undefined;
-  const asked = mapOf(podSpec.nodeSelector);
+  if (pod.spec.nodeName) return undefined;
+  const asked = mapOf(pod.spec.nodeSelector);
   const matching = pools.filter((pool) => !isEmpty(pool.nodeSelector) && includes(asked, labelsOf(pool)));
   const closest = matching.filter((pool) => !matching.some((other) => isNarrower(other, pool)));
-  const pool = closest.find(({ name }) => name === resource?.pool?.name) ?? closest[0];
+  const pool = closest.find(({ name }) => name === resource?.nodePool) ?? closest[0];
   if (!pool) return undefined;
   const alternatives = pools.filter(
     (other) =>
@@ -27,7 +27,15 @@ export function pinOf({ podSpec, resource }: Workload, pools: readonly NodePool[
   return { pool, alternatives };
 }
 
-function labelsOf(pool: NodePool): JsonObject {
+/** The pool that a workload is pinned to, or else the one without a selector that its Resource names. */
+export function poolOf(workload: Workload, pools: readonly NodePoolFacts[]): NodePoolFacts | undefined {
+  return (
+    pinOf(workload, pools)?.pool ??
+    pools.find(({ name, nodeSelector }) => name === workload.resource?.nodePool && isEmpty(nodeSelector))
+  );
+}
+
+function labelsOf(pool: NodePoolFacts): JsonObject {
   return mapOf(pool.nodeSelector);
 }
 
@@ -36,6 +44,6 @@ function includes(labels: JsonObject, subset: JsonObject): boolean {
   return true;
 }
 
-function isNarrower(a: NodePool, b: NodePool): boolean {
+function isNarrower(a: NodePoolFacts, b: NodePoolFacts): boolean {
   return a !== b && includes(labelsOf(a), labelsOf(b)) && !includes(labelsOf(b), labelsOf(a));
 }

@@ -1,5 +1,5 @@
 /** Readers for final objects. A patch or extend.js can put anything anywhere, so a wrong type reads as absent. */
-import { isObject, type JsonObject } from '../values/json';
+import { isObject, type JsonObject } from './json';
 
 const NO_FIELDS: JsonObject = Object.freeze({});
 

@@ -1,11 +1,12 @@
-import type { NodePool } from '../schemas/cluster';
+import type { NodePoolFacts } from '../cluster/facts';
+import { lastingContainers } from '../kubernetes/pod-template';
 import { isExtendedResource } from '../values/names';
 import { selects } from '../values/selector';
 import { oncePer } from '../values/once';
-import { countOf, mapOf, mapsOf, textOf } from './fields';
-import { readLabelSelector } from './pod-selector';
-import { amountsOf, isSidecar, podRequests } from './requests';
-import type { Workload } from './workloads';
+import { countOf, mapOf, mapsOf, textOf } from '../values/loose';
+import { readLabelSelector } from '../cluster/selectors';
+import { amountsOf, podRequests } from './requests';
+import type { Workload } from '../cluster/workload';
 
 /** How much of one thing a pod takes on its node, and how much of it a node has. In thousandths. */
 export interface Need {
@@ -18,10 +19,10 @@ export interface Need {
 
 export const ONE_POD = 1000n;
 
-const allocatableOf = oncePer((pool: NodePool) => amountsOf(pool.nodes?.allocatable));
+const allocatableOf = oncePer((pool: NodePoolFacts) => amountsOf(pool.nodes?.allocatable));
 
 /** What one node offers of a resource, if the pool's facts say. */
-export function offeredBy(pool: NodePool, name: string): bigint | undefined {
+export function offeredBy(pool: NodePoolFacts, name: string): bigint | undefined {
   const allocatable = allocatableOf(pool);
   // Facts that give both cpu and memory describe a whole node, so a device that they leave out is not there.
   const isWhole = allocatable.has('cpu') && allocatable.has('memory');
@@ -30,9 +31,9 @@ export function offeredBy(pool: NodePool, name: string): bigint | undefined {
 }
 
 /** What limits the number of a workload's pods on one node of the pool. */
-export function needsOf(workload: Workload, pool: NodePool): Need[] {
+export function needsOf(workload: Workload, pool: NodePoolFacts): Need[] {
   const needs: Need[] = [];
-  for (const [name, amount] of podRequests(workload.podSpec).set('pods', ONE_POD)) {
+  for (const [name, amount] of podRequests(workload.pod.spec).set('pods', ONE_POD)) {
     const perNode = offeredBy(pool, name);
     if (perNode !== undefined && amount > 0n) needs.push({ name, amount, perNode });
   }
@@ -42,8 +43,8 @@ export function needsOf(workload: Workload, pool: NodePool): Need[] {
   return needs;
 }
 
-function hostPorts({ podSpec }: Workload): string[] {
-  return [...mapsOf(podSpec.containers), ...mapsOf(podSpec.initContainers).filter(isSidecar)]
+function hostPorts({ pod: { spec: podSpec } }: Workload): string[] {
+  return lastingContainers(podSpec)
     .flatMap((container) => mapsOf(container.ports))
     .flatMap(({ hostPort, containerPort, hostIP, protocol }) => {
       const port = countOf(hostPort) || (podSpec.hostNetwork === true && countOf(containerPort));
@@ -53,7 +54,10 @@ function hostPorts({ podSpec }: Workload): string[] {
 }
 
 /** A required anti-affinity to the workload's own pods, by node. */
-function antiAffinity({ podSpec, podLabels, object: { kind, metadata } }: Workload): string[] {
+function antiAffinity({
+  pod: { spec: podSpec, labels: podLabels },
+  object: { kind, metadata },
+}: Workload): string[] {
   const terms = mapOf(mapOf(podSpec.affinity).podAntiAffinity).requiredDuringSchedulingIgnoredDuringExecution;
   const avoidsItself = mapsOf(terms).some(({ topologyKey, labelSelector, ...narrowing }) => {
     const selector = readLabelSelector(labelSelector);

@@ -1,5 +1,5 @@
 import fc from 'fast-check';
-import { Packing, type Demand } from '../../src/checks/packing';
+import { Packing, type Demand } from '../../src/scheduling/packing';
 
 const NODE = { cpu: 10, memory: 12 };
 

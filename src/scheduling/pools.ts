@@ -1,19 +1,18 @@
-import type { ClusterBuild } from '../constructs/manifest-file';
-import { below, type SourceLocation } from '../diagnostics/location';
-import { tolerates } from '../kubernetes/tolerations';
-import type { NodePool } from '../schemas/cluster';
+import type { NodePoolFacts } from '../cluster/facts';
+import type { ClusterModel } from '../cluster/model';
+import { pinOf } from '../cluster/pinning';
+import type { Replicas } from '../cluster/replicas';
+import type { Workload } from '../cluster/workload';
+import type { SourceLocation } from '../diagnostics/location';
+import { tolerates, type Taint } from '../kubernetes/tolerations';
 import { own, type JsonObject } from '../values/json';
-import { isKind } from '../values/object';
-import { mapOf, mapsOf } from './fields';
+import { mapOf, mapsOf } from '../values/loose';
+import { oncePer } from '../values/once';
 import { needsOf, type Need } from './needs';
 import { Packing, podsPerNode, type Demand, type Shortage } from './packing';
-import { pinOf } from './pinning';
-import type { Replicas, Workload } from './workloads';
-
-export type Taint = NonNullable<NonNullable<NodePool['nodes']>['taints']>[number];
 
 /** A workload on the pool that it is pinned to. */
-export interface Tenant {
+export interface PinnedWorkload {
   readonly workload: Workload;
   readonly needs: readonly Need[];
   /** The pool's taints that keep its pods off. */
@@ -26,23 +25,23 @@ export interface Tenant {
 
 /** A pool with facts about its nodes, and what is pinned to it. */
 export interface LoadedPool {
-  readonly pool: NodePool;
+  readonly pool: NodePoolFacts;
   readonly location: SourceLocation;
   /** Infinity if the pool has no `max`. */
   readonly nodes: number;
-  readonly tenants: readonly Tenant[];
+  readonly members: readonly PinnedWorkload[];
 }
 
-export function loadedPools({ cluster, location }: ClusterBuild, running: readonly Workload[]): LoadedPool[] {
-  const pools = cluster.nodePools ?? [];
-  const loaded = new Map<NodePool, LoadedPool & { tenants: Tenant[] }>();
+export const loadedPools = oncePer(({ facts, running }: ClusterModel): readonly LoadedPool[] => {
+  const pools = facts.nodePools;
+  const loaded = new Map<NodePoolFacts, LoadedPool & { members: PinnedWorkload[] }>();
   pools.forEach((pool, index) => {
     if (!pool.nodes) return;
     loaded.set(pool, {
       pool,
-      location: below(location, 'nodePools', index),
+      location: facts.locate('nodePools', index),
       nodes: nodesOf(pool),
-      tenants: [],
+      members: [],
     });
   });
   if (loaded.size === 0) return [];
@@ -50,7 +49,7 @@ export function loadedPools({ cluster, location }: ClusterBuild, running: readon
   for (const workload of running) {
     const pin = pinOf(workload, pools);
     if (!pin) continue;
-    loaded.get(pin.pool)?.tenants.push({
+    loaded.get(pin.pool)?.members.push({
       workload,
       needs: needsOf(workload, pin.pool),
       untolerated: untoleratedTaints(workload, pin.pool),
@@ -59,17 +58,16 @@ export function loadedPools({ cluster, location }: ClusterBuild, running: readon
     });
   }
   return [...loaded.values()];
-}
+});
 
-export function lastingPods({ replicas, object, podSpec }: Workload, pool: NodePool): Replicas {
+export function lastingPods({ replicas, kind, pod }: Workload, pool: NodePoolFacts): Replicas {
   if (replicas) return replicas;
-  const pods =
-    isKind(object, 'apps', 'DaemonSet') && takesEveryNode(podSpec, pool) ? (pool.nodes?.max ?? 1) : 0;
+  const pods = kind.pods === 'per-node' && takesEveryNode(pod.spec, pool) ? (pool.nodes?.max ?? 1) : 0;
   return { min: pods, max: pods };
 }
 
 /** A further label or a node affinity may hold for only some of a pool's nodes. Its nodes share one platform. */
-function takesEveryNode({ nodeSelector, affinity }: JsonObject, pool: NodePool): boolean {
+function takesEveryNode({ nodeSelector, affinity }: JsonObject, pool: NodePoolFacts): boolean {
   return (
     mapOf(mapOf(affinity).nodeAffinity).requiredDuringSchedulingIgnoredDuringExecution == null &&
     Object.keys(mapOf(nodeSelector)).every(
@@ -79,57 +77,62 @@ function takesEveryNode({ nodeSelector, affinity }: JsonObject, pool: NodePool):
 }
 
 /** Whether one pod could run on an empty node of the pool. */
-export function isAdmitted({ untolerated, needs }: Tenant): boolean {
+export function isAdmitted({ untolerated, needs }: PinnedWorkload): boolean {
   return untolerated.length === 0 && podsPerNode(needs) > 0;
 }
 
-/** Why so many of a tenant's pods have no room, even with every node that they may use to themselves. */
-export function shortageAlone(tenant: Tenant, pods: number, nodes: number): Shortage | undefined {
-  const podsHere = pods - tenant.roomElsewhere;
+/** Whether a pod is too large for its pool's nodes, and has no other pool to go to. */
+export function exceedsNode({ needs, roomElsewhere }: PinnedWorkload): boolean {
+  return roomElsewhere === 0 && needs.some((need) => need.amount > need.perNode);
+}
+
+/** Why so many of a workload's pods have no room, even with every node that they may use to themselves. */
+export function shortageAlone(pinned: PinnedWorkload, pods: number, nodes: number): Shortage | undefined {
+  const podsHere = pods - pinned.roomElsewhere;
   if (nodes === 0) return podsHere > 0 ? { cause: 'no-nodes' } : undefined;
-  const fitting = podsPerNode(tenant.needs);
-  const need = tenant.needs.find((candidate) => podsPerNode([candidate]) === fitting);
+  const fitting = podsPerNode(pinned.needs);
+  const need = pinned.needs.find((candidate) => podsPerNode([candidate]) === fitting);
   return need && podsHere > fitting * nodes
     ? { cause: 'count', need, pods: podsHere, podsPerNode: fitting }
     : undefined;
 }
 
-/** The tenants that compete for a pool's nodes, leaving out those that already have an error of their own. */
-export function competitors({ tenants, nodes }: LoadedPool): Tenant[] {
-  return tenants.filter(
-    (tenant) =>
-      tenant.roomElsewhere === 0 && isAdmitted(tenant) && !shortageAlone(tenant, tenant.pods.min, nodes),
+/** The workloads that compete for a pool's nodes, leaving out those that already have an error of their own. */
+export function competitors({ members, nodes }: LoadedPool): PinnedWorkload[] {
+  return members.filter(
+    (pinned) =>
+      pinned.roomElsewhere === 0 && isAdmitted(pinned) && !shortageAlone(pinned, pinned.pods.min, nodes),
   );
 }
 
 export function packingOf(
-  tenants: readonly Tenant[],
+  members: readonly PinnedWorkload[],
   nodes: number,
-  podsOf: (tenant: Tenant) => number,
+  podsOf: (pinned: PinnedWorkload) => number,
 ): Packing {
-  const demands = tenants.map((tenant): Demand => ({ needs: tenant.needs, pods: podsOf(tenant) }));
+  const demands = members.map((pinned): Demand => ({ needs: pinned.needs, pods: podsOf(pinned) }));
   return new Packing(
     demands.filter(({ needs, pods }) => needs.length > 0 && pods > 0),
     nodes,
   );
 }
 
-function nodesOf(pool: NodePool): number {
+function nodesOf(pool: NodePoolFacts): number {
   return pool.nodes?.max ?? Infinity;
 }
 
-function roomOn(pool: NodePool, workload: Workload): number {
+function roomOn(pool: NodePoolFacts, workload: Workload): number {
   const fitting = untoleratedTaints(workload, pool).length > 0 ? 0 : podsPerNode(needsOf(workload, pool));
   return fitting === 0 || nodesOf(pool) === 0 ? 0 : fitting * nodesOf(pool);
 }
 
-function untoleratedTaints({ podSpec, object }: Workload, pool: NodePool): Taint[] {
-  const tolerations = mapsOf(podSpec.tolerations);
+function untoleratedTaints({ pod, kind }: Workload, pool: NodePoolFacts): Taint[] {
+  const tolerations = mapsOf(pod.spec.tolerations);
   return (pool.nodes?.taints ?? []).filter(
     (taint) =>
       taint.effect !== 'PreferNoSchedule' &&
       // Kubernetes adds tolerations of node conditions to a DaemonSet's pods.
-      !(object.kind === 'DaemonSet' && taint.key.startsWith('node.kubernetes.io/')) &&
+      !(kind.pods === 'per-node' && taint.key.startsWith('node.kubernetes.io/')) &&
       !tolerations.some((toleration) => tolerates(toleration, taint)),
   );
 }

@@ -1,15 +1,13 @@
-import type { ClusterBuild } from '../constructs/manifest-file';
+import type { NodePoolFacts } from '../cluster/facts';
+import type { ClusterModel } from '../cluster/model';
+import type { Workload } from '../cluster/workload';
 import { compareText } from '../diagnostics/words';
-import type { NodePool } from '../schemas/cluster';
+import { addTo } from '../values/collections';
 import { isEmpty, type StringMap } from '../values/json';
 import { formatQuantity } from '../values/quantity';
-import { addTo } from './collections';
-import { Inventory } from './inventory';
 import { offeredBy, ONE_POD } from './needs';
-import { pinOf } from './pinning';
 import { lastingPods } from './pools';
 import { add, amountsOf, podRequests, type Amounts } from './requests';
-import { workloadsOf, type Workload } from './workloads';
 
 export interface PoolUsage {
   readonly cluster: string;
@@ -24,7 +22,7 @@ export interface PoolUsage {
 }
 
 export interface PoolWorkload {
-  /** Set for a resource's own Deployment. */
+  /** Set for a resource's own workload. */
   readonly slug?: string;
   readonly kind: string;
   readonly namespace?: string;
@@ -49,24 +47,20 @@ export interface PoolTotal {
   readonly percentAtMax?: number;
 }
 
-export function poolUsage({ cluster, manifestFiles }: ClusterBuild): PoolUsage[] {
-  const pools = cluster.nodePools ?? [];
+export function poolUsage(model: ClusterModel): PoolUsage[] {
+  const { name, nodePools } = model.facts;
   const byPool = new Map<string | undefined, Workload[]>();
-  for (const workload of workloadsOf(new Inventory(manifestFiles))) {
-    const named = workload.resource?.pool;
-    const pool = pinOf(workload, pools)?.pool ?? (isEmpty(named?.nodeSelector) ? named : undefined);
-    addTo(byPool, pool?.name, workload);
-  }
-  return pools.map((pool) => usageOf(cluster.name, pool, byPool.get(pool.name) ?? []));
+  for (const workload of model.workloads) addTo(byPool, model.poolOf(workload)?.name, workload);
+  return nodePools.map((pool) => usageOf(name, pool, byPool.get(pool.name) ?? []));
 }
 
-function usageOf(cluster: string, pool: NodePool, members: readonly Workload[]): PoolUsage {
+function usageOf(cluster: string, pool: NodePoolFacts, members: readonly Workload[]): PoolUsage {
   const atMin: Amounts = new Map();
   const atMax: Amounts = new Map();
   const workloads = members.map((workload): PoolWorkload => {
     const { kind, metadata } = workload.object;
     const { min, max } = lastingPods(workload, pool);
-    const requests = podRequests(workload.podSpec);
+    const requests = podRequests(workload.pod.spec);
     const withSlot = new Map(requests).set('pods', ONE_POD);
     add(atMin, withSlot, min);
     add(atMax, withSlot, max);
@@ -97,7 +91,7 @@ function usageOf(cluster: string, pool: NodePool, members: readonly Workload[]):
   };
 }
 
-function totalOf(pool: NodePool, resource: string, atMin: bigint, atMax: bigint): PoolTotal {
+function totalOf(pool: NodePoolFacts, resource: string, atMin: bigint, atMax: bigint): PoolTotal {
   const requested = {
     resource,
     atMin: formatQuantity(resource, atMin),

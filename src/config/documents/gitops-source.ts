@@ -1,13 +1,14 @@
 import type { Finding } from '../../diagnostics/finding';
 import { below, type SourceLocation } from '../../diagnostics/location';
 import type { ClusterConfig } from '../../schemas/cluster';
-import { holdsCredential } from './secret-in-git';
+import { holdsCredential } from '../../values/secrets';
 
-export function gitOpsSourceFindings({ gitops }: ClusterConfig, root: SourceLocation): Finding[] {
+export function gitOpsSourceFindings({ gitops, defaults }: ClusterConfig, root: SourceLocation): Finding[] {
   const findings: Finding[] = [];
-  if (gitops && holdsCredential(gitops.repoURL)) {
+  if (gitops && holdsCredential(gitops.repoURL) && !defaults?.allow?.includes('secret-in-git')) {
     findings.push({
       code: 'secret-in-git',
+      severity: 'warning',
       location: below(root, 'gitops', 'repoURL'),
       message: 'The repository URL holds a password, which anyone who can read the repository will see.',
       hint: "Take it out, and use Argo CD's repository credentials or gitops.flux.secretRef.",

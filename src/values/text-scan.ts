@@ -1,5 +1,5 @@
 import type { Path } from '../diagnostics/location';
-import type { Json } from '../values/json';
+import type { Json } from './json';
 
 export interface TextScan {
   /** About the size of the value as JSON. */

@@ -1,4 +1,4 @@
-import { podRequests } from '../../src/checks/requests';
+import { podRequests } from '../../src/scheduling/requests';
 
 const cpu = (amount: string, fields: object = {}) => ({
   resources: { requests: { cpu: amount } },

@@ -1,4 +1,4 @@
-import { sum } from './collections';
+import { sum } from '../values/collections';
 import type { Need } from './needs';
 
 /** So many pods of one shape. */

@@ -1,6 +1,5 @@
-import { isKind } from '../values/object';
-import { mapOf, scaled } from './fields';
-import type { Workload } from './workloads';
+import { mapOf, scaled } from '../values/loose';
+import type { Workload } from './workload';
 
 export interface Rollout {
   readonly replicas: number;
@@ -9,9 +8,9 @@ export interface Rollout {
 }
 
 /** How a Deployment's rolling update goes at its fewest replicas, in pods. Undefined for any other workload. */
-export function rolloutOf({ object, replicas: range }: Workload): Rollout | undefined {
+export function rolloutOf({ object, kind, replicas: range }: Workload): Rollout | undefined {
   const strategy = mapOf(mapOf(object.spec).strategy);
-  if (!isKind(object, 'apps', 'Deployment') || strategy.type === 'Recreate') return undefined;
+  if (kind.strategyField !== 'strategy' || strategy.type === 'Recreate') return undefined;
   const { maxSurge, maxUnavailable } = mapOf(strategy.rollingUpdate);
   const replicas = Math.max(1, range?.min ?? 1);
   const surge = scaled(maxSurge ?? '25%', replicas, Math.ceil);

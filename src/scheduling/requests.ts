@@ -1,6 +1,7 @@
+import { isSidecar } from '../kubernetes/pod-template';
 import type { JsonObject } from '../values/json';
 import { quantityMillis } from '../values/quantity';
-import { mapOf, mapsOf } from './fields';
+import { mapOf, mapsOf } from '../values/loose';
 
 /** Resource name to thousandths of its unit. */
 export type Amounts = Map<string, bigint>;
@@ -33,11 +34,6 @@ export function podRequests(podSpec: JsonObject): Amounts {
 export function containerRequests(container: JsonObject): Amounts {
   const { limits, requests } = mapOf(container.resources);
   return new Map([...amountsOf(limits), ...amountsOf(requests)]);
-}
-
-/** Whether an init container keeps running beside the others. */
-export function isSidecar(initContainer: JsonObject): boolean {
-  return initContainer.restartPolicy === 'Always';
 }
 
 export function amountsOf(quantities: unknown): Amounts {

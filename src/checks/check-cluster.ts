@@ -1,0 +1,50 @@
+import type { ClusterModel } from '../cluster/model';
+import type { ObjectSource } from '../cluster/objects';
+import type { Finding } from '../diagnostics/finding';
+import { isServerSideOnly } from '../kubernetes/repeated-items';
+import { validateObject } from '../kubernetes/validate';
+import { oncePer } from '../values/once';
+import { NEEDS, type ClusterRule, type ObjectProblem, type ObjectRule } from './rule';
+import { RULES } from './rules.generated';
+
+const CLUSTER_RULES = RULES.filter((rule): rule is ClusterRule => 'check' in rule);
+const OBJECT_RULES = RULES.filter((rule): rule is ObjectRule => 'checkObject' in rule);
+
+/** Every finding on one cluster that is not allowed. */
+export function checkCluster(model: ClusterModel): Finding[] {
+  const { facts } = model;
+  const findings: Finding[] = [];
+  const appliesServerSide = facts.syncedBy.includes('flux');
+  for (const source of model.sources) {
+    for (const finding of findingsInSource(source)) {
+      if (appliesServerSide || !isServerSideOnly(finding)) findings.push({ ...finding, cluster: facts.name });
+    }
+  }
+  for (const rule of CLUSTER_RULES) {
+    if (rule.needs?.some((need) => !NEEDS[need](facts))) continue;
+    const { code } = rule;
+    rule.check(model, ({ about, severity = rule.severity, mandatory = rule.mandatory, ...finding }) => {
+      if ((mandatory && severity === 'error') || !(about ?? facts).allow.includes(code))
+        findings.push({ ...finding, code, severity, cluster: facts.name });
+    });
+  }
+  return findings;
+}
+
+/** What the API server would refuse, and what the object rules find. These are the same on every cluster. */
+const findingsInSource = oncePer((source: ObjectSource): readonly Finding[] => {
+  const findings: Finding[] = [];
+  const rules = OBJECT_RULES.filter(({ code, mandatory }) => mandatory || !source.allow.includes(code));
+  for (const object of source.objects) {
+    const problems: (ObjectProblem & Pick<Finding, 'code' | 'severity'>)[] = validateObject(object);
+    for (const rule of rules) {
+      for (const problem of rule.checkObject(object))
+        problems.push({ ...problem, code: rule.code, severity: rule.severity });
+    }
+    for (const { path, part, ...problem } of problems) {
+      const location = source.locate(object, path);
+      findings.push({ ...problem, location: part ? { ...location, part } : location });
+    }
+  }
+  return findings;
+});

@@ -1,0 +1,35 @@
+import type { Path, SourceLocation } from '../diagnostics/location';
+import type { Taint, Toleration } from '../kubernetes/tolerations';
+import type { StringMap } from '../values/json';
+
+/** What is known of a cluster besides its objects. */
+export interface ClusterFacts {
+  readonly name: string;
+  readonly nodePools: readonly NodePoolFacts[];
+  /** The tools that sync it, as far as Berth is told. */
+  readonly syncedBy: readonly GitOpsTool[];
+  /** Codes of findings on the cluster itself that are intended. */
+  readonly allow: readonly string[];
+  /** True while the pools have a mistake of their own, so that nothing can be proved from them. */
+  readonly hasFaultyPools?: boolean;
+  /** Where a field of the Cluster document is written. */
+  locate(...path: Path): SourceLocation;
+}
+
+export type GitOpsTool = 'argocd' | 'flux';
+
+export interface NodePoolFacts {
+  readonly name: string;
+  readonly displayName?: string;
+  readonly nodeSelector?: StringMap;
+  readonly tolerations?: readonly Toleration[];
+  readonly nodes?: NodeFacts;
+}
+
+/** What holds for every node of a pool. */
+export interface NodeFacts {
+  readonly allocatable?: Readonly<Record<string, string | number>>;
+  readonly taints?: readonly Taint[];
+  /** The most nodes that the pool can have. */
+  readonly max?: number;
+}

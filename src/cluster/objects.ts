@@ -1,0 +1,75 @@
+import type { Path, SourceLocation } from '../diagnostics/location';
+import { groupKindOf, identityOf, type KubeObject } from '../values/object';
+import { oncePer } from '../values/once';
+import type { Replicas } from './replicas';
+
+export type SourceKind = 'resource' | 'routing' | 'bundle' | 'namespace' | 'extension';
+
+/**
+ * Objects that come from one place, such as a Resource or a Bundle. A source never changes, and clusters on which
+ * it is the same share it, so work on one can be remembered by identity.
+ */
+export interface ObjectSource {
+  readonly kind: SourceKind;
+  /** Null for a source that is in no namespace. */
+  readonly namespace: string | null;
+  readonly name: string;
+  readonly objects: readonly KubeObject[];
+  /** How many of the first `objects` Berth made from fields. Users wrote the rest out. */
+  readonly generated: number;
+  /** Codes of findings that are intended here. */
+  readonly allow: readonly string[];
+  readonly resource?: ResourceFacts;
+  /** The line to edit to change `path` in one of `objects`. */
+  locate(object: KubeObject, path: Path): SourceLocation;
+}
+
+/** What a Resource says of its workload that its objects do not show. */
+export interface ResourceFacts {
+  readonly slug: string;
+  /** The container that its `image` and size apply to. */
+  readonly mainContainer: string;
+  readonly nodePool?: string;
+  /** The counts that it expects of an autoscaler which is not among the objects. */
+  readonly externalReplicas?: Replicas;
+  /** Where a Resource field is set. Only for those that leave no trace in an object. */
+  locate(...field: Path): SourceLocation;
+}
+
+/** An object, and where it came from. */
+export class SourcedObject {
+  constructor(
+    readonly source: ObjectSource,
+    readonly object: KubeObject,
+    /** Berth made it from fields, so a remedy names those and not the object's own. */
+    readonly isGenerated: boolean,
+    /** As `apps/Deployment`. */
+    readonly groupKind: string = groupKindOf(object),
+    readonly identity: string = identityOf(object),
+  ) {}
+
+  get name(): string {
+    return this.object.metadata.name;
+  }
+
+  get namespace(): string | undefined {
+    return this.object.metadata.namespace;
+  }
+
+  get allow(): readonly string[] {
+    return this.source.allow;
+  }
+
+  /** Set for what Berth made from a Resource's fields, and not for the Resource's `objects`. */
+  get resource(): ResourceFacts | undefined {
+    return this.isGenerated ? this.source.resource : undefined;
+  }
+
+  locate(...path: Path): SourceLocation {
+    return this.source.locate(this.object, path);
+  }
+}
+
+export const objectsOf = oncePer((source: ObjectSource): readonly SourcedObject[] =>
+  source.objects.map((object, index) => new SourcedObject(source, object, index < source.generated)),
+);

@@ -1,0 +1,63 @@
+import type { ClusterFacts } from '../cluster/facts';
+import { ClusterModel } from '../cluster/model';
+import type { ObjectSource, ResourceFacts } from '../cluster/objects';
+import { hasDroppedField, type Located } from '../config/documents/documents';
+import { locationOfField } from '../config/layers/origin';
+import type { ResolvedResource } from '../config/resolve/resolve';
+import type { ManifestFile } from '../constructs/manifest-file';
+import { below } from '../diagnostics/location';
+import { subjectOfFile } from '../output/layout';
+import type { ClusterConfig } from '../schemas/cluster';
+import { replicaRange } from '../schemas/hosting';
+import { oncePer } from '../values/once';
+
+/** The model of what the constructs made for a cluster. */
+export function modelOf(cluster: Located<ClusterConfig>, files: readonly ManifestFile[]): ClusterModel {
+  return new ClusterModel(factsOf(cluster), files.map(sourceOf));
+}
+
+export function factsOf(cluster: Located<ClusterConfig>): ClusterFacts {
+  const { name, nodePools = [], gitops, defaults } = cluster.value;
+  return {
+    name,
+    nodePools,
+    syncedBy: (['argocd', 'flux'] as const).filter((tool) => gitops?.[tool]),
+    allow: defaults?.allow ?? [],
+    hasFaultyPools: hasDroppedField(cluster, 'nodePools'),
+    locate: (...path) => below(cluster.location, ...path),
+  };
+}
+
+const sourceOf = oncePer((file: ManifestFile): ObjectSource => {
+  const { kind, objects, allow, resource } = file;
+  const { namespace, name } = resource ?? subjectOfFile(file.file);
+  return {
+    kind,
+    namespace,
+    name,
+    objects,
+    generated: generatedIn(file),
+    allow,
+    resource: resource && resourceFactsOf(resource),
+    locate: (object, path) => file.locationOf(object, path),
+  };
+});
+
+function generatedIn({ kind, objects, resource }: ManifestFile): number {
+  if (resource) return objects.length - (resource.spec.objects?.length ?? 0);
+  return kind === 'namespace' || kind === 'routing' ? objects.length : 0;
+}
+
+function resourceFactsOf(resource: ResolvedResource): ResourceFacts {
+  const { slug, name, spec, pool } = resource;
+  const { min, max, external } = replicaRange(spec.hosting);
+  return {
+    slug,
+    mainContainer: String(spec.container?.name ?? name),
+    nodePool: pool?.name,
+    externalReplicas: external
+      ? { min, max: Math.max(min, max, 1), unbounded: spec.hosting?.maxReplicas == null }
+      : undefined,
+    locate: (...field) => locationOfField(resource, field),
+  };
+}
