@@ -1,7 +1,14 @@
 import { removeDocument } from '../config/edit/document';
+import type { Config } from '../config/documents/load';
+import { toDiagnostics } from '../diagnostics/collect';
+import type { Finding } from '../diagnostics/finding';
+import { below } from '../diagnostics/location';
+import { quote } from '../diagnostics/words';
 import { changeTo } from './file-change';
 import type { Project } from '../pipeline/project';
+import { Refusal } from './refusal';
 import { targetOf, writeConfig, type WriteOptions, type WriteOutcome } from './write';
+import { writtenResources, type WrittenResource } from './written';
 
 /** Removes a resource's document, and its file too if it holds no other. */
 export function deleteResource(
@@ -11,6 +18,7 @@ export function deleteResource(
 ): Promise<WriteOutcome> {
   return writeConfig(project, options, (config) => {
     const removed = targetOf(config, slug, options);
+    refuseRunnersResource(config, removed);
     const { document } = removed;
     return {
       change: changeTo(document.source, removeDocument(document)),
@@ -18,5 +26,25 @@ export function deleteResource(
       removed,
       commitMessage: `Remove ${slug}`,
     };
+  });
+}
+
+/** The check of the result would refuse it too, but only by saying that there is no such resource. */
+function refuseRunnersResource(config: Config, { slug }: WrittenResource): void {
+  if (writtenResources(config).filter((resource) => resource.slug === slug).length > 1) return;
+  const findings = config.tables.flatMap(({ value, location }) =>
+    (value.runners ?? []).flatMap(({ name, resource }, index): Finding | [] => {
+      if (resource !== slug) return [];
+      return {
+        code: 'unknown-reference',
+        location: below(location, 'runners', index, 'resource'),
+        message: `Runner ${quote(name)} of routing table ${quote(value.name)} still uses ${quote(slug)}.`,
+        hint: 'First remove the runner, or give it another resource.',
+      };
+    }),
+  );
+  if (findings.length === 0) return;
+  throw new Refusal('invalid', `${quote(slug)} was not deleted, because a runner uses it.`, {
+    diagnostics: toDiagnostics(findings),
   });
 }

@@ -1,5 +1,6 @@
 import { editDocument } from '../config/edit/document';
 import { onlyClears, patchLayer } from '../config/edit/layer-patch';
+import { renamedVariables, withRenames } from '../config/edit/renames';
 import { isMap } from '../config/edit/render';
 import { mergeLayers } from '../config/layers/merge';
 import type { Config } from '../config/documents/load';
@@ -26,6 +27,8 @@ import { refuseOtherKind, slugIn, speltAsWritten, type WrittenResource } from '.
 export interface PatchOptions extends WriteOptions {
   /** The key of the override to edit, which is added if need be. @default the resource's own fields */
   readonly override?: string;
+  /** New names of variables by their old ones, where the patch changes the value too. */
+  readonly renames?: ReadonlyMap<string, string>;
 }
 
 /** Fields in which `null` is refused or has a meaning of its own, so that it cannot stand for "not set". */
@@ -44,18 +47,20 @@ export function patchResource(
     const resource = targetOf(config, slug, options);
     refuseOtherKind(patch);
     refuseUnknownClears(resource, patch, root);
-    const { document, fields } = resource;
+    const { document } = resource;
+    const renames = renamedVariables(resource.fields, root, patch, options.renames);
+    const fields = withRenames(resource.fields, renames);
     const inherited = inheritedBy(resource, config, patch, override);
     const spelt = speltAsWritten(patch, resource, root);
     const merged =
       override === undefined
         ? patchLayer(fields, spelt, inherited)
         : withOverride(fields, override, spelt, inherited);
+    // A null in place of a map that the patch only emptied would clear what earlier layers put there.
+    const clearsWithNull = (path: Path): boolean =>
+      isLayerField(path, root) && !isMap(getIn(patch, path.slice(root.length)));
     const changeFor = (wanted: RawObject): FileChange =>
-      changeTo(
-        document.source,
-        editDocument(document, wanted, { clearsWithNull: (path) => isLayerField(path, root) }),
-      );
+      changeTo(document.source, editDocument(document, wanted, { clearsWithNull, renames }));
     const wanted = withPatchNulls(merged, patch, root, (trial) => {
       const overlay = overlayOf(changeFor(trial));
       const fleet = buildFleet({ ...project, clusters: undefined }, { overlay, cache: options.cache });
@@ -84,6 +89,9 @@ function withOverride(
   const layer = patchLayer(written, patch, inherited);
   // A key that matches no cluster is kept even if empty, for the check to refuse.
   if (written == null && isEmpty(layer) && inherited.length > 0) return fields;
+  if (isMap(written) && !isEmpty(written) && isEmpty(layer)) {
+    return patchLayer(fields, { overrides: { [key]: null } }, []);
+  }
   return { ...fields, overrides: { ...overrides, [key]: layer } };
 }
 

@@ -14,10 +14,12 @@ import { publish } from '../output/publish';
 import type { OutputFile } from '../output/render';
 import { buildFleet, type Fleet } from '../pipeline/build';
 import { planCommittedOutput } from './committed-output';
+import { configDiff } from './config-diff';
 import { isChange, overlayOf, refuseOutside, type FileChange } from './file-change';
 import type { Project } from '../pipeline/project';
 import { Refusal } from './refusal';
 import { isPartialRepair } from './repair';
+import { refuseUnreviewed, reviewOf } from './review';
 import { store } from './store';
 import { planSynth } from '../pipeline/synth';
 import { findResource, resourceLocator, versionOf, writtenResources, type WrittenResource } from './written';
@@ -31,6 +33,8 @@ export interface WriteOptions {
   readonly dryRun?: boolean;
   /** The write goes ahead only if the resource has one of these versions. */
   readonly versions?: readonly string[];
+  /** The write goes ahead only if it still has the diff of the dry run that gave this. */
+  readonly review?: string;
   readonly allowEmpty?: readonly string[];
   /** Accepts a write that mends some of the config's errors and adds none. It writes no output. */
   readonly partial?: boolean;
@@ -53,6 +57,8 @@ export interface Proposal {
 export interface WriteOutcome {
   readonly resource: WrittenResource;
   readonly diff: DiffReport;
+  readonly configDiff: string;
+  readonly review: string;
   /** Those that lie in the resource's document carry its slug. */
   readonly diagnostics: readonly (Diagnostic & { readonly slug?: string })[];
   readonly changesConfig: boolean;
@@ -64,7 +70,7 @@ interface Rehearsal {
   readonly files: readonly OutputFile[];
   /** Absent for a partial repair. */
   readonly plan?: OutputPlan;
-  readonly outcome: WriteOutcome;
+  readonly outcome: Omit<WriteOutcome, 'configDiff' | 'review'>;
 }
 
 /** Builds the config as it would be, and only if that passes every check writes it and its output. */
@@ -74,16 +80,17 @@ export async function writeConfig(
   propose: (config: Config) => Proposal,
 ): Promise<WriteOutcome> {
   const withCache = { ...options, cache: options.cache ?? new SourceCache() };
-  if (options.dryRun) return rehearse(project, withCache, propose).outcome;
+  if (options.dryRun) return reviewed(rehearse(project, withCache, propose), options);
 
   return withLock(project.outDir, async () => {
     // Lets a server answer between the writes of a long queue.
     await setImmediate();
     for (let attempt = 0; attempt < ATTEMPTS; attempt++) {
       const rehearsal = rehearse(project, withCache, propose);
+      const outcome = reviewed(rehearsal, options);
       const stored = await perform(project, withCache, rehearsal);
       // Editors take no lock. If one has saved since the file was read, the request applies to what it saved.
-      if (stored) return { ...rehearsal.outcome, ...stored };
+      if (stored) return { ...outcome, ...stored };
     }
     throw new Refusal('conflict', 'Another program keeps changing the file.', { hint: 'Try again.' });
   });
@@ -133,6 +140,16 @@ function rehearse(project: Project, options: WriteOptions, propose: (config: Con
     changesConfig,
   };
   return { proposal, files, plan, outcome };
+}
+
+function reviewed({ proposal: { change }, plan, outcome }: Rehearsal, options: WriteOptions): WriteOutcome {
+  const review = reviewOf(outcome.diff, change, plan);
+  refuseUnreviewed(review, options.review);
+  return {
+    ...outcome,
+    configDiff: configDiff(change, outcome.resource.document.file),
+    review,
+  };
 }
 
 /** Undefined, with nothing written, if the file is no longer as it was read. */

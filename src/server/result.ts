@@ -4,6 +4,14 @@ import { asWritten } from '../editing/written';
 import type { WriteResult } from './types';
 
 /** The answer to a write, which `berth patch --format json` prints too. */
-export function resultOf({ resource, diff, diagnostics, commit }: WriteOutcome): WriteResult {
-  return { resource: asWritten(resource), diff, diagnostics: diagnostics.map(diagnosticJson), commit };
+export function resultOf(outcome: WriteOutcome): WriteResult {
+  const { resource, diff, configDiff, review, diagnostics, commit } = outcome;
+  return {
+    resource: asWritten(resource),
+    diff,
+    configDiff,
+    review,
+    diagnostics: diagnostics.map(diagnosticJson),
+    commit,
+  };
 }

@@ -128,6 +128,8 @@ export const SCHEMAS = {
   WriteResult: z.object({
     resource: document.describe('As now written; for DELETE, as it was.'),
     diff: Diff,
+    configDiff: text.describe("The config file's own diff, with secrets hidden."),
+    review: text.describe('Names both diffs, for ?review=.'),
     diagnostics: z.array(Diagnostic),
     commit: text.optional(),
   }) satisfies z.ZodType<WriteResult>,

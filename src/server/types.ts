@@ -25,6 +25,10 @@ export interface WriteResult {
   readonly resource: ResourceDocument;
   /** What the new output changes, against the output that was on disk. */
   readonly diff: DiffReport;
+  /** The config file's own diff, with secrets hidden. Each line starts with `@@`, `+`, `-` or a space. */
+  readonly configDiff: string;
+  /** Names both diffs. A write that passes a dry run's as `?review=` gets 412 if its diff has changed since. */
+  readonly review: string;
   /** Warnings on the whole config; after a partial repair, also the errors that remain. */
   readonly diagnostics: readonly WriteDiagnostic[];
   /** The commit that `--commit` made. */

@@ -21,10 +21,17 @@ const WriteQuery = z.strictObject({
   dryRun: Switch.describe('Check and answer, but write nothing.'),
   partial: Switch.describe('On a broken config, accept a write that mends some errors. It writes no output.'),
   allowEmpty: z.string().optional().describe('Clusters that may be left with no objects, joined by commas.'),
+  review: z.string().optional().describe("A dry run's review. Answers 412 if the diff has changed since."),
 });
+
+const Rename = z.string().regex(/^[^=]+=/, 'Write OLD=NEW');
 
 const PatchQuery = WriteQuery.extend({
   override: z.string().optional().describe("Edit this override: a cluster's name, or label=value."),
+  rename: z
+    .union([Rename, z.array(Rename)])
+    .optional()
+    .describe('OLD=NEW: the patch renames this variable, which keeps its place. Repeatable.'),
 });
 
 const Precondition = z.object({
@@ -42,7 +49,7 @@ export function addWriteRoutes(app: OpenAPIHono, service: Service): void {
       operationId: 'createResource',
       summary: 'Create a resource, in a file of its own; a dry run answers 200',
       request: { query: WriteQuery, body: bodyOf('Resource', JSON_TYPES) },
-      responses: answers({ 200: result, 201: result }, 400, 409, 413, 415, 422),
+      responses: answers({ 200: result, 201: result }, 400, 409, 412, 413, 415, 422),
     },
     async (context) => {
       const options = optionsFrom(service, context.req.valid('query'));
@@ -74,6 +81,7 @@ export function addWriteRoutes(app: OpenAPIHono, service: Service): void {
       const options = {
         ...optionsFrom(service, query, context.req.header('If-Match')),
         override: query.override,
+        renames: new Map([query.rename ?? []].flat().map((pair) => pair.split('=', 2) as [string, string])),
       };
       const outcome = await patchResource(
         project,
@@ -125,6 +133,7 @@ function optionsFrom(service: Service, query: z.output<typeof WriteQuery>, ifMat
   return {
     dryRun: isOn(query.dryRun),
     partial: isOn(query.partial),
+    review: query.review,
     // A proxy that compresses an answer marks its tag as weak, though the document is the same.
     versions: tags?.includes('*') ? undefined : tags?.map((tag) => tag.replace(/^(W\/)?"|"$/g, '')),
     allowEmpty: [...(service.allowEmpty ?? []), ...(query.allowEmpty?.split(',') ?? [])],

@@ -10,6 +10,7 @@ import { sameValue } from './align';
 import { Draft, lineBreakOf } from './draft';
 import { Editor } from './editor';
 import { endOf, startOf } from './entries';
+import type { Renames } from './renames';
 import { isMap, styleOf } from './render';
 import { sectionOf } from './sections';
 
@@ -22,6 +23,7 @@ export interface EditOptions {
    * elsewhere the merge has to be written out. @default nowhere
    */
   readonly clearsWithNull?: (path: Path) => boolean;
+  readonly renames?: Renames;
 }
 
 /** The text of a document's file, changed as little as it takes for the document to have the value `wanted`. */
@@ -42,6 +44,7 @@ export function editDocument(document: SourceDocument, wanted: RawObject, option
       draft,
       { ...style, blockScalars },
       options.clearsWithNull ?? (() => false),
+      options.renames,
     );
     editor.editMap(root, current, wanted, []);
     const expected = editor.nulled.reduce<Raw>(withNullAt, wanted);

@@ -1,12 +1,13 @@
 import { isAlias, isMap as isMapNode, isScalar, isSeq, type Document, type Node, type YAMLMap } from 'yaml';
 import type { Path } from '../../diagnostics/location';
-import { own } from '../../values/json';
+import { deepEqual, own } from '../../values/json';
 import type { Raw, RawObject } from '../../values/raw';
 import { alignItems, sameValue } from './align';
 import { replaceInBlock, reshapeBlock } from './block';
 import type { Draft } from './draft';
-import { entriesIn, isCollection, startOf, type Addition, type Entry } from './entries';
+import { endOf, entriesIn, isCollection, startOf, type Addition, type Entry } from './entries';
 import { isOnOneLine, reshapeFlow, spreadIndent } from './flow';
+import type { Renames } from './renames';
 import {
   entriesOf,
   flowValue,
@@ -28,11 +29,15 @@ export class Editor {
     private readonly draft: Draft,
     private readonly style: Style,
     private readonly clearsWithNull: (path: Path) => boolean,
+    private readonly renames?: Renames,
   ) {}
 
   /** False, with nothing drafted, if so little stays that the map has to be written anew. */
   editMap(node: YAMLMap, current: RawObject, wanted: RawObject, path: Path): boolean {
-    const entries = entriesIn(node, this.draft);
+    const names = deepEqual(path, this.renames?.path) ? this.renames?.names : undefined;
+    const oldNames = new Map([...(names ?? [])].map(([from, to]) => [to, from]));
+    const valueWas = (key: string): Raw | undefined => own(current, oldNames.get(key) ?? key);
+    const entries = entriesIn(node, this.draft).map((entry) => this.renamed(entry, names));
     const written = new Set(entries.map((entry) => entry.key));
     const stays = (key: string | undefined): boolean => key !== undefined && own(wanted, key) !== undefined;
     const mergeIndex = entries.findIndex((entry) => entry.key === MERGE_KEY);
@@ -50,8 +55,8 @@ export class Editor {
     const [atMerge, atEnd]: [Addition[], Addition[]] = [[], []];
     for (const [key, value] of entriesOf(target)) {
       if (written.has(key)) continue;
-      if (!keepsMerge && own(current, key) !== undefined) atMerge.push({ key, value });
-      else if (!sameValue(own(current, key), value)) atEnd.push({ key, value });
+      if (!keepsMerge && valueWas(key) !== undefined) atMerge.push({ key, value });
+      else if (names?.has(key) || !sameValue(own(current, key), value)) atEnd.push({ key, value });
     }
     if (removed.size === entries.length && (node.flow || atMerge.length + atEnd.length === 0)) return false;
 
@@ -59,13 +64,22 @@ export class Editor {
     entries.forEach((entry, index) => {
       const { key } = entry;
       if (key === undefined || key === MERGE_KEY || removed.has(index)) return;
-      this.editEntry(entry, node.flow, own(current, key), own(target, key) ?? null, [...path, key]);
+      this.editEntry(entry, node.flow, valueWas(key), own(target, key) ?? null, [...path, key]);
     });
     const added = new Map<number, Addition[]>();
     if (atMerge.length > 0) added.set(mergeIndex + 1, atMerge);
     if (atEnd.length > 0) added.set(entries.length, [...(added.get(entries.length) ?? []), ...atEnd]);
     (node.flow ? reshapeFlow : reshapeBlock)(this.draft, entries, { removed, added }, this.style);
     return true;
+  }
+
+  private renamed(entry: Entry, names: Renames['names'] | undefined): Entry {
+    const { keyNode } = entry;
+    const key = names?.get(entry.key ?? '');
+    if (key === undefined || !keyNode) return entry;
+    const text = stringText(key, quoteOf(keyNode));
+    this.draft.replace(startOf(keyNode), endOf(keyNode, this.draft), text);
+    return { ...entry, key };
   }
 
   private editEntry(entry: Entry, inFlow = false, current: Raw | undefined, wanted: Raw, path: Path): void {

@@ -1,4 +1,14 @@
-import { isMap, isNode, isScalar, isSeq, type CST, type Node, type YAMLMap, type YAMLSeq } from 'yaml';
+import {
+  isMap,
+  isNode,
+  isScalar,
+  isSeq,
+  type CST,
+  type Node,
+  type Scalar,
+  type YAMLMap,
+  type YAMLSeq,
+} from 'yaml';
 import type { Raw } from '../../values/raw';
 import type { Draft } from './draft';
 
@@ -7,6 +17,7 @@ export type Collection = YAMLMap | YAMLSeq;
 /** Where a map's entry or a list's item stands in the text. */
 export interface Entry {
   readonly key?: string;
+  readonly keyNode?: Scalar;
   /** Absent where nothing is written, as in `key:`. */
   readonly node?: Node;
   /** At its key, dash, anchor or tag. */
@@ -40,7 +51,7 @@ export function entriesIn(collection: Collection, draft: Draft): Entry[] {
   if (isMap(collection)) {
     return collection.items.map(({ key, value, srcToken }) => ({
       ...entryOf(srcToken, key, value, draft),
-      key: isScalar(key) ? String(key.value) : undefined,
+      ...(isScalar(key) && { key: String(key.value), keyNode: key }),
     }));
   }
   // The syntax tree also has items that hold only a comment or a last comma.

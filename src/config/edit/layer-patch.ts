@@ -4,17 +4,21 @@ import { asText, type Raw, type RawObject } from '../../values/raw';
 import { alternativesIn } from '../layers/alternatives';
 import { entriesOf, isMap } from './render';
 
+/** Maps that only group other fields. Any other may mean something when empty, as `ingress: {}` does. */
+const GROUPS =
+  /^(|env|files|labels|annotations|podLabels|podAnnotations|storage|jobs|ingress annotations|(hosting|healthCheck|pod|container|patches)( .*)?)$/;
+
 /**
  * A JSON merge patch on one layer of a resource, with the two rules that layers add: naming an alternative
  * drops the others, and a cleared value stays cleared. `inherited` holds what the earlier layers come to on
- * each cluster.
+ * each cluster. A map that the patch empties goes too, unless it still says something.
  */
 export function patchLayer(
   written: Raw | undefined,
   patch: RawObject,
   inherited: readonly unknown[],
 ): RawObject {
-  return patchMap(written ?? {}, patch, [], inherited);
+  return patchMap(written ?? {}, patch, [], inherited, written);
 }
 
 /** The keys of `map`, which lies at `path`, of which only one may be set. */
@@ -28,6 +32,7 @@ function patchMap(
   patch: RawObject,
   path: Path,
   inherited: readonly unknown[],
+  root: Raw | undefined,
 ): RawObject {
   // A map that was cleared as a whole hid what it inherits, which must not come back with the new entries.
   const hidden = written === null ? inherited.flatMap((map) => (isObject(map) ? Object.keys(map) : [])) : [];
@@ -51,12 +56,25 @@ function patchMap(
       else result.delete(key);
     } else if (isMap(value)) {
       const below = inherited.map((map) => getIn(map, [key]));
-      const map = patchMap(old, value, [...path, key], below);
+      const map = patchMap(old, value, [...path, key], below, root);
       const nothingToClear = (old === null || (old === undefined && isEmpty(map))) && onlyClears(value);
-      if (!nothingToClear) result.set(key, map);
+      const emptied = isMap(old) && !isEmpty(old) && isEmpty(map);
+      if (emptied && saysNothing([...path, key], below, root)) result.delete(key);
+      else if (!nothingToClear) result.set(key, map);
     } else if (asText(old) !== value) result.set(key, value);
   }
   return Object.fromEntries(result);
+}
+
+/** Whether an empty map at `path` in the document `root` is the same as none. */
+function saysNothing(path: Path, inherited: readonly unknown[], root: Raw | undefined): boolean {
+  const inOverride = path[0] === 'overrides';
+  const inLayer = inOverride ? path.slice(2) : path;
+  const earlier = inOverride ? [getIn(root, inLayer)] : inherited;
+  const inJob = inLayer[0] === 'jobs' && inLayer.length > 2;
+  return (
+    GROUPS.test(inLayer.slice(inJob ? 2 : 0).join(' ')) || (earlier.length > 0 && earlier.every(isObject))
+  );
 }
 
 /** An empty map sets something: `emptyDir: {}`. */
