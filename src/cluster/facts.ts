@@ -6,6 +6,10 @@ import type { StringMap } from '../values/json';
 export interface ClusterFacts {
   readonly name: string;
   readonly nodePools: readonly NodePoolFacts[];
+  /** The cluster has no other nodes than those of `nodePools`. */
+  readonly allPoolsListed?: boolean;
+  /** What the cluster must be able to lose, any one at a time. */
+  readonly survive?: readonly ('zone' | 'node')[];
   /** The tools that sync it, as far as Berth is told. */
   readonly syncedBy: readonly GitOpsTool[];
   /** Codes of findings on the cluster itself that are intended. */
@@ -30,6 +34,10 @@ export interface NodePoolFacts {
 export interface NodeFacts {
   readonly allocatable?: Readonly<Record<string, string | number>>;
   readonly taints?: readonly Taint[];
+  /** Labels besides those of the pool's `nodeSelector`. */
+  readonly labels?: StringMap;
+  /** `max` is dealt over them in turn. */
+  readonly zones?: readonly string[];
   /** The most nodes that the pool can have. */
   readonly max?: number;
 }

@@ -17,10 +17,12 @@ export function modelOf(cluster: Located<ClusterConfig>, files: readonly Manifes
 }
 
 export function factsOf(cluster: Located<ClusterConfig>): ClusterFacts {
-  const { name, nodePools = [], gitops, defaults } = cluster.value;
+  const { name, nodePools = [], allPoolsListed, survive, gitops, defaults } = cluster.value;
   return {
     name,
     nodePools,
+    allPoolsListed,
+    survive,
     syncedBy: (['argocd', 'flux'] as const).filter((tool) => gitops?.[tool]),
     allow: defaults?.allow ?? [],
     hasFaultyPools: hasDroppedField(cluster, 'nodePools'),

@@ -9,6 +9,7 @@ import {
   issueFrom,
   labels,
   labelValue,
+  listOfField,
   mapOf,
   optional,
   quantity,
@@ -50,6 +51,10 @@ const NodeFactsSchema = z.strictObject({
     schemaOf(mapOf((name) => (name === 'pods' ? undefined : resourceNameProblem(name)), quantity)),
   ).describe('What one node offers to pods: cpu, memory, pods, nvidia.com/gpu and so on.'),
   taints: optional(z.array(TaintSchema)).describe('The taints on every node of the pool.'),
+  labels: optional(LabelsSchema).describe('More labels that every node has. They are not stamped on pods.'),
+  zones: optional(schemaOf(listOfField(text(zoneProblem)))).describe(
+    'The values of topology.kubernetes.io/zone. The nodes are dealt over them in turn.',
+  ),
   max: optional(schemaOf(integer(0))).describe('The most nodes that the pool can have.'),
 });
 
@@ -71,6 +76,12 @@ export const ClusterConfigSchema = z.strictObject({
   nodePools: optional(z.array(NodePoolSchema)).describe(
     'The groups of nodes that resources can choose from.',
   ),
+  allPoolsListed: optional(schemaOf(flag)).describe(
+    'The cluster has no nodes but those of nodePools, so pods without a pool can be judged too.',
+  ),
+  survive: optional(schemaOf(listOfField(choice(['zone', 'node'])))).describe(
+    'Warn if losing any one zone, or any one node, would strand a pod or a task.',
+  ),
   defaults: optional(ResourceDefaultsSchema).describe('Resource fields for every resource on this cluster.'),
   createNamespaces: optional(schemaOf(flag)).describe(
     'Write a Namespace for each one in use. Default: true.',
@@ -84,4 +95,8 @@ export type ClusterConfig = z.output<typeof ClusterConfigSchema>;
 /** Clouds keep a pool's name in a node label, so any label value can be one. */
 function poolNameProblem(name: string): string | undefined {
   return name === '' ? 'A node pool needs a name.' : labelValueProblem(name);
+}
+
+function zoneProblem(zone: string): string | undefined {
+  return zone === '' ? 'A zone needs a name.' : labelValueProblem(zone);
 }
