@@ -1,7 +1,9 @@
 import { WORKLOAD_KINDS } from '../kubernetes/workload-kinds';
 import { addTo } from '../values/collections';
+import { groupBy } from '../values/group';
 import { mapOf } from '../values/loose';
 import { identityOfRef, type ObjectRef } from '../values/object';
+import { oncePer } from '../values/once';
 import type { SelectorJson } from '../values/selector';
 import { Budget } from './budgets';
 import type { ClusterFacts, NodePoolFacts } from './facts';
@@ -10,6 +12,12 @@ import { poolOf } from './pinning';
 import { AUTOSCALER_KINDS, scaleTargetOf } from './replicas';
 import { PodIndex, readLabelSelector } from './selectors';
 import { Workload } from './workload';
+
+const NONE: readonly SourcedObject[] = [];
+
+const byNamespace = oncePer((objects: readonly SourcedObject[]) =>
+  groupBy(objects, ({ namespace }) => namespace ?? ''),
+);
 
 /** Two objects with one identity. The model holds only the first. */
 export interface Duplicate {
@@ -62,6 +70,11 @@ export class ClusterModel {
 
   ofKind(group: string, kind: string): readonly SourcedObject[] {
     return this.byGroupKind.get(`${group}/${kind}`) ?? [];
+  }
+
+  inNamespace(group: string, kind: string, namespace: string | undefined): readonly SourcedObject[] {
+    const all = this.ofKind(group, kind);
+    return (all.length > 0 && byNamespace(all).get(namespace ?? '')) || NONE;
   }
 
   get workloads(): readonly Workload[] {

@@ -1,8 +1,8 @@
-import type { ClusterModel } from '../../cluster/model';
+import { admittedPodSpec } from '../../cluster/admitted-pod';
 import { quote } from '../../diagnostics/words';
 import { lastingContainers } from '../../kubernetes/pod-template';
 import { containerRequests } from '../../scheduling/requests';
-import { getIn, type JsonObject } from '../../values/json';
+import type { JsonObject } from '../../values/json';
 import { mapOf, mapsOf, textOf } from '../../values/loose';
 import { defineRule } from '../rule';
 import { nameOf, someOf } from '../wording';
@@ -18,13 +18,12 @@ export default defineRule({
   severity: 'warning',
   summary: 'An autoscaler has no CPU request to measure against.',
   check(model, report) {
-    const defaulted = defaultedRequests(model);
     for (const workload of model.running) {
-      const { autoscaler, pod } = workload;
+      const { autoscaler } = workload;
       if (autoscaler?.object.kind !== 'HorizontalPodAutoscaler') continue;
       for (const metric of utilizationMetrics(mapOf(autoscaler.object.spec))) {
-        const lacking = containersWithoutRequest(pod.spec, metric);
-        if (lacking.length === 0 || defaulted.has(`${workload.namespace} ${metric.resource}`)) continue;
+        const lacking = containersWithoutRequest(admittedPodSpec(model, workload), metric);
+        if (lacking.length === 0) continue;
         const names = someOf(lacking, ({ name }) => quote(String(name)));
         const subject = lacking.length === 1 ? `container ${names} has` : `containers ${names} have`;
         const isMain = lacking.length === 1 && lacking[0]?.name === workload.resource?.mainContainer;
@@ -58,20 +57,4 @@ function containersWithoutRequest(podSpec: JsonObject, { resource, container }: 
   return lastingContainers(podSpec).filter(
     (each) => (container ?? each.name) === each.name && !containerRequests(each).has(resource),
   );
-}
-
-/** `<namespace> <resource>` for each request that a LimitRange fills in. */
-function defaultedRequests(model: ClusterModel): Set<string> {
-  const defaulted = new Set<string>();
-  for (const { object } of model.ofKind('', 'LimitRange')) {
-    for (const limit of mapsOf(getIn(object, ['spec', 'limits']))) {
-      if (limit.type !== 'Container') continue;
-      // The server derives a default request from any of these.
-      const names = [limit.defaultRequest, limit.default, limit.max, limit.min].flatMap((map) =>
-        Object.keys(mapOf(map)),
-      );
-      for (const name of names) defaulted.add(`${object.metadata.namespace} ${name}`);
-    }
-  }
-  return defaulted;
 }
