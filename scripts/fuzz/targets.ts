@@ -6,7 +6,7 @@ import { editDocument, removeDocument, UnsafeEdit } from '../../src/config/edit/
 import { parseBytes, type ParsedSource } from '../../src/config/source/parse';
 import type { Path } from '../../src/diagnostics/location';
 import { RunnerSelector } from '../../src/schemas/selector';
-import { emitYaml } from '../../src/output/emit';
+import { emitYaml } from '../../src/values/yaml/emit';
 import { deepEqual, isObject, mergePatch, type Json, type JsonObject } from '../../src/values/json';
 import { canonicalQuantity, checkQuantity, quantityMillis } from '../../src/values/quantity';
 import { awkwardText, damagedYaml, objectsOf, ordinaryObject, validYaml, yamlSoup } from './inputs';

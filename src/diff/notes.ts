@@ -1,9 +1,9 @@
 import { count, quote } from '../diagnostics/words';
 import { getIn } from '../values/json';
 import { isKind } from '../values/object';
-import { isWithin } from './compare';
+import { isWithin } from '../kubernetes/updates/compare';
 import type { ObjectDiff } from './objects';
-import { keepsServiceAccount, rollsOutChanges } from './restarts';
+import { keepsServiceAccount, rollsOutChanges } from '../kubernetes/updates/restarts';
 import { countIn } from './workloads';
 
 /** What the cluster does with an update, where that is not what the edit suggests. */

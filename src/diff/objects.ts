@@ -3,10 +3,10 @@ import { Failure, messageOf } from '../diagnostics/failure';
 import type { OutputFile } from '../output/render';
 import { getIn } from '../values/json';
 import { identityOf, type KubeObject } from '../values/object';
-import { differencesBetween, type Difference } from './compare';
+import { differencesBetween, type Difference } from '../kubernetes/updates/compare';
 import { groupBy } from '../values/group';
-import { refusedFields } from './immutable';
-import { restartCauses } from './restarts';
+import { refusedFields } from '../kubernetes/updates/immutable';
+import { restartCauses } from '../kubernetes/updates/restarts';
 import { sourceOf, type Source } from './source';
 import type { Action } from './types';
 

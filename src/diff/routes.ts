@@ -1,6 +1,6 @@
 import { getIn, isObject, type JsonObject } from '../values/json';
 import type { KubeObject } from '../values/object';
-import { differencesIn, type Difference } from './compare';
+import { differencesIn, type Difference } from '../kubernetes/updates/compare';
 import type { ObjectDiff } from './objects';
 import type { RouteChange } from './types';
 

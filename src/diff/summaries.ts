@@ -1,5 +1,5 @@
 import { compareText } from '../diagnostics/words';
-import { describeDifference, type Difference } from './compare';
+import { describeDifference, type Difference } from '../kubernetes/updates/compare';
 import { groupBy } from '../values/group';
 import { notesOn } from './notes';
 import type { ObjectDiff } from './objects';

@@ -1,6 +1,6 @@
 import { CHECKSUM_ANNOTATION, FILES_VOLUME } from '../constructs/objects/files';
 import { getIn, isObject, type Json } from '../values/json';
-import { isWithin, type Difference } from './compare';
+import { isWithin, type Difference } from '../kubernetes/updates/compare';
 import type { ObjectDiff } from './objects';
 import { groupKindOf } from '../values/object';
 import { podSpecOf, type Hosted, type HostingDiff } from './workloads';

@@ -1,7 +1,7 @@
 import { structuredPatch } from 'diff';
-import { emitYaml } from '../output/emit';
+import { emitYaml } from '../values/yaml/emit';
 import type { ObjectDiff } from './objects';
-import { secretHider } from './secrets';
+import { secretHider } from '../kubernetes/updates/secrets';
 
 const CONTEXT_LINES = 2;
 /** Finding the shortest diff takes time in the square of its length; past this, the whole object is shown. */

@@ -1,7 +1,7 @@
 import { structuredPatch } from 'diff';
 import { isAlias, isMap, isScalar, isSeq, parseAllDocuments, type Document, type Scalar } from 'yaml';
 import { decodeText } from '../config/source/encoding';
-import { secretHider } from '../diff/secrets';
+import { secretHider } from '../kubernetes/updates/secrets';
 import { getIn } from '../values/json';
 import type { KubeObject } from '../values/object';
 import type { FileChange } from './file-change';

@@ -1,5 +1,5 @@
 import { flowValue, newDocument, styleOf, verbatim } from '../config/edit/render';
-import { valueText } from '../output/scalar';
+import { valueText } from '../values/yaml/scalar';
 import { isObject, type Json, type JsonObject } from '../values/json';
 import type { Raw, RawObject } from '../values/raw';
 

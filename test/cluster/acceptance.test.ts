@@ -1,7 +1,7 @@
 import path from 'node:path';
 import { hasErrors } from '../../src/diagnostics/finding';
 import { validateObject } from '../../src/kubernetes/validate';
-import { emitYaml } from '../../src/output/emit';
+import { emitYaml } from '../../src/values/yaml/emit';
 import { buildFleet } from '../../src/pipeline/build';
 import { objectsOf, projectIn } from '../support/fleet';
 import { VALID_OBJECTS } from '../support/kubernetes';

@@ -1,4 +1,4 @@
-import { differencesBetween } from '../../src/diff/compare';
+import { differencesBetween } from '../../src/kubernetes/updates/compare';
 import type { KubeObject } from '../../src/values/object';
 import { OBJECT_EDITS } from '../diff/object-edits';
 import { object, patched, reportOn, withContainer, withPod, workload } from '../diff/support';

@@ -1,6 +1,6 @@
-import { describeDifference, differencesBetween } from '../../src/diff/compare';
-import { withoutDefaults } from '../../src/diff/defaults';
-import { restartsPods } from '../../src/diff/restarts';
+import { describeDifference, differencesBetween } from '../../src/kubernetes/updates/compare';
+import { withoutDefaults } from '../../src/kubernetes/defaults/without-defaults';
+import { restartsPods } from '../../src/kubernetes/updates/restarts';
 import type { KubeObject } from '../../src/values/object';
 import { OBJECT_EDITS } from './object-edits';
 import { object, outcomeOf, patched, withContainer, workload } from './support';

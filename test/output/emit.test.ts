@@ -1,6 +1,7 @@
 import { Failure } from '../../src/diagnostics/failure';
 import { parse } from 'yaml';
-import { emitFile, emitYaml } from '../../src/output/emit';
+import { emitFile } from '../../src/output/emit';
+import { emitYaml } from '../../src/values/yaml/emit';
 import { isGenerated } from '../../src/output/marker';
 import scalars from '../fixtures/kubernetes/scalars.json';
 

@@ -1,7 +1,7 @@
 import { metadataFor } from '../../constructs/objects/metadata';
 import { withSyncOptions } from '../../constructs/sync-options';
-import { differencesBetween, type Difference } from '../../diff/compare';
-import { withoutDefaults } from '../../diff/defaults';
+import { differencesBetween, type Difference } from '../../kubernetes/updates/compare';
+import { withoutDefaults } from '../../kubernetes/defaults/without-defaults';
 import { deepEqual, isObject, own, type Json, type JsonObject } from '../../values/json';
 import type { KubeObject } from '../../values/object';
 import { filterKeys } from '../values';

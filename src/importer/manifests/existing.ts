@@ -2,7 +2,7 @@ import type { ClusterBuild, ManifestFile } from '../../constructs/manifest-file'
 import type { Finding } from '../../diagnostics/finding';
 import { below, formatLocation } from '../../diagnostics/location';
 import { quoteAll } from '../../diagnostics/words';
-import { describeDifference } from '../../diff/compare';
+import { describeDifference } from '../../kubernetes/updates/compare';
 import { identityOf, type KubeObject } from '../../values/object';
 import { refusal, type LeftOut } from '../input';
 import { differencesFrom } from './compare';

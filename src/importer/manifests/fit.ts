@@ -3,7 +3,7 @@ import { readDocument, type Located } from '../../config/documents/documents';
 import type { FileReader } from '../../config/resolve/mounts';
 import { resolveResource } from '../../config/resolve/resolve';
 import { resourceFile } from '../../constructs/resource-file';
-import { describeDifference } from '../../diff/compare';
+import { describeDifference } from '../../kubernetes/updates/compare';
 import type { ClusterConfig } from '../../schemas/cluster';
 import { DEFAULT_NAMESPACE } from '../../schemas/common';
 import { deepEqual, getIn, type JsonObject } from '../../values/json';

@@ -1,7 +1,7 @@
 import type { ClusterBuild } from '../../constructs/manifest-file';
-import { describeDifference } from '../../diff/compare';
-import { refusedFields } from '../../diff/immutable';
-import { restartsPods } from '../../diff/restarts';
+import { describeDifference } from '../../kubernetes/updates/compare';
+import { refusedFields } from '../../kubernetes/updates/immutable';
+import { restartsPods } from '../../kubernetes/updates/restarts';
 import { getIn, type JsonObject } from '../../values/json';
 import { identityOf, type KubeObject } from '../../values/object';
 import { differencesFrom } from './compare';

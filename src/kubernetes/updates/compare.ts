@@ -1,8 +1,8 @@
-import { formatPath } from '../diagnostics/location';
-import { getIn, isEmpty, isObject, own, type Json, type JsonObject } from '../values/json';
-import type { KubeObject } from '../values/object';
-import { canonicalQuantity, quantityMillis } from '../values/quantity';
-import { withoutDefaults } from './defaults';
+import { formatPath } from '../../diagnostics/location';
+import { getIn, isEmpty, isObject, own, type Json, type JsonObject } from '../../values/json';
+import type { KubeObject } from '../../values/object';
+import { canonicalQuantity, quantityMillis } from '../../values/quantity';
+import { withoutDefaults } from '../defaults/without-defaults';
 import { isHidden, secretHider } from './secrets';
 
 export interface Difference {

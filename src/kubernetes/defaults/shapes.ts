@@ -1,5 +1,5 @@
-import { getIn, own, type Json } from '../values/json';
-import { groupKindOf, type KubeObject } from '../values/object';
+import { getIn, own, type Json } from '../../values/json';
+import { groupKindOf, type KubeObject } from '../../values/object';
 import {
   CLAIM_SPEC,
   claimTemplate,

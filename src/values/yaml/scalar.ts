@@ -1,4 +1,4 @@
-import { Failure } from '../diagnostics/failure';
+import { Failure } from '../../diagnostics/failure';
 
 /** Argo CD skips a file that holds this text anywhere, and then prunes the file's objects. */
 const SKIP_DIRECTIVE = '+argocd:skip-file-rendering';

@@ -1,6 +1,6 @@
-import { holdsCredential, looksSecret } from '../values/secrets';
-import { getIn, isObject, type Json, type JsonObject } from '../values/json';
-import type { KubeObject } from '../values/object';
+import { holdsCredential, looksSecret } from '../../values/secrets';
+import { getIn, isObject, type Json, type JsonObject } from '../../values/json';
+import type { KubeObject } from '../../values/object';
 import { hideSettings, isSecretName, type Hide } from './secret-names';
 
 /** kubectl keeps a copy of the whole Secret in this annotation. */

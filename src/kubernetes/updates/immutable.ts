@@ -1,6 +1,6 @@
-import { getIn, own } from '../values/json';
-import { groupKindOf, type KubeObject } from '../values/object';
-import { quantityMillis } from '../values/quantity';
+import { getIn, own } from '../../values/json';
+import { groupKindOf, type KubeObject } from '../../values/object';
+import { quantityMillis } from '../../values/quantity';
 import { differencesBetween, isWithin, type Difference } from './compare';
 
 interface Update {

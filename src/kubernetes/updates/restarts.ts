@@ -1,7 +1,7 @@
-import { deepEqual, getIn, type Json } from '../values/json';
-import { groupKindOf, type KubeObject } from '../values/object';
+import { deepEqual, getIn, type Json } from '../../values/json';
+import { groupKindOf, type KubeObject } from '../../values/object';
 import { differencesBetween, isWithin, type Difference } from './compare';
-import { withoutDefaults } from './defaults';
+import { withoutDefaults } from '../defaults/without-defaults';
 import { refusedFields } from './immutable';
 
 const TEMPLATE = 'spec.template';
