@@ -1,6 +1,6 @@
 import { alternativesAt } from '../config/edit/layer-patch';
 import { entriesOf, isMap } from '../config/edit/render';
-import { entryIdFor } from '../config/layers/keyed-lists';
+import { keyedList } from '../config/layers/keyed-lists';
 import { mergeLayers } from '../config/layers/merge';
 import { layersOn, type Layer } from '../config/resolve/resolve';
 import { runsOn } from '../config/documents/targets';
@@ -62,7 +62,7 @@ function shows(intended: ResourceSpec, actual: ResourceSpec, path: Path): boolea
   if (
     Array.isArray(wanted) &&
     Array.isArray(found) &&
-    (path[0] === 'objects' || entryIdFor(path.at(-1), found))
+    (path[0] === 'objects' || keyedList(path.at(-1), found))
   ) {
     return wanted.every((entry) => found.some((other) => deepEqual(entry, other)));
   }

@@ -2,7 +2,7 @@ import type { Path } from '../../diagnostics/location';
 import type { ResourceFields } from '../../schemas/resource';
 import { deepEqual, isObject, own, type Json, type JsonObject } from '../../values/json';
 import { alternativesIn } from './alternatives';
-import { entryIdFor, isDeletion, objectIdIn } from './keyed-lists';
+import { isDeletion, keyedListAt, matchEntries } from './keyed-lists';
 
 /** The first path in `later` at which it matters which of two layers is applied last. */
 export function disagreement(
@@ -12,31 +12,40 @@ export function disagreement(
 ): Path | undefined {
   return search(earlier as JsonObject, later as JsonObject, []);
 
-  function search(a: Json | undefined, b: Json | undefined, path: Path): Path | undefined {
+  function search(
+    a: Json | undefined,
+    b: Json | undefined,
+    path: Path,
+    object?: JsonObject,
+  ): Path | undefined {
     if (a === undefined || b === undefined) return undefined;
-    if (isObject(a) && isObject(b)) return isDeletion(a) === isDeletion(b) ? searchMaps(a, b, path) : path;
+    if (isObject(a) && isObject(b))
+      return isDeletion(a) === isDeletion(b) ? searchMaps(a, b, path, object) : path;
     if (Array.isArray(a) && Array.isArray(b) && path[0] !== 'patches') {
-      const key = path.at(-1);
-      const idOf =
-        path.length === 1 && key === 'objects' ? objectIdIn(namespace) : entryIdFor(key, [...a, ...b]);
-      if (idOf) {
-        const known = new Map((a as JsonObject[]).map((entry) => [idOf(entry), entry]));
-        return first(b as JsonObject[], (entry, index) =>
-          search(known.get(idOf(entry)), entry, [...path, index]),
-        );
+      const list = keyedListAt(path, [...a, ...b], namespace);
+      if (list) {
+        return first(matchEntries(list, a as JsonObject[], b as JsonObject[]), (match, index) => {
+          const known = match === undefined ? undefined : (a[match] as JsonObject);
+          return search(
+            known,
+            b[index],
+            [...path, index],
+            path[0] === 'objects' ? (object ?? known) : undefined,
+          );
+        });
       }
     }
     return deepEqual(a, b) ? undefined : path;
   }
 
-  function searchMaps(a: JsonObject, b: JsonObject, path: Path): Path | undefined {
+  function searchMaps(a: JsonObject, b: JsonObject, path: Path, object?: JsonObject): Path | undefined {
     const named = (map: JsonObject): string[] =>
-      alternativesIn(map, String(path.at(-1)), String(path.at(-2)));
+      alternativesIn(map, String(path.at(-1)), String(path.at(-2)), object);
     const chosen = (map: JsonObject): string[] => named(map).filter((name) => map[name] !== null);
     const [choice] = named(b);
     if (choice !== undefined && named(a).length > 0 && !deepEqual(chosen(a), chosen(b)))
       return [...path, choice];
-    return first(Object.keys(b), (key) => search(own(a, key), b[key], [...path, key]));
+    return first(Object.keys(b), (key) => search(own(a, key), b[key], [...path, key], object));
   }
 }
 

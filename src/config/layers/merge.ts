@@ -2,7 +2,7 @@ import { DEFAULT_NAMESPACE } from '../../schemas/common';
 import type { ResourceFields, ResourceSpec } from '../../schemas/resource';
 import { isObject, own, type Json, type JsonObject } from '../../values/json';
 import { alternativesIn } from './alternatives';
-import { entryIdFor, isDeletion, objectIdIn, type EntryId } from './keyed-lists';
+import { isDeletion, keyedList, matchEntries, objectsIn, type KeyedList } from './keyed-lists';
 
 /** What a resource's document holds besides its layer, and what never merges as a map. */
 const NOT_MERGED: ReadonlySet<string> = new Set([
@@ -36,45 +36,55 @@ export function mergeLayers(layers: readonly ResourceFields[]): ResourceSpec {
   return spec;
 }
 
-/** One map over another, by the rules of layers. `key` is the name that the map goes by, such as `pod`. */
+/**
+ * One map over another, by the rules of layers. `key` is the name that the map goes by, such as `pod`, and
+ * `object` the entry of `objects` that it lies in, if any.
+ */
 export function mergeMaps(
   earlier: JsonObject,
   later: JsonObject,
   key: string,
   parent: string = '',
+  object?: JsonObject,
 ): JsonObject {
   // On Node.js 20 a spread that then gains keys gets a hidden class of its own, which slows all that reads it.
   const merged = Object.assign({}, earlier);
-  const replaced = alternativesIn(earlier, key, parent);
-  if (replaced.length > 0 && alternativesIn(later, key, parent).length > 0) {
+  const replaced = alternativesIn(earlier, key, parent, object);
+  if (replaced.length > 0 && alternativesIn(later, key, parent, object).length > 0) {
     for (const name of replaced) if (later[name] === undefined) Reflect.deleteProperty(merged, name);
   }
   for (const name in later) {
     const value = later[name];
     if (value === null) Reflect.deleteProperty(merged, name);
-    else if (value !== undefined) merged[name] = mergeValue(own(merged, name), value, name, key);
+    else if (value !== undefined) merged[name] = mergeValue(own(merged, name), value, name, key, object);
   }
   return merged;
 }
 
-function mergeValue(earlier: Json | undefined, later: Json, key: string, parent: string): Json {
+function mergeValue(
+  earlier: Json | undefined,
+  later: Json,
+  key: string,
+  parent: string,
+  object?: JsonObject,
+): Json {
   if (typeof later !== 'object' || later === null) return later;
   if (!Array.isArray(later))
-    return isObject(earlier) ? mergeMaps(earlier, later, key, parent) : cleaned(later, key);
-  const idOf = entryIdFor(key, later);
-  if (!idOf) return later.map((entry) => mergeValue(undefined, entry, '', key));
-  const before = Array.isArray(earlier) && entryIdFor(key, earlier) ? (earlier as JsonObject[]) : [];
-  const entries = key === 'tolerations' ? onceEach(later as JsonObject[], idOf) : (later as JsonObject[]);
-  return mergeEntries(before, entries, idOf, (known, entry) =>
+    return isObject(earlier) ? mergeMaps(earlier, later, key, parent, object) : cleaned(later, key);
+  const list = keyedList(key, later);
+  if (!list) return later.map((entry) => mergeValue(undefined, entry, '', key));
+  const before = Array.isArray(earlier) && keyedList(key, earlier) ? (earlier as JsonObject[]) : [];
+  const entries = key === 'tolerations' ? onceEach(later as JsonObject[], list) : (later as JsonObject[]);
+  return mergeEntries(before, entries, list, (known, entry) =>
     // The same toleration in another spelling would roll the pods for nothing.
-    known && key === 'tolerations' ? known : mergeMaps(known ?? {}, entry, '', key),
+    known && key === 'tolerations' ? known : mergeMaps(known ?? {}, entry, '', key, object),
   );
 }
 
-function onceEach(entries: JsonObject[], idOf: EntryId): JsonObject[] {
+function onceEach(entries: JsonObject[], list: KeyedList): JsonObject[] {
   if (entries.length < 2) return entries;
   const seen = new Set<string | undefined>();
-  return entries.filter((entry) => isDeletion(entry) || seen.size < seen.add(idOf(entry)).size);
+  return entries.filter((entry) => isDeletion(entry) || seen.size < seen.add(list.idOf(entry)).size);
 }
 
 /** A map that nothing precedes: its nulls and deletions have nothing to clear. */
@@ -88,24 +98,21 @@ function cleaned(map: JsonObject, key: string): JsonObject {
 
 /** An object's first appearance is kept whole, since a `null` in a custom resource may mean something. */
 function mergeObjects(earlier: JsonObject[], later: JsonObject[], namespace: string): JsonObject[] {
-  return mergeEntries(earlier, later, objectIdIn(namespace), (known, entry) =>
-    known ? mergeMaps(known, entry, '') : entry,
+  return mergeEntries(earlier, later, objectsIn(namespace), (known, entry) =>
+    known ? mergeMaps(known, entry, '', '', known) : entry,
   );
 }
 
-/** Two entries of one layer with the same identity are both kept, for the checks to report. */
 function mergeEntries(
   earlier: readonly JsonObject[],
   later: readonly JsonObject[],
-  idOf: EntryId,
+  list: KeyedList,
   combine: (known: JsonObject | undefined, entry: JsonObject) => JsonObject,
 ): JsonObject[] {
   const entries: (JsonObject | undefined)[] = [...earlier];
-  const positions = new Map(earlier.map((entry, index) => [idOf(entry), index]));
-  for (const entry of later) {
-    const id = idOf(entry);
-    const position = positions.get(id) ?? entries.length;
-    positions.delete(id);
+  const matches = matchEntries(list, earlier, later);
+  for (const [index, entry] of later.entries()) {
+    const position = matches[index] ?? entries.length;
     entries[position] = isDeletion(entry) ? undefined : combine(entries[position], entry);
   }
   return entries.filter((entry) => entry !== undefined);

@@ -1,6 +1,7 @@
 import { below, type Path, type SourceLocation } from '../../diagnostics/location';
+import { DEFAULT_NAMESPACE } from '../../schemas/common';
 import { getIn, type Json, type JsonObject } from '../../values/json';
-import { entryIdFor, objectIdIn } from './keyed-lists';
+import { isSameEntry, keyedListAt } from './keyed-lists';
 import type { Layer, MergedResource } from './layer';
 
 /** The line that set a merged value; failing that, its nearest ancestor; failing that, the resource's name. */
@@ -20,7 +21,12 @@ export function layerOf(resource: MergedResource, path: Path): Layer | undefined
  * Follows a path of `whole` into one of the `part`s that it was merged from, as far as that goes. An entry
  * of a keyed list may have another index there.
  */
-export function traceInto(part: unknown, whole: unknown, path: Path, namespace?: string): Path {
+export function traceInto(
+  part: unknown,
+  whole: unknown,
+  path: Path,
+  namespace: string = DEFAULT_NAMESPACE,
+): Path {
   const traced: (string | number)[] = [];
   let [inPart, inWhole] = [part, whole];
   for (const step of path) {
@@ -28,12 +34,12 @@ export function traceInto(part: unknown, whole: unknown, path: Path, namespace?:
     if (next === undefined) break;
     let partStep = step;
     if (Array.isArray(inPart) && Array.isArray(inWhole)) {
-      const key = traced.at(-1);
-      const isObjects = namespace !== undefined && traced.length === 1 && key === 'objects';
-      const idOf = isObjects ? objectIdIn(namespace) : entryIdFor(key, [...inPart, ...inWhole] as Json[]);
+      const list = keyedListAt(traced, [...inPart, ...inWhole] as Json[], namespace);
       const isIt = (entry: unknown): boolean =>
-        entry !== undefined && idOf?.(entry as JsonObject) === idOf?.(next as JsonObject);
-      if (idOf && !isIt(inPart[Number(step)])) partStep = inPart.findLastIndex(isIt);
+        entry !== undefined &&
+        list !== undefined &&
+        isSameEntry(list, entry as JsonObject, next as JsonObject);
+      if (list && !isIt(inPart[Number(step)])) partStep = inPart.findLastIndex(isIt);
     }
     inPart = getIn(inPart, [partStep]);
     if (inPart === undefined) break;

@@ -1,43 +1,34 @@
+import { isDeletion, isSameEntry, keyedListAt } from '../../config/layers/keyed-lists';
+import type { Path } from '../../diagnostics/location';
 import type { ClusterConfig } from '../../schemas/cluster';
-import { deepEqual, getIn, isObject, own, type Json, type JsonObject } from '../../values/json';
-import { filterKeys, listAt, mapAt, omit } from '../values';
-
-/** The lists that layers add up, and what tells their entries apart. */
-const MERGED_LISTS: Readonly<Record<string, (entry: JsonObject) => JsonObject>> = {
-  containers: ({ name }) => ({ name }),
-  initContainers: ({ name }) => ({ name }),
-  volumes: ({ name }) => ({ name }),
-  volumeMounts: ({ mountPath }) => ({ mountPath }),
-  tolerations: (toleration) => toleration,
-  objects: (object) => ({
-    kind: object.kind,
-    metadata: filterKeys(mapAt(object, 'metadata'), (key) => key === 'name' || key === 'namespace'),
-  }),
-};
+import { DEFAULT_NAMESPACE } from '../../schemas/common';
+import { isObject, own, type Json, type JsonObject } from '../../values/json';
+import { listAt, omit, textAt } from '../values';
 
 /** Adds the `null`s that keep the clusters' defaults from changing what runs. Their patches are undone by patches. */
 export function cancelDefaults(fields: JsonObject, clusters: readonly ClusterConfig[]): JsonObject {
+  const namespace = textAt(fields, 'namespace') ?? DEFAULT_NAMESPACE;
   return clusters.reduce(
-    (cancelled, { defaults }) => cancel(cancelled, omit((defaults ?? {}) as JsonObject, 'allow', 'patches')),
+    (cancelled, { defaults }) =>
+      cancel(cancelled, omit((defaults ?? {}) as JsonObject, 'allow', 'patches'), [], namespace),
     fields,
   );
 }
 
-function cancel(fields: JsonObject, defaults: JsonObject): JsonObject {
+function cancel(fields: JsonObject, defaults: JsonObject, path: Path, namespace: string): JsonObject {
   const entries = Object.entries(defaults).flatMap(([key, inherited]): [string, Json][] => {
     const value = own(fields, key);
     if (inherited == null || value === null) return [];
     if (value === undefined) return [[key, null]];
-    if (isObject(value) && isObject(inherited)) return [[key, cancel(value, inherited)]];
-    const idOf = own(MERGED_LISTS, key);
-    if (!idOf || !Array.isArray(value)) return [];
-    const isListed = (id: JsonObject): boolean =>
-      listAt(value).some((entry) => deepEqual(idOf(omit(entry, '$patch')), id));
-    const unwanted = listAt(inherited)
-      .filter((entry) => getIn(entry, ['$patch']) === undefined)
-      .map(idOf)
-      .filter((id) => !isListed(id));
-    return [[key, [...value, ...unwanted.map((id) => ({ ...id, $patch: 'delete' }))]]];
+    if (isObject(value) && isObject(inherited))
+      return [[key, cancel(value, inherited, [...path, key], namespace)]];
+    if (!Array.isArray(value) || !Array.isArray(inherited)) return [];
+    const list = keyedListAt([...path, key], [...value, ...inherited], namespace);
+    if (!list) return [];
+    const deletions = listAt(inherited)
+      .filter((entry) => !isDeletion(entry) && !listAt(value).some((kept) => isSameEntry(list, kept, entry)))
+      .map((entry) => ({ ...list.keyFieldsOf(entry), $patch: 'delete' }));
+    return [[key, [...value, ...deletions]]];
   });
   return { ...fields, ...Object.fromEntries(entries) };
 }
