@@ -16,6 +16,12 @@ export const INPUT_CODES = {
   'limit-exceeded': { severity: 'error', summary: 'A file or object is past a limit.' },
   'unknown-node-pool': { severity: 'error', summary: 'A cluster has no node pool of this name.' },
   'unroutable-task': { severity: 'error', summary: 'No runner matches a task.' },
+  'empty-value': { severity: 'warning', summary: 'A key with no value changes the output.' },
+  'ambiguous-value': {
+    severity: 'warning',
+    summary: 'Berth and kubectl read an unquoted value differently.',
+  },
+  'skipped-file': { severity: 'warning', summary: 'A file looks like config, and is not read.' },
   'foreign-file': {
     severity: 'warning',
     summary: 'The output folder holds a file that Berth did not write.',

@@ -26,13 +26,14 @@ export function conformFragment(
  */
 export function conformObject(raw: unknown, problems: Problem[], roundings?: Rounding[]): JsonObject {
   const at = new Report(problems, roundings);
+  return conformStruct(structNamed(typeOfObject(raw, at)), raw, at) ?? {};
+}
+
+/** The schema type of an object in a layer. A later layer may name an object by its kind alone. */
+export function typeOfObject(raw: unknown, at: Report = new Report()): string {
   const { apiVersion, kind } = isObject(raw) ? raw : ({} as JsonObject);
-  let type = CUSTOM_RESOURCE;
-  if (typeof kind === 'string') {
-    // A later layer may name an object by its kind alone.
-    type = typeof apiVersion === 'string' ? typeOf(apiVersion, kind, at) : preferredTypeOf(kind);
-  }
-  return conformStruct(structNamed(type), raw, at) ?? {};
+  if (typeof kind !== 'string') return CUSTOM_RESOURCE;
+  return typeof apiVersion === 'string' ? typeOf(apiVersion, kind, at) : preferredTypeOf(kind);
 }
 
 /** A JSON merge patch for an object of that kind. */

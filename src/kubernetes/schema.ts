@@ -1,3 +1,4 @@
+import type { Path } from '../diagnostics/location';
 import { own } from '../values/json';
 import { TYPES } from './schema.generated';
 
@@ -30,6 +31,19 @@ export function structNamed(name: string): Struct {
   let struct = structs.get(name);
   if (!struct) structs.set(name, (struct = decodeStruct(name)));
   return struct;
+}
+
+/** Undefined for a path that the type does not have. */
+export function shapeAt(type: string, path: Path): Shape | undefined {
+  let shape: Shape | undefined = { form: 'struct', name: type };
+  for (const step of path) {
+    if (shape?.form === 'struct') {
+      const { fields, open } = structNamed(shape.name);
+      shape = fields.get(String(step)) ?? (open ? { form: 'any' } : undefined);
+    } else if (shape?.form === 'list' || shape?.form === 'map') shape = shape.of;
+    else if (shape?.form !== 'any' && shape?.form !== 'jsonSchema') return undefined;
+  }
+  return shape;
 }
 
 /**

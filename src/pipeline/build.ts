@@ -5,7 +5,7 @@ import { sharedDestinationFindings } from '../config/documents/shared-destinatio
 import { loadExtension } from '../config/extension';
 import { loadConfig, type Config } from '../config/documents/load';
 import { fileReader } from '../config/resolve/mounts';
-import { noEffectFindings } from '../config/documents/no-effect';
+import { slipFindings } from '../config/slips/slips';
 import { lacksTargets, referenceFindings } from '../config/documents/references';
 import type { Overlay, SourceCache } from '../config/source/tree';
 import type { ClusterBuild } from '../constructs/manifest-file';
@@ -58,7 +58,7 @@ export function buildFleet(project: Project, { overlay, cache, allowEmpty = [] }
     extensionFindings,
     duplicateNames(config),
     referenceFindings(config),
-    noEffectFindings(config),
+    slipFindings(config),
     sharedDestinationFindings(clusters),
     ...clusters.map(({ value, location }) => gitOpsSourceFindings(value, location)),
     ...built.map((cluster) => cluster.findings),

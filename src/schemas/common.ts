@@ -47,7 +47,10 @@ const kubernetesObject: Field<JsonObject> = {
 export const TextSchema = schemaOf(text(notEmpty));
 export const DnsLabelSchema = schemaOf(text(dnsLabelProblem));
 export const TargetsSchema = schemaOf(targets);
-export const AllowSchema = schemaOf(listOfField(choice(ALLOWABLE_CODES)));
+// Of the `invalid-value` errors, only a name with no value outside `env` can be allowed.
+export const AllowSchema = schemaOf(
+  listOfField(choice([...new Set([...ALLOWABLE_CODES, 'invalid-value'])].sort())),
+);
 export const ObjectsSchema = schemaOf(listOfField(kubernetesObject));
 
 export const ABOUT = {

@@ -19,6 +19,8 @@ export interface Config {
   readonly bundles: readonly Declared<BundleConfig>[];
   /** Documents that failed their schema. What could be saved of one is also in the lists above. */
   readonly invalid: readonly SourceDocument[];
+  /** Files that look like config and are not read. */
+  readonly misnamedFiles: readonly string[];
   readonly findings: readonly Finding[];
   /** True if config that could not be read mentions `word`, so that a reference to it may well be right. */
   mayBeLost(word: string): boolean;
@@ -72,6 +74,7 @@ export function loadConfig(options: Parameters<typeof readSources>[0]): Config {
     tables: byKind.RoutingTable as Declared<RoutingTableConfig>[],
     bundles: byKind.Bundle as Declared<BundleConfig>[],
     invalid,
+    misnamedFiles: sources.misnamedFiles,
     findings,
     mayBeLost: (word) => (lostWords ??= wordsIn(lost)).has(word.toLowerCase()),
   };

@@ -9,6 +9,9 @@ import { reasonOf, shownPath } from './disk';
 export const FILES_FOLDER = 'files';
 
 const CONFIG_FILE = /\.(?:ya?ml|json)$/i;
+/** What an editor or a slip of the hand makes of such a name. A backup or a template ends otherwise. */
+const NEAR_MISS =
+  /^[^.].*(?:\.(?:ya?ml|json)(?:\.(?:txt|text|rtf|docx?)|[\s.,;]+)|(?:,|\. +)(?:ya?ml|json)|\.(?:yam|yal|ym|yla?m|yalm|ymal|ayml|y?aml+|yaaml|yamml|yamls|ymll|jsn|jso|josn|jsno|jsonc|json5))$/i;
 /** Lock and resource-fork files that keep the extension of the file that they belong to. */
 const EDITOR_FILE = /^(?:\.#|\._|\.~|~\$)/;
 const TOOL_FOLDERS = new Set(['.git', '.history', '.idea', '.vscode']);
@@ -16,6 +19,8 @@ const TOOL_FOLDERS = new Set(['.git', '.history', '.idea', '.vscode']);
 export interface Listing {
   /** Relative to the config folder, with forward slashes. */
   readonly files: string[];
+  /** Files that look like config and are not read, as messages show them. */
+  readonly misnamedFiles: string[];
   readonly findings: Finding[];
 }
 
@@ -29,7 +34,7 @@ export function isConfigPath(relative: string): boolean {
 
 /** Follows links. Whatever might hide a config file is a finding, since a file that is not read is pruned. */
 export function listConfigFiles(cwd: string, configDir: string): Listing {
-  const listing: Listing = { files: [], findings: [] };
+  const listing: Listing = { files: [], misnamedFiles: [], findings: [] };
   const visited = new Set<string>();
   const shown = (relative: string): string => shownPath(cwd, path.join(configDir, relative));
 
@@ -56,6 +61,8 @@ export function listConfigFiles(cwd: string, configDir: string): Listing {
     } else if (CONFIG_FILE.test(entry.name)) {
       if (!target.isFile()) throw new Error('it is not a regular file');
       listing.files.push(relative);
+    } else if (NEAR_MISS.test(entry.name)) {
+      listing.misnamedFiles.push(shown(relative));
     }
   }
 

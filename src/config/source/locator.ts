@@ -1,4 +1,4 @@
-import { EVENT_ID, getScalarValue, type Event } from 'js-yaml';
+import { EVENT_ID, getScalarValue, SCALAR_STYLE, type Event } from 'js-yaml';
 import type { Part, Path, Span } from '../../diagnostics/location';
 import { rangeOf, readEvents } from './events';
 import type { Piece } from './pieces';
@@ -10,6 +10,9 @@ interface Entry {
   readonly key: number;
   readonly value: number;
 }
+
+/** How a value is written: as `key:` alone, as a key alone inside braces, as unquoted text, or in any other way. */
+export type Spelling = 'empty' | 'no-colon' | 'plain' | 'other';
 
 type Entries = ReadonlyMap<string, Entry>;
 
@@ -57,6 +60,19 @@ export class Locator {
     const value = this.follow(entry.value);
     const showsValue = part === 'value' && this.events[value]?.type === EVENT_ID.SCALAR;
     return this.spanOf(showsValue ? value : entry.key, entry.key, parent.key);
+  }
+
+  spellingAt(document: number, path: Path): Spelling {
+    const root = this.roots[document] ?? 0;
+    let entry: Entry | undefined = { key: root, value: root };
+    for (const step of path) entry = entry && this.entriesOf(entry.value).get(String(step));
+    const value = entry && this.events[this.follow(entry.value)];
+    if (!entry || value?.type !== EVENT_ID.SCALAR) return 'other';
+    if (value.style !== SCALAR_STYLE.PLAIN || value.tagStart >= 0) return 'other';
+    if (value.valueStart >= 0) return 'plain';
+    const colon = /\s*:/y;
+    colon.lastIndex = rangeOf(this.events[entry.key] as Event)?.[1] ?? 0;
+    return colon.test(this.piece.text) ? 'empty' : 'no-colon';
   }
 
   /** The span of the first of `candidates` that has one. */

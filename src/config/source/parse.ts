@@ -6,11 +6,11 @@ import { decodeText, type DecodedText } from './encoding';
 import { readEvents } from './events';
 import { FatalFault, findingOfFault, type Fault } from './fault';
 import { formatCount, formatMebibytes, LIMITS } from './limits';
-import { Locator } from './locator';
+import { Locator, type Spelling } from './locator';
 import { piecesOf, type Piece } from './pieces';
 import type { Dialect } from './scalars';
 import { explainSyntaxError } from './syntax-error';
-import { ValueBuilder, type FileSize } from './values';
+import { ValueBuilder, type Doubts, type FileSize } from './values';
 
 export interface SourceFile extends DecodedText {
   /** Absolute. */
@@ -19,11 +19,12 @@ export interface SourceFile extends DecodedText {
   readonly name: string;
 }
 
-export interface SourceDocument extends Origin {
+export interface SourceDocument extends Origin, Readonly<Doubts> {
   readonly source: SourceFile;
   /** Among all documents of the file, the empty ones included. */
   readonly index: number;
   readonly value: Raw;
+  spellingAt(path: Path): Spelling;
 }
 
 export interface ParsedSource {
@@ -44,6 +45,9 @@ const locators = new WeakMap<Piece, Locator>();
 
 /** Keeps no positions, since most runs need none: the first question parses the text again. */
 class ParsedDocument implements SourceDocument {
+  readonly hasEmptyValues: boolean;
+  readonly hasAmbiguousValues: boolean;
+
   constructor(
     readonly source: SourceFile,
     readonly index: number,
@@ -51,16 +55,28 @@ class ParsedDocument implements SourceDocument {
     private readonly piece: Piece,
     private readonly indexInPiece: number,
     private readonly dialect: Dialect,
-  ) {}
+    doubts: Doubts,
+  ) {
+    this.hasEmptyValues = doubts.hasEmptyValues;
+    this.hasAmbiguousValues = doubts.hasAmbiguousValues;
+  }
 
   get file(): string {
     return this.source.name;
   }
 
   locate(path: Path, part: Part = 'value'): Span {
+    return this.locator().locate(this.indexInPiece, path, part);
+  }
+
+  spellingAt(path: Path): Spelling {
+    return this.locator().spellingAt(this.indexInPiece, path);
+  }
+
+  private locator(): Locator {
     const locator = locators.get(this.piece) ?? new Locator(this.piece, this.dialect);
     locators.set(this.piece, locator);
-    return locator.locate(this.indexInPiece, path, part);
+    return locator;
   }
 }
 
@@ -86,9 +102,11 @@ export function parseSource(file: SourceFile, options?: ParseOptions): ParsedSou
   for (const piece of pieces) {
     const { values, faults, fatal } = early.get(piece) ?? readPiece(piece, dialect, size);
     if (fatal) return refused(fatal, piece);
-    values.forEach((value, indexInPiece) => {
+    values.forEach(({ value, doubts }, indexInPiece) => {
       if (value !== null)
-        documents.push(new ParsedDocument(file, index + indexInPiece, value, piece, indexInPiece, dialect));
+        documents.push(
+          new ParsedDocument(file, index + indexInPiece, value, piece, indexInPiece, dialect, doubts),
+        );
     });
     index += values.length;
     for (const fault of faults) findings.push(findingOfFault(fault, file.name, piece));
@@ -100,8 +118,13 @@ export function parseSource(file: SourceFile, options?: ParseOptions): ParsedSou
   }
 }
 
+interface ReadDocument {
+  readonly value: Raw;
+  readonly doubts: Doubts;
+}
+
 interface ReadPiece {
-  readonly values: readonly Raw[];
+  readonly values: readonly ReadDocument[];
   readonly faults: readonly Fault[];
   readonly fatal?: Fault;
 }
@@ -109,8 +132,9 @@ interface ReadPiece {
 function readPiece({ text, start }: Piece, dialect: Dialect, size: FileSize): ReadPiece {
   try {
     const builder = new ValueBuilder(text, readEvents(text), dialect, size, start);
-    const values: Raw[] = [];
-    for (let value = builder.document(); value !== undefined; value = builder.document()) values.push(value);
+    const values: ReadDocument[] = [];
+    for (let value = builder.document(); value !== undefined; value = builder.document())
+      values.push({ value, doubts: builder.doubts });
     return { values, faults: builder.faults };
   } catch (error) {
     if (!(error instanceof FatalFault || error instanceof YAMLException)) throw error;

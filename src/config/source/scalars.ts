@@ -48,6 +48,14 @@ export function readPlainScalar(text: string, dialect: Dialect): Raw {
   return word === undefined ? text : word;
 }
 
+/** The number or boolean that kubectl makes of unquoted text, where Berth keeps it as text. */
+export function kubectlReading(text: string): number | boolean | undefined {
+  // Nearly all text is too long for a word, and does not start as a number does.
+  if (text.length > 'yes'.length && text.charCodeAt(0) > 0x39) return undefined;
+  const raw = readPlainScalar(text, 'kubectl');
+  return raw instanceof TypedScalar && readPlainScalar(text, 'core') === text ? raw.value : undefined;
+}
+
 /** A key is text as typed, except to kubectl, for which `on` is "true" and `0x10` is "16". */
 export function readKey(text: string, event: ScalarEvent, dialect: Dialect): string {
   if (dialect === 'core' || event.style !== SCALAR_STYLE.PLAIN || event.tagStart >= 0) return text;

@@ -24,6 +24,7 @@ export interface Sources {
   readonly findings: Finding[];
   /** The texts of files that did not parse. What they name may well exist, so is not worth a second error. */
   readonly unreadable: string[];
+  readonly misnamedFiles: readonly string[];
 }
 
 interface CachedFile {
@@ -52,8 +53,8 @@ export class SourceCache {
 
 /** Every document under the config folder. A folder with none is a finding, never an empty fleet. */
 export function readSources({ cwd, configDir, overlay, cache }: SourceOptions): Sources {
-  const { files, findings } = listConfigFiles(cwd, configDir);
-  const sources: Sources = { documents: [], findings, unreadable: [] };
+  const { files, misnamedFiles, findings } = listConfigFiles(cwd, configDir);
+  const sources: Sources = { documents: [], findings, unreadable: [], misnamedFiles };
   const shownFolder = shownPath(cwd, configDir);
   const namePrefix = shownFolder === '.' ? '' : `${shownFolder}/`;
   const pathPrefix = path.join(configDir, path.sep);

@@ -17,7 +17,7 @@ import { decimalComma, misplacedSpace, ODD_SPACE, template, tooDeep, tooManyAlia
 import { rangeOf } from './events';
 import { FatalFault, type Fault } from './fault';
 import { LIMITS } from './limits';
-import { readKey, readPlainScalar, readTaggedScalar, type Dialect } from './scalars';
+import { kubectlReading, readKey, readPlainScalar, readTaggedScalar, type Dialect } from './scalars';
 
 type WrittenEvent = ScalarEvent | MappingEvent | SequenceEvent;
 
@@ -34,11 +34,21 @@ export interface FileSize {
   aliased: number;
 }
 
+/** What was seen in a document, so that the many without either need not be searched for slips. */
+export interface Doubts {
+  /** A key with nothing after it. */
+  hasEmptyValues: boolean;
+  /** Unquoted text that kubectl reads as a number or a boolean. */
+  hasAmbiguousValues: boolean;
+}
+
 const YAML_TAG = /^!!(\w+)$|^!<tag:yaml\.org,2002:(\w+)>$/;
 
 /** Builds the values of documents from the parser's events. An alias shares its anchor's value. */
 export class ValueBuilder {
   readonly faults: Fault[] = [];
+  /** Of the document that was read last. */
+  doubts: Doubts = { hasEmptyValues: false, hasAmbiguousValues: false };
   private next = 0;
   private readonly path: (string | number)[] = [];
   /** `null` while the anchored value is still being read. */
@@ -61,6 +71,7 @@ export class ValueBuilder {
   document(): Raw | undefined {
     if (this.next++ >= this.events.length) return undefined;
     this.anchors = undefined;
+    this.doubts = { hasEmptyValues: false, hasAmbiguousValues: false };
     const value = this.node(0);
     this.next++;
     return value;
@@ -127,7 +138,10 @@ export class ValueBuilder {
   private scalar(event: ScalarEvent): Raw {
     const text = this.textOf(event);
     if (event.tagStart < 0) {
-      return event.style === SCALAR_STYLE.PLAIN ? readPlainScalar(text, this.dialect) : text;
+      if (event.style !== SCALAR_STYLE.PLAIN) return text;
+      if (text === '') this.doubts.hasEmptyValues = true;
+      else if (kubectlReading(text) !== undefined) this.doubts.hasAmbiguousValues = true;
+      return readPlainScalar(text, this.dialect);
     }
     const value = readTaggedScalar(text, this.tagOf(event));
     return value === undefined ? this.refuseTag(event) : value;

@@ -1,21 +1,22 @@
 import type { Finding } from '../../diagnostics/finding';
 import { atKey, below, type SourceLocation } from '../../diagnostics/location';
-import { quote } from '../../diagnostics/words';
 import { makes } from '../../schemas/derived';
 import { replicaRange } from '../../schemas/hosting';
 import type { GeneratedKind, ResourceConfig, ResourceFields, ResourceSpec } from '../../schemas/resource';
 import { own } from '../../values/json';
-import { droppedFields } from './dropped-fields';
-import type { Located } from './documents';
+import { droppedFields } from '../documents/dropped-fields';
+import type { Located } from '../documents/documents';
 import { mergeLayers } from '../layers/merge';
-import type { Config } from './load';
-import { layersOn, type Layer } from '../resolve/resolve';
-import { runsOn } from './targets';
+import type { Config } from '../documents/load';
+import type { Layer } from '../layers/layer';
+import { layersOn } from '../resolve/resolve';
+import { runsOn } from '../documents/targets';
+import { nothingToClear } from './empty-values';
 
 /** Fields that would do nothing on any cluster. Each was written for a reason, so it is not dropped in silence. */
 export function noEffectFindings(config: Config): Finding[] {
   const findings = config.clusters.flatMap(({ value, location }) =>
-    namesWithoutValue(value.defaults).map((name) => nothingToClear(name, below(location, 'defaults'))),
+    namesWithoutValue(value.defaults).map((name) => envWithoutValue(name, below(location, 'defaults'))),
   );
   if (config.clusters.some((cluster) => cluster.dropped.length > 0)) return findings;
   for (const resource of config.resources) {
@@ -54,7 +55,7 @@ function findingsFor(resource: Located<ResourceConfig>, config: Config): Finding
       return [
         ...(lostEnv && layerKind === 'override' ? [] : namesWithoutValue(fields))
           .filter((name) => !earlier.some((layer) => own(layer.fields.env, name) !== undefined))
-          .map((name) => nothingToClear(name, location)),
+          .map((name) => envWithoutValue(name, location)),
         ...(Object.keys(fields.patches ?? {}) as GeneratedKind[])
           .filter((kind) => fields.patches?.[kind] != null && !isUsed(kind))
           .map((kind) => nothingToPatch(kind, location)),
@@ -74,13 +75,8 @@ function namesWithoutValue(fields: ResourceFields | null | undefined): string[] 
   return names;
 }
 
-function nothingToClear(name: string, layer: SourceLocation): Finding {
-  return {
-    code: 'invalid-value',
-    location: atKey(below(layer, 'env', name)),
-    message: `${quote(name)} has no value, and no earlier layer sets one to clear.`,
-    hint: `Give it a value, write ${name}: "" for an empty one, or remove it.`,
-  };
+function envWithoutValue(name: string, layer: SourceLocation): Finding {
+  return { ...nothingToClear(name), location: atKey(below(layer, 'env', name)) };
 }
 
 function nothingToPatch(kind: GeneratedKind, layer: SourceLocation): Finding {

@@ -1,0 +1,33 @@
+import type { Finding } from '../../diagnostics/finding';
+import { locationInFile } from '../../diagnostics/location';
+import type { Config } from '../documents/load';
+import { ambiguousValueFindings } from './ambiguous-values';
+import { emptyValueFindings } from './empty-values';
+import { noEffectFindings } from './no-effect';
+import { sectionsOf, type Section } from './sections';
+
+/** Typing that is valid, and most likely does not mean what its writer meant. */
+export function slipFindings(config: Config): Finding[] {
+  const findings = [...noEffectFindings(config), ...skippedFileFindings(config)];
+  for (const section of sectionsOf(config, mayHaveSlips)) {
+    for (const finding of emptyValueFindings(section)) findings.push(finding);
+    for (const finding of ambiguousValueFindings(section)) findings.push(finding);
+  }
+  return findings;
+}
+
+function mayHaveSlips(document: Section['document']): boolean {
+  return document.hasEmptyValues || document.hasAmbiguousValues;
+}
+
+/** The file belongs to no document, so any cluster can allow it. */
+function skippedFileFindings({ misnamedFiles, clusters }: Config): Finding[] {
+  if (clusters.some(({ value }) => value.defaults?.allow?.includes('skipped-file'))) return [];
+  return misnamedFiles.map((name) => ({
+    code: 'skipped-file',
+    severity: 'warning',
+    location: locationInFile(name),
+    message: `${name} is not read, since its name does not end in .yaml, .yml or .json.`,
+    hint: 'Rename it. If it is not config, move it out of the config folder, or end its name in .bak.',
+  }));
+}
