@@ -1,4 +1,6 @@
 // Every export is kept for good, so this lists only what users need.
+export type { Diagnostic } from './diagnostics/finding';
+export { checkChart, type CheckChartOptions } from './library/check-chart';
 export { HostedResource, type HostedResourceProps } from './library/hosted-resource';
 export { Hosting, type HostingProps } from './library/hosting';
 export { RoutingTable, type RoutingTableProps } from './library/routing-table';

@@ -4,8 +4,8 @@ import type { BundleConfig } from '../schemas/bundle';
 import { DEFAULT_NAMESPACE } from '../schemas/common';
 import type { RoutingTableConfig } from '../schemas/routing-table';
 import type { ResolvedTable } from '../routing/table';
-import { routingConfigMap } from './objects/routing';
-import { withSyncOptions } from './sync-options';
+import { objectOf } from './chart';
+import { RoutingConfigMap } from './objects/routing';
 import type { ManifestFile } from './manifest-file';
 import { writtenObjects } from './written-objects';
 
@@ -16,7 +16,7 @@ export function routingFile(
   return {
     kind: 'routing',
     file: `${table.namespace}/${table.name}.routing.k8s.yaml`,
-    objects: [withSyncOptions(routingConfigMap(table))],
+    objects: [objectOf(RoutingConfigMap, { table })],
     allow: value.allow ?? [],
     locationOf: (): SourceLocation => below(location, 'name'),
   };

@@ -1,4 +1,4 @@
-import { ApiObject, type Chart } from 'cdk8s';
+import { ApiObject } from 'cdk8s';
 import type { IConstruct } from 'constructs';
 import type { Extension } from '../config/extension';
 import { messageOf } from '../diagnostics/failure';
@@ -11,11 +11,19 @@ import { groupBy } from '../values/group';
 import { deepEqual, getIn, isObject } from '../values/json';
 import { dnsLabelProblem } from '../values/names';
 import type { KubeObject } from '../values/object';
-import { addFile, clusterChart } from './chart';
-import type { Manifest, ObjectGroup } from './manifest';
+import { createdAt, ExtensionChart } from './extension-chart';
+import type { ObjectGroup } from './manifest';
 import { withSyncOptions } from './sync-options';
 import type { ManifestFile } from './manifest-file';
 import { writtenObjects } from './written-objects';
+
+const UNRESOLVED_LAZY = '{"producer":{}}';
+
+/** What an object was before the script ran, and the stack of the script's last change to it. */
+interface Origin {
+  readonly source: KubeObject;
+  readonly changedAt?: Error;
+}
 
 /** A failure whose stack does not lead to the user's line. */
 class ExtensionFault extends Error {
@@ -33,24 +41,27 @@ export function synthesizeExtended(
   manifestFiles: readonly ManifestFile[],
   extension: Extension,
 ): { manifestFiles: readonly ManifestFile[]; findings: Finding[] } {
-  const chart = clusterChart(cluster.name);
-  const groups = manifestFiles
-    .toSorted((a, b) => compareText(a.file, b.file))
-    .map((manifestFile) => ({ manifestFile, group: addFile(chart, manifestFile) }));
-  const addedAt = recordAdditions(chart);
+  const chart = new ExtensionChart(
+    cluster.name,
+    manifestFiles.toSorted((a, b) => compareText(a.file, b.file)),
+  );
   try {
     const result = extension.run(chart, JSON.parse(JSON.stringify(cluster)) as ClusterConfig);
     if (typeof (result as Promise<unknown> | null)?.then === 'function') {
       (result as Promise<unknown>).then(undefined, () => undefined);
       throw new Error('The function must not be async, since what it adds after an await would be lost.');
     }
-    const ours = new Set<IConstruct>(groups.flatMap(({ group }) => [group, ...group.manifests]));
+    const groups = [...chart.groups];
+    const ours = new Set<IConstruct>(groups.flatMap(([, group]) => [group, ...group.manifests]));
     const theirs = chart.node.root.node.findAll().filter((construct) => !ours.has(construct));
-    const kept = groups.filter(({ group }) => chart.node.tryFindChild(group.node.id) === group);
+    const kept = groups.filter(([, group]) => chart.node.tryFindChild(group.node.id) === group);
+    const { hasAddedResolvers } = chart;
     return {
       manifestFiles: [
-        ...kept.map(({ manifestFile, group }) => readBack(manifestFile, group, extension)),
-        ...addedFiles(theirs, addedAt, extension),
+        ...kept.flatMap(([manifestFile, group]) =>
+          readBack(manifestFile, group, extension, hasAddedResolvers),
+        ),
+        ...addedFiles(theirs, extension),
       ],
       findings: [],
     };
@@ -67,75 +78,87 @@ export function synthesizeExtended(
   }
 }
 
-/** Notes the stack under which each child is added, which is all that ties a construct to a line. */
-function recordAdditions(chart: Chart): (construct: IConstruct) => Error | undefined {
-  const stacks = new Map<IConstruct, Error>();
-  const node = chart.node as unknown as { addChild(child: IConstruct, id: string): void };
-  const addChild = node.addChild.bind(node);
-  node.addChild = (child, id) => {
-    stacks.set(child, new Error());
-    addChild(child, id);
-  };
-  return (construct) => construct.node.scopes.map((scope) => stacks.get(scope)).find(Boolean);
-}
-
-function readBack(manifestFile: ManifestFile, group: ObjectGroup, extension: Extension): ManifestFile {
-  const manifests = new Map<KubeObject, Manifest>();
-  for (const manifest of group.manifests) {
-    if (group.node.tryFindChild(manifest.node.id) !== manifest) continue;
-    const object = guarded(() => manifest.render(), manifest.patchedAt);
-    manifests.set(
-      object === manifest.source ? object : withSyncOptions(whole(object, manifest.patchedAt)),
-      manifest,
-    );
-  }
-  const objects = [...manifests.keys()];
+/** A file's objects as the script left them. One that it moved to another namespace goes in that folder. */
+function readBack(
+  manifestFile: ManifestFile,
+  group: ObjectGroup,
+  extension: Extension,
+  hasAddedResolvers: boolean,
+): ManifestFile | ManifestFile[] {
+  const origins = new Map<KubeObject, Origin>();
+  group.manifests.forEach((manifest, index) => {
+    if (group.node.tryFindChild(manifest.node.id) !== manifest) return;
+    const { changedAt } = manifest;
+    const source = manifestFile.objects[index] as KubeObject;
+    const render = (): KubeObject => withSyncOptions(whole(manifest.toJson(), changedAt));
+    origins.set(changedAt || hasAddedResolvers ? guarded(render, changedAt) : source, { source, changedAt });
+  });
+  const all = [...origins.keys()];
   if (
-    objects.length === manifestFile.objects.length &&
-    objects.every((object, index) => object === manifestFile.objects[index])
+    all.length === manifestFile.objects.length &&
+    all.every((object, index) => object === manifestFile.objects[index])
   )
     return manifestFile;
-  return {
-    ...manifestFile,
-    objects,
-    locationOf(object, path) {
-      const { source, patchedAt } = manifests.get(object) as Manifest;
-      const [before, after] = [getIn(source, path), getIn(object, path)];
-      const isUntouched = deepEqual(before, after) || (isObject(before) && isObject(after));
-      return isUntouched ? manifestFile.locationOf(source, path) : extension.locationOf(patchedAt);
-    },
+
+  const locationOf: ManifestFile['locationOf'] = (object, path) => {
+    const { source, changedAt } = origins.get(object) as Origin;
+    const [before, after] = [getIn(source, path), getIn(object, path)];
+    const isUntouched = deepEqual(before, after) || (isObject(before) && isObject(after));
+    return isUntouched ? manifestFile.locationOf(source, path) : extension.locationOf(changedAt);
   };
+  const byFile = groupBy(all, (object) =>
+    object.metadata.namespace === origins.get(object)?.source.metadata.namespace
+      ? manifestFile.file
+      : manifestFile.file.replace(/^[^/]*/, folderOf(object)),
+  );
+  const sources = manifestFile.objects.slice(0, manifestFile.generated ?? 0);
+  const isGenerated = (object: KubeObject): boolean =>
+    sources.includes((origins.get(object) as Origin).source);
+  return [...byFile].map(([file, objects]) => ({
+    ...manifestFile,
+    file,
+    objects,
+    generated: objects.filter(isGenerated).length,
+    locationOf,
+  }));
 }
 
-function addedFiles(
-  constructs: readonly IConstruct[],
-  addedAt: (construct: IConstruct) => Error | undefined,
-  extension: Extension,
-): ManifestFile[] {
+function addedFiles(constructs: readonly IConstruct[], extension: Extension): ManifestFile[] {
   for (const construct of constructs) {
-    const [problem] = guarded(() => construct.node.validate(), addedAt(construct));
-    if (problem !== undefined) throw new ExtensionFault(problem, addedAt(construct));
+    const [problem] = guarded(() => construct.node.validate(), undefined);
+    if (problem !== undefined) throw new ExtensionFault(problem, createdAt(construct));
   }
   const apiObjects = constructs.filter(ApiObject.isApiObject);
-  const rendered = apiObjects.map((apiObject) =>
+  const stacks = apiObjects.map(createdAt);
+  const rendered = apiObjects.map((apiObject, index) =>
     whole(
-      guarded(() => JSON.parse(JSON.stringify(apiObject.toJson())), addedAt(apiObject)),
-      addedAt(apiObject),
+      guarded(() => renderAdded(apiObject), stacks[index]),
+      stacks[index],
     ),
   );
   const written = writtenObjects(rendered, DEFAULT_NAMESPACE);
-  const origins = new Map(written.map((object, index) => [object, addedAt(apiObjects[index] as ApiObject)]));
-  const byFolder = groupBy(written, ({ metadata: { namespace } }) =>
-    typeof namespace === 'string' && !dnsLabelProblem(namespace) ? namespace : DEFAULT_NAMESPACE,
-  );
+  const origins = new Map(written.map((object, index) => [object, stacks[index]]));
   const locationOf = (object: KubeObject): SourceLocation => extension.locationOf(origins.get(object));
-  return [...byFolder].map(([folder, objects]) => ({
+  return [...groupBy(written, folderOf)].map(([folder, objects]) => ({
     kind: 'extension',
     file: `${folder}/extend.app.k8s.yaml`,
     objects,
     allow: [],
     locationOf,
   }));
+}
+
+/** cdk8s' own objects write a `Lazy` in a patch as its insides, and offer no way to reach the patch. */
+function renderAdded(apiObject: ApiObject): unknown {
+  const json = JSON.stringify(apiObject.toJson());
+  if (!json.includes(UNRESOLVED_LAZY)) return JSON.parse(json);
+  throw new Error(
+    "cdk8s does not resolve a Lazy in a patch of its own objects. Put it in the object's props.",
+  );
+}
+
+function folderOf({ metadata: { namespace } }: KubeObject): string {
+  return typeof namespace === 'string' && !dnsLabelProblem(namespace) ? namespace : DEFAULT_NAMESPACE;
 }
 
 function whole(object: unknown, origin: unknown): KubeObject {
@@ -148,6 +171,6 @@ function guarded<T>(work: () => T, origin: unknown): T {
   try {
     return work();
   } catch (error) {
-    throw new ExtensionFault(messageOf(error), origin);
+    throw new ExtensionFault(messageOf(error), origin ?? error);
   }
 }

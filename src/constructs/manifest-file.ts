@@ -6,14 +6,16 @@ import type { ResolvedTable } from '../routing/table';
 import type { KubeObject } from '../values/object';
 
 /**
- * The final objects of one output file. Clusters on which a document comes out the same share one unit,
- * as do successive builds from one cache, so work on a unit can be kept in a WeakMap.
+ * The final objects of one output file. Clusters on which a document comes out the same share one,
+ * as do successive builds from one cache, so work on one can be kept in a WeakMap.
  */
 export interface ManifestFile {
   readonly kind: 'resource' | 'routing' | 'bundle' | 'namespace' | 'extension';
   /** Relative to the cluster's folder, such as `ml/inference.k8s.yaml`. */
   readonly file: string;
   readonly objects: readonly KubeObject[];
+  /** For a resource, how many of the first `objects` were made from its fields. */
+  readonly generated?: number;
   /** Warning codes that are intended here. */
   readonly allow: readonly string[];
   readonly resource?: ResolvedResource;

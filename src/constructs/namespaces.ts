@@ -2,13 +2,11 @@ import { DEFAULT_NAMESPACE } from '../schemas/common';
 import { memoize } from '../values/memo';
 import { dnsLabelProblem } from '../values/names';
 import { isKind, type KubeObject } from '../values/object';
-import { MANAGED_BY } from './objects/metadata';
-import { withSyncOptions } from './sync-options';
+import { objectOf } from './chart';
+import { Namespace } from './objects/namespace';
 import type { ManifestFile } from './manifest-file';
 
-const namespaceObject = memoize((name) =>
-  withSyncOptions({ apiVersion: 'v1', kind: 'Namespace', metadata: { name, labels: { ...MANAGED_BY } } }),
-);
+const namespaceObject = memoize((name) => objectOf(Namespace, { name }));
 
 /**
  * Gives each namespace in use its `00-namespace` file, which kubectl reads first. A Namespace that the user
@@ -61,7 +59,8 @@ function splitOut(manifestFile: ManifestFile): ManifestFile[] {
   return staying.length > 0 ? [...moved, { ...manifestFile, objects: staying }] : moved;
 }
 
-function movesOut(object: KubeObject): boolean {
+/** Whether this is a Namespace that goes in a `00-namespace` file. */
+export function movesOut(object: KubeObject): boolean {
   return isKind(object, '', 'Namespace') && hasOwnFile(object.metadata.name);
 }
 

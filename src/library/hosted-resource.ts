@@ -1,8 +1,9 @@
 import path from 'node:path';
 import { Chart } from 'cdk8s';
-import { Construct } from 'constructs';
+import type { Construct } from 'constructs';
 import { fileReader } from '../config/resolve/mounts';
-import { addManifests } from '../constructs/manifest';
+import { movesOut } from '../constructs/namespaces';
+import { ResourceObjects } from '../constructs/resource';
 import type { ClusterConfig } from '../schemas/cluster';
 import type { ResourceConfig } from '../schemas/resource';
 import { buildCluster } from '../pipeline/cluster-build';
@@ -18,25 +19,27 @@ export interface HostedResourceProps {
 }
 
 /** The objects that the CLI writes for one resource on one cluster. Throws if `berth check` would fail it. */
-export class HostedResource extends Construct {
+export class HostedResource extends ResourceObjects {
   /** What `berth check` would warn of. */
   readonly warnings: readonly string[];
 
   constructor(scope: Construct, id: string, props: HostedResourceProps) {
-    super(scope, id);
     checkProps(props, ['resource'], ['cluster', 'configDir']);
     const cluster = readCluster(props.cluster);
     const namespace =
-      props.resource.namespace ?? cluster.value.defaults?.namespace ?? Chart.of(this).namespace;
+      props.resource.namespace ?? cluster.value.defaults?.namespace ?? Chart.of(scope).namespace;
     const resource = located('Resource', { ...props.resource, namespace }, 'resource');
     requireClusterFor(resource, props.cluster);
     const resources = [resource];
     const readFile = fileReader(path.resolve(props.configDir ?? 'config'));
     const { build, findings } = buildCluster(cluster, { resources, tables: [], bundles: [], readFile });
-    this.warnings = throwOnErrors(findings);
-    addManifests(
-      this,
-      build.manifestFiles.flatMap((manifestFile) => manifestFile.objects),
-    );
+    const warnings = throwOnErrors(findings);
+    super(scope, id, { resource: build.manifestFiles.find((file) => file.resource)?.resource });
+    this.warnings = warnings;
+
+    // kubectl applies a file in order, so a Namespace among the `objects` must come first.
+    const namespaces = this.manifests.filter(({ source }) => movesOut(source));
+    for (const manifest of this.manifests)
+      if (!namespaces.includes(manifest)) manifest.addDependency(...namespaces);
   }
 }

@@ -1,129 +1,123 @@
-import { ApiObject, Lazy } from 'cdk8s';
+import { ApiObject } from 'cdk8s';
 import type { Deployment } from 'cdk8s-plus-28';
 import { Construct } from 'constructs';
-import { checkCluster } from '../checks/check-cluster';
-import { mergeMaps } from '../config/layers/merge';
-import { resolveResource, type ResolvedResource } from '../config/resolve/resolve';
-import { autoscaler } from '../constructs/objects/autoscaler';
-import { budget } from '../constructs/objects/budget';
-import { resourceRequirements } from '../constructs/objects/container';
-import { fixedReplicas, strategy } from '../constructs/objects/deployment';
-import { poolPlacement, spreadConstraints } from '../constructs/objects/pod-template';
-import type { ManifestFile } from '../constructs/manifest-file';
-import { toDiagnostics } from '../diagnostics/collect';
-import { locationInFile } from '../diagnostics/location';
-import type { ClusterConfig } from '../schemas/cluster';
-import { hasBudget, replicaRange, type HostingConfig } from '../schemas/hosting';
-import { modelOf } from '../pipeline/cluster-model';
-import { compact, deepEqual, getIn, type JsonObject } from '../values/json';
-import type { KubeObject } from '../values/object';
-import { checkProps, errorsIn, located, readCluster, throwOnErrors } from './inputs';
+import { mergeLayers } from '../config/layers/merge';
+import { unknownPoolMessage } from '../config/resolve/pool-choice';
+import { Autoscaler } from '../constructs/objects/autoscaler';
+import { Budget } from '../constructs/objects/budget';
+import type { HostingSpec } from '../constructs/objects/hosting';
+import { WORKLOADS } from '../constructs/workloads';
+import { findingFrom, type Diagnostic, type Problem } from '../diagnostics/finding';
+import { below, locationInFile } from '../diagnostics/location';
+import { didYouMean } from '../diagnostics/suggest';
+import { listOf } from '../diagnostics/words';
+import type { ClusterConfig, NodePool } from '../schemas/cluster';
+import {
+  hasBudget,
+  HostingFieldsSchema,
+  hostingProblems,
+  replicaRange,
+  type HostingConfig,
+} from '../schemas/hosting';
+import { parseWith } from '../schemas/parse';
+import { checkObjects } from './check-chart';
+import { HostedWorkload } from './hosted-workload';
+import { checkProps, describe, errorsIn, readCluster, throwOnErrors } from './inputs';
 
 export interface HostingProps {
-  readonly deployment: Deployment;
-  /** What it leaves unset stays as the Deployment has it. The size goes to the first container. */
+  /** The cdk8s-plus workload to host. Give this or `deployment`. */
+  readonly workload?: Deployment;
+  /** Another name for `workload`. */
+  readonly deployment?: Deployment;
+  /** What it leaves unset stays as the workload has it. The size goes to the first container. */
   readonly hosting: HostingConfig;
   /** Supplies node pools, and `defaults.hosting`. @default a cluster with neither */
   readonly cluster?: ClusterConfig;
 }
 
-/** What cdk8s-plus gives a container that asks for nothing. Its limits would cap a size that the user did ask for. */
-const STOCK_RESOURCES = {
-  limits: { cpu: '1500m', memory: '2048Mi' },
-  requests: { cpu: '1000m', memory: '512Mi' },
-};
-
-/** Puts a HostingConfig on a cdk8s-plus `Deployment`, and adds its autoscaler and disruption budget. */
+/** Puts a HostingConfig on a cdk8s-plus workload, and adds its autoscaler and disruption budget. */
 export class Hosting extends Construct {
+  /** The hosted object, which `ApiObject.of()` now gives for the cdk8s-plus workload. */
+  readonly workload: ApiObject;
+  /** The HorizontalPodAutoscaler, if `maxReplicas` is above `minReplicas`. */
+  readonly autoscaler?: ApiObject;
+  /** The PodDisruptionBudget, if `pdb` sets one. */
+  readonly budget?: ApiObject;
+  private readonly check: () => Diagnostic[];
+
   constructor(scope: Construct, id: string, props: HostingProps) {
-    super(scope, id);
-    checkProps(props, ['deployment', 'hosting'], ['cluster']);
-    const { deployment, hosting: written, cluster: given } = props;
-    const cluster = readCluster(given);
-    const onlyHosting = {
-      ...cluster,
-      value: { ...cluster.value, defaults: { hosting: cluster.value.defaults?.hosting } },
-    };
-    const standIn = located('Resource', { name: 'hosting', image: 'unused', hosting: written }, 'props');
-    const { resource, findings } = resolveResource(standIn, onlyHosting, () => ({
-      content: '',
-      binary: false,
-    }));
-    throwOnErrors(findings);
-
-    // A JsonPatch would pass through the 1.28 schema's filter, which drops values without a word.
-    const target = ApiObject.of(deployment);
-    const render = target.toJson.bind(target);
-    target.toJson = () => hosted(render() as KubeObject, resource, deployment.replicas);
-
-    const { hosting } = resource.spec;
-    const metadata = compact({ name: deployment.name, namespace: deployment.metadata.namespace });
-    const added: ApiObject[] = [];
-    if (replicaRange(hosting).autoscaled)
-      added.push(new ApiObject(this, 'HorizontalPodAutoscaler', autoscaler(hosting, metadata)));
-    if (hasBudget(hosting)) {
-      // The Deployment's selector can still grow, so it is read at synthesis.
-      const spec = Lazy.any({ produce: () => budget(hosting, metadata, selectorOf(target.toJson())).spec });
-      added.push(new ApiObject(this, 'PodDisruptionBudget', { ...budget(hosting, metadata, {}), spec }));
+    checkProps(props, ['hosting'], ['workload', 'deployment', 'cluster']);
+    const workload = props.workload ?? props.deployment;
+    if (!workload) throw new Error('The prop "workload" or "deployment" is required.');
+    if (props.workload && props.deployment) throw new Error('Give "workload" or "deployment", not both.');
+    const original = ApiObject.of(workload);
+    const construct = WORKLOADS.find(
+      ({ apiVersion, kind }) => apiVersion === original.apiVersion && kind === original.kind,
+    );
+    if (!construct) {
+      const kinds = listOf(
+        WORKLOADS.map(({ kind }) => kind),
+        'or',
+      );
+      throw new Error(`Hosting takes a ${kinds}, and ${workload.node.path} is a ${original.kind}.`);
     }
+    const cluster = readCluster(props.cluster);
+    const { hosting, pool } = readHosting(props.hosting, cluster.value);
+    super(scope, id);
 
-    this.node.addValidation({
-      validate() {
-        const objects = [target, ...added].map((object) => object.toJson() as KubeObject);
-        const locationOf: ManifestFile['locationOf'] = (object, path) => ({
-          ...locationInFile(object.kind),
-          path,
-        });
-        const manifestFiles: ManifestFile[] = [
-          { kind: 'extension', file: id, objects, allow: [], locationOf },
-        ];
-        return errorsIn(toDiagnostics(checkCluster(modelOf(cluster, manifestFiles))));
-      },
+    const parent = original.node.scope as Construct;
+    parent.node.tryRemoveChild(original.node.id);
+    const hasStockReplicas = workload.replicas === undefined;
+    const target = new HostedWorkload(parent, original.node.id, {
+      original,
+      construct,
+      hosting,
+      pool,
+      hasStockReplicas,
+    });
+    if (parent.node.defaultChild === original) parent.node.defaultChild = target;
+    this.workload = target;
+
+    const hosted = { metadata: target.source.metadata, hosting, target };
+    if (replicaRange(hosting).autoscaled) this.autoscaler = new Autoscaler(this, Autoscaler.kind, hosted);
+    if (hasBudget(hosting)) this.budget = new Budget(this, Budget.kind, hosted);
+
+    this.check = () => checkObjects([target, ...this.node.children.filter(ApiObject.isApiObject)], cluster);
+    this.node.addValidation({ validate: () => errorsIn(this.check()) });
+  }
+
+  /** What `berth check` would warn of in these objects, as they are now. */
+  get warnings(): readonly string[] {
+    return this.check()
+      .filter(({ severity }) => severity === 'warning')
+      .map(describe);
+  }
+}
+
+/** The HostingConfig over the cluster's defaults, and the pool that it names. */
+function readHosting(written: unknown, cluster: ClusterConfig): { hosting: HostingSpec; pool?: NodePool } {
+  const refuse = (problems: readonly Problem[]): unknown =>
+    throwOnErrors(problems.map((problem) => findingFrom(problem, below(locationInFile('props'), 'hosting'))));
+  const parsed = parseWith(HostingFieldsSchema, written);
+  if ('problems' in parsed) refuse(parsed.problems);
+  const own = 'value' in parsed ? parsed.value : undefined;
+  const { hosting = {} } = mergeLayers([{ hosting: cluster.defaults?.hosting }, { hosting: own }]);
+
+  const problems = hostingProblems(hosting);
+  const pools = cluster.nodePools ?? [];
+  const pool = pools.find(({ name }) => name === hosting.nodePool);
+  if (hosting.nodePool !== undefined && !pool) {
+    problems.push({
+      code: 'unknown-node-pool',
+      path: ['nodePool'],
+      message: unknownPoolMessage(hosting.nodePool, cluster)([cluster.name]),
+      hint:
+        didYouMean(
+          hosting.nodePool,
+          pools.map(({ name }) => name),
+        ) ?? 'Add the pool to the cluster, or choose one that it has.',
     });
   }
-}
-
-function hosted(
-  deployment: KubeObject,
-  { spec: { hosting = {} }, pool }: ResolvedResource,
-  ownReplicas?: number,
-): KubeObject {
-  const spec = deployment.spec as JsonObject;
-  const template = spec.template as JsonObject;
-  const pod = template.spec as JsonObject;
-  const [main = {}, ...sidecars] = pod.containers as JsonObject[];
-
-  const size = resourceRequirements(hosting);
-  const ownSize = deepEqual(main.resources, STOCK_RESOURCES) ? {} : ((main.resources ?? {}) as JsonObject);
-  const containers = [
-    size ? { ...main, resources: mergeMaps(ownSize, size, 'resources') } : main,
-    ...sidecars,
-  ];
-  const spread = spreadConstraints(hosting.spread, selectorOf(deployment)) ?? [];
-  const constraints = [...((pod.topologySpreadConstraints ?? []) as JsonObject[]), ...spread];
-  for (const [key, value] of Object.entries(pool?.nodeSelector ?? {})) {
-    if ((getIn(pod, ['nodeSelector', key]) ?? value) === value) continue;
-    throw new Error(
-      `The nodeSelector of ${deployment.metadata.name} contradicts node pool "${pool?.name}", which selects ${key}=${value}. Remove that label, or choose another pool.`,
-    );
-  }
-  const placedPod = mergeMaps({ ...pod, containers }, compact(poolPlacement(pool)), 'pod');
-  if (constraints.length > 0) placedPod.topologySpreadConstraints = constraints;
-
-  const setsCount = (hosting.minReplicas ?? hosting.maxReplicas ?? hosting.autoscaler) !== undefined;
-  const setsStrategy = (hosting.deployStrategy ?? hosting.maxSurge ?? hosting.maxUnavailable) !== undefined;
-  const keepsCount = !setsCount && (ownReplicas !== undefined || spec.replicas === undefined);
-  return {
-    ...deployment,
-    spec: compact({
-      ...spec,
-      replicas: keepsCount ? spec.replicas : fixedReplicas(hosting),
-      strategy: setsStrategy ? strategy(hosting) : spec.strategy,
-      template: { ...template, spec: placedPod },
-    }),
-  };
-}
-
-function selectorOf(deployment: unknown): JsonObject {
-  return JSON.parse(JSON.stringify(getIn(deployment, ['spec', 'selector']))) as JsonObject;
+  refuse(problems);
+  return { hosting, pool };
 }

@@ -55,6 +55,6 @@ export function errorsIn(diagnostics: readonly Diagnostic[]): string[] {
   return diagnostics.filter(({ severity }) => severity === 'error').map(describe);
 }
 
-function describe({ code, file, path, message, hint }: Diagnostic): string {
+export function describe({ code, file, path, message, hint }: Diagnostic): string {
   return `${code} at ${[file, path].filter(Boolean).join('.')}: ${message}${hint ? `\n${hint}` : ''}`;
 }

@@ -4,7 +4,7 @@ import { Construct } from 'constructs';
 import { duplicateRunners } from '../config/documents/duplicates';
 import { fileReader } from '../config/resolve/mounts';
 import { unknownRunnerResources } from '../config/documents/references';
-import { addManifests } from '../constructs/manifest';
+import { RoutingConfigMap } from '../constructs/objects/routing';
 import { slugOf, type ResourceConfig } from '../schemas/resource';
 import type { RoutingTableConfig } from '../schemas/routing-table';
 import { buildCluster } from '../pipeline/cluster-build';
@@ -38,11 +38,7 @@ export class RoutingTable extends Construct {
     });
     const slugs = new Set(resources.map(({ value }) => slugOf(value)));
     throwOnErrors([...duplicateRunners(table), ...unknownRunnerResources(table, slugs), ...findings]);
-    addManifests(
-      this,
-      build.manifestFiles.flatMap((manifestFile) =>
-        manifestFile.kind === 'routing' ? manifestFile.objects : [],
-      ),
-    );
+    for (const resolved of build.tables)
+      this.node.defaultChild = new RoutingConfigMap(this, RoutingConfigMap.kind, { table: resolved });
   }
 }

@@ -5,7 +5,6 @@ import type { Extension } from '../config/extension';
 import type { FileReader } from '../config/resolve/mounts';
 import { resolveResource, type ResolvedResource } from '../config/resolve/resolve';
 import { runsOn } from '../config/documents/targets';
-import { synthesize } from '../constructs/chart';
 import { bundlePath, bundleFile, routingFile } from '../constructs/document-files';
 import { synthesizeExtended } from '../constructs/extend';
 import { gitOpsObjects } from '../constructs/gitops';
@@ -96,7 +95,7 @@ function finalFiles(
 ): ManifestFile[] {
   const create = cluster.createNamespaces ?? true;
   const drafts = withNamespaces(manifestFiles, create);
-  if (!extension) return synthesize(cluster.name, drafts);
+  if (!extension) return drafts;
   const extended = synthesizeExtended(cluster, drafts, extension);
   report(extended.findings);
   return withNamespaces(extended.manifestFiles, create);

@@ -45,12 +45,11 @@ const sourceOf = oncePer((file: ManifestFile): ObjectSource => {
   };
 });
 
-function generatedIn({ kind, objects, resource }: ManifestFile): number {
-  if (resource) return objects.length - (resource.spec.objects?.length ?? 0);
-  return kind === 'namespace' || kind === 'routing' ? objects.length : 0;
+function generatedIn({ kind, objects, generated = 0 }: ManifestFile): number {
+  return kind === 'namespace' || kind === 'routing' ? objects.length : generated;
 }
 
-function resourceFactsOf(resource: ResolvedResource): ResourceFacts {
+export function resourceFactsOf(resource: ResolvedResource): ResourceFacts {
   const { slug, name, spec, pool } = resource;
   const { min, max, external } = replicaRange(spec.hosting);
   return {

@@ -1,7 +1,7 @@
 import { layerOf, locationOfField } from '../config/layers/origin';
 import { mergeOn, type Layer, type MergedResource } from '../config/resolve/resolve';
 import { runsOn } from '../config/documents/targets';
-import { autoscaler } from '../constructs/objects/autoscaler';
+import { DEFAULT_TARGET_PERCENT } from '../constructs/objects/autoscaler';
 import { strategy } from '../constructs/objects/deployment';
 import { Failure } from '../diagnostics/failure';
 import { atKey, below, formatPath, formatLocation, type Path } from '../diagnostics/location';
@@ -91,17 +91,15 @@ function nullsIn(value: Json | undefined, path: Path): Path[] {
     : [];
 }
 
-const TARGET_PATH = ['spec', 'metrics', 0, 'resource', 'target', 'averageUtilization'];
-
 /** Read from the objects themselves where they have one, so that the two cannot drift apart. */
-function builtInDefaults({ name, spec }: MergedResource): (readonly [Path, Json])[] {
-  const scaler = replicaRange(spec.hosting).autoscaled ? autoscaler(spec.hosting, { name }) : undefined;
+function builtInDefaults({ spec }: MergedResource): (readonly [Path, Json])[] {
+  const { autoscaled } = replicaRange(spec.hosting);
   const rolling = strategy(spec.hosting).rollingUpdate as JsonObject | undefined;
   const defaults: (readonly [Path, Json | undefined])[] = [
     [['namespace'], DEFAULT_NAMESPACE],
     [['service'], hasService(spec) ? 'ClusterIP' : undefined],
     [['hosting', 'minReplicas'], 1],
-    [['hosting', 'targetCpuUtilization'], getIn(scaler, TARGET_PATH) as Json | undefined],
+    [['hosting', 'targetCpuUtilization'], autoscaled ? DEFAULT_TARGET_PERCENT : undefined],
     [['hosting', 'deployStrategy'], 'Rolling'],
     [['hosting', 'maxSurge'], rolling?.maxSurge],
     [['hosting', 'maxUnavailable'], rolling?.maxUnavailable],

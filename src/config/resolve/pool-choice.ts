@@ -38,7 +38,7 @@ export function poolFindings(
   });
 }
 
-function unknownPoolMessage(name: string, cluster: ClusterConfig): ClusterText {
+export function unknownPoolMessage(name: string, cluster: ClusterConfig): ClusterText {
   const available = poolNames(cluster).join(', ') || 'none';
   return (clusters) => {
     const subject =

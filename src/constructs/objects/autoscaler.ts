@@ -1,27 +1,33 @@
 import type { k8s } from 'cdk8s-plus-28';
+import type { Construct } from 'constructs';
 import { replicaRange } from '../../schemas/hosting';
-import type { KubeObject, ObjectMeta } from '../../values/object';
-import type { HostingSpec } from './deployment';
+import { GeneratedObject } from './generated';
 import { typed } from './typed';
+import type { TargetProps } from './workload';
 
-const DEFAULT_TARGET_PERCENT = 80;
+export const DEFAULT_TARGET_PERCENT = 80;
 
-/** Scales the Deployment of the same name. */
-export function autoscaler(hosting: HostingSpec | undefined, metadata: ObjectMeta): KubeObject {
-  const { min, max } = replicaRange(hosting);
-  const target = {
-    type: 'Utilization',
-    averageUtilization: hosting?.targetCpuUtilization ?? DEFAULT_TARGET_PERCENT,
-  };
-  return {
-    apiVersion: 'autoscaling/v2',
-    kind: 'HorizontalPodAutoscaler',
-    metadata,
-    spec: typed<k8s.HorizontalPodAutoscalerSpecV2>({
-      scaleTargetRef: { apiVersion: 'apps/v1', kind: 'Deployment', name: metadata.name },
-      minReplicas: min,
-      maxReplicas: max,
-      metrics: [{ type: 'Resource', resource: { name: 'cpu', target } }],
-    }),
-  };
+/** Scales a workload by its use of CPU. */
+export class Autoscaler extends GeneratedObject {
+  static readonly kind = 'HorizontalPodAutoscaler' as const;
+
+  constructor(scope: Construct, id: string, props: TargetProps) {
+    const { hosting, metadata } = props;
+    const { min, max } = replicaRange(hosting);
+    const target = {
+      type: 'Utilization',
+      averageUtilization: hosting?.targetCpuUtilization ?? DEFAULT_TARGET_PERCENT,
+    };
+    super(scope, id, props, {
+      apiVersion: 'autoscaling/v2',
+      kind: Autoscaler.kind,
+      metadata,
+      spec: typed<k8s.HorizontalPodAutoscalerSpecV2>({
+        scaleTargetRef: props.target.reference,
+        minReplicas: min,
+        maxReplicas: max,
+        metrics: [{ type: 'Resource', resource: { name: 'cpu', target } }],
+      }),
+    });
+  }
 }

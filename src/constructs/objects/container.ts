@@ -4,6 +4,7 @@ import type { ResolvedResource } from '../../config/resolve/resolve';
 import type { Port, ResourceSpec } from '../../schemas/resource';
 import { isEmpty, type JsonObject } from '../../values/json';
 import { fileMounts } from './files';
+import { hostedContainer } from './hosting';
 import { typed } from './typed';
 
 export function mainContainer({ name, spec, files }: ResolvedResource): JsonObject {
@@ -14,23 +15,13 @@ export function mainContainer({ name, spec, files }: ResolvedResource): JsonObje
     args: spec.args,
     ports: spec.ports?.length ? containerPorts(spec.ports) : undefined,
     env: spec.env && !isEmpty(spec.env) ? envList(spec.env) : undefined,
-    resources: resourceRequirements(spec.hosting),
+    ...hostedContainer(spec.hosting),
     readinessProbe: spec.healthCheck?.readiness,
     livenessProbe: spec.healthCheck?.liveness,
     startupProbe: spec.healthCheck?.startup,
     volumeMounts: files.length > 0 ? fileMounts(files) : undefined,
   });
   return spec.container ? mergeMaps(generated, spec.container, 'container') : generated;
-}
-
-export function resourceRequirements({ cpu, memory, limits }: ResourceSpec['hosting'] = {}):
-  JsonObject | undefined {
-  const requests =
-    (cpu ?? memory) === undefined
-      ? undefined
-      : typed<Record<string, k8s.Quantity | undefined>>({ cpu, memory });
-  if (!requests && isEmpty(limits)) return undefined;
-  return typed<k8s.ResourceRequirements>({ requests, limits: isEmpty(limits) ? undefined : limits });
 }
 
 /** Two Service ports may lead to one container port, which is then listed once. */

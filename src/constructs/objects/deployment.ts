@@ -1,35 +1,32 @@
 import type { k8s } from 'cdk8s-plus-28';
-import type { ResolvedResource } from '../../config/resolve/resolve';
-import { selectorLabels } from '../../schemas/derived';
-import { replicaRange } from '../../schemas/hosting';
-import type { ResourceSpec } from '../../schemas/resource';
+import type { Construct } from 'constructs';
 import type { JsonObject } from '../../values/json';
-import type { KubeObject, ObjectMeta } from '../../values/object';
-import { annotated } from './metadata';
-import { podTemplate } from './pod-template';
+import type { ResourceProps } from './generated';
+import { replicas, type HostingSpec } from './hosting';
 import { typed } from './typed';
+import { Workload } from './workload';
 
-export type HostingSpec = NonNullable<ResourceSpec['hosting']>;
+export class Deployment extends Workload {
+  static readonly apiVersion: string = 'apps/v1';
+  static readonly kind: string = 'Deployment';
 
-export function deployment(resource: ResolvedResource, metadata: ObjectMeta): KubeObject {
-  const { name, spec } = resource;
-  return {
-    apiVersion: 'apps/v1',
-    kind: 'Deployment',
-    metadata: annotated(metadata, spec.annotations),
-    spec: typed<k8s.DeploymentSpec>({
-      replicas: fixedReplicas(spec.hosting),
-      selector: { matchLabels: selectorLabels(name, spec) },
-      strategy: strategy(spec.hosting),
-      template: podTemplate(resource),
-    }),
-  };
-}
+  static hostedSpec(hosting: HostingSpec | undefined, own?: JsonObject): JsonObject {
+    const setsStrategy =
+      (hosting?.deployStrategy ?? hosting?.maxSurge ?? hosting?.maxUnavailable) !== undefined;
+    return {
+      replicas: replicas(hosting, own),
+      strategy: own && !setsStrategy ? own.strategy : strategy(hosting),
+    };
+  }
 
-/** Undefined under an autoscaler, whose count each apply would otherwise reset. */
-export function fixedReplicas(hosting: HostingSpec | undefined): number | undefined {
-  const { min, autoscaled, external } = replicaRange(hosting);
-  return autoscaled || external ? undefined : min;
+  constructor(scope: Construct, id: string, props: ResourceProps) {
+    super(scope, id, props, Deployment, (selector, template) => {
+      const hosted = Deployment.hostedSpec(props.resource.spec.hosting);
+      // The first two are named only to keep their place in the output.
+      const spec = Object.assign({ replicas: undefined, selector }, hosted, { template });
+      return typed<k8s.DeploymentSpec>(spec);
+    });
+  }
 }
 
 export function strategy(hosting: HostingSpec | undefined): JsonObject {

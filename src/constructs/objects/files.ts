@@ -1,29 +1,37 @@
 import type * as crypto from 'node:crypto';
 import { createRequire } from 'node:module';
+import type { Construct } from 'constructs';
 import type { MountedFile } from '../../config/resolve/mounts';
 import type { JsonObject, StringMap } from '../../values/json';
-import type { KubeObject, ObjectMeta } from '../../values/object';
+import { GeneratedObject, type ResourceProps } from './generated';
 
 export const FILES_VOLUME = 'berth-files';
 export const CHECKSUM_ANNOTATION = 'checksum/files';
 const LONGEST_KEY = 240;
 
-export function filesConfigMap(files: readonly MountedFile[], metadata: ObjectMeta): KubeObject {
-  const keys = configMapKeys(files);
-  const section = (binary: boolean): JsonObject | undefined => {
-    const entries = files.flatMap((file, index) =>
-      file.binary === binary ? [[keys[index], file.content]] : [],
-    );
-    return entries.length > 0 ? Object.fromEntries(entries) : undefined;
-  };
-  const [data, binaryData] = [section(false), section(true)];
-  return {
-    apiVersion: 'v1',
-    kind: 'ConfigMap',
-    metadata,
-    ...(data && { data }),
-    ...(binaryData && { binaryData }),
-  };
+/** Holds the files that a resource mounts. */
+export class FilesConfigMap extends GeneratedObject {
+  static readonly kind = 'ConfigMap' as const;
+
+  constructor(scope: Construct, id: string, props: ResourceProps) {
+    const { metadata } = props;
+    const { files } = props.resource;
+    const keys = configMapKeys(files);
+    const section = (binary: boolean): JsonObject | undefined => {
+      const entries = files.flatMap((file, index) =>
+        file.binary === binary ? [[keys[index], file.content]] : [],
+      );
+      return entries.length > 0 ? Object.fromEntries(entries) : undefined;
+    };
+    const [data, binaryData] = [section(false), section(true)];
+    super(scope, id, props, {
+      apiVersion: 'v1',
+      kind: FilesConfigMap.kind,
+      metadata,
+      ...(data && { data }),
+      ...(binaryData && { binaryData }),
+    });
+  }
 }
 
 export function filesVolume(configMapName: string): JsonObject {

@@ -1,14 +1,12 @@
 import type { k8s } from 'cdk8s-plus-28';
 import { mergeMaps } from '../../config/layers/merge';
 import type { ResolvedResource } from '../../config/resolve/resolve';
-import type { NodePool } from '../../schemas/cluster';
 import { selectorLabels } from '../../schemas/derived';
-import { compact, isEmpty, sortedMap, type JsonObject } from '../../values/json';
+import { isEmpty, sortedMap, type JsonObject } from '../../values/json';
 import { mainContainer } from './container';
 import { filesChecksum, filesVolume } from './files';
+import { hostedPod } from './hosting';
 import { typed } from './typed';
-
-const TOPOLOGY_KEYS = { zone: 'topology.kubernetes.io/zone', node: 'kubernetes.io/hostname' } as const;
 
 const RESTRICTED_POD = {
   securityContext: { runAsNonRoot: true, seccompProfile: { type: 'RuntimeDefault' } },
@@ -32,44 +30,12 @@ export function podTemplate(resource: ResolvedResource): JsonObject {
   };
 }
 
-export function poolPlacement(pool: NodePool | undefined): {
-  nodeSelector?: JsonObject;
-  tolerations?: JsonObject[];
-} {
-  return {
-    nodeSelector: isEmpty(pool?.nodeSelector) ? undefined : pool?.nodeSelector,
-    tolerations: pool?.tolerations?.length ? pool.tolerations.map(compact) : undefined,
-  };
-}
-
-export function spreadConstraints(
-  spread: readonly (keyof typeof TOPOLOGY_KEYS)[] | undefined,
-  labelSelector: JsonObject,
-): JsonObject[] | undefined {
-  if (!spread?.length) return undefined;
-  return [...new Set(spread)].map((domain) =>
-    typed<k8s.TopologySpreadConstraint>({
-      maxSkew: 1,
-      topologyKey: TOPOLOGY_KEYS[domain],
-      whenUnsatisfiable: 'ScheduleAnyway',
-      labelSelector,
-    }),
-  );
-}
-
 function podSpec(resource: ResolvedResource): JsonObject {
   const { name, spec, pool, files } = resource;
   const main = mainContainer(resource);
-  const { nodeSelector, tolerations } = poolPlacement(pool);
-  const generated = typed<k8s.PodSpec>({
-    nodeSelector,
-    tolerations,
-    topologySpreadConstraints: spreadConstraints(spec.hosting?.spread, {
-      matchLabels: selectorLabels(name, spec),
-    }),
-    containers: [main],
-    volumes: files.length > 0 ? [filesVolume(name)] : undefined,
-  });
+  const generated = hostedPod(spec.hosting, pool, { matchLabels: selectorLabels(name, spec) });
+  generated.containers = [main];
+  if (files.length > 0) generated.volumes = [filesVolume(name)];
   const pod = spec.pod ? withPodFields(generated, spec.pod, main) : generated;
   return spec.security === 'restricted' ? restricted(pod) : pod;
 }

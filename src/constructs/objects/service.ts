@@ -1,24 +1,30 @@
 import type { k8s } from 'cdk8s-plus-28';
-import type { ResolvedResource } from '../../config/resolve/resolve';
+import type { Construct } from 'constructs';
 import { selectorLabels } from '../../schemas/derived';
 import type { Port } from '../../schemas/resource';
 import type { JsonObject } from '../../values/json';
-import type { KubeObject, ObjectMeta } from '../../values/object';
+import { GeneratedObject, type ResourceProps } from './generated';
 import { typed } from './typed';
 
-export function service({ name, spec }: ResolvedResource, metadata: ObjectMeta): KubeObject {
-  const { ports = [], service: type } = spec;
-  return {
-    apiVersion: 'v1',
-    kind: 'Service',
-    metadata,
-    spec: typed<k8s.ServiceSpec & { clusterIP?: string }>({
-      type: type && type !== 'Headless' ? type : undefined,
-      clusterIP: type === 'Headless' ? 'None' : undefined,
-      selector: selectorLabels(name, spec),
-      ports: ports.length > 0 ? ports.map((port) => servicePort(port, ports.length > 1)) : undefined,
-    }),
-  };
+export class Service extends GeneratedObject {
+  static readonly kind = 'Service' as const;
+
+  constructor(scope: Construct, id: string, props: ResourceProps) {
+    const { metadata } = props;
+    const { name, spec } = props.resource;
+    const { ports = [], service: type } = spec;
+    super(scope, id, props, {
+      apiVersion: 'v1',
+      kind: Service.kind,
+      metadata,
+      spec: typed<k8s.ServiceSpec & { clusterIP?: string }>({
+        type: type && type !== 'Headless' ? type : undefined,
+        clusterIP: type === 'Headless' ? 'None' : undefined,
+        selector: selectorLabels(name, spec),
+        ports: ports.length > 0 ? ports.map((port) => servicePort(port, ports.length > 1)) : undefined,
+      }),
+    });
+  }
 }
 
 /** Kubernetes wants every port of a Service named once there are two. */

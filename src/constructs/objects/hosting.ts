@@ -1,0 +1,60 @@
+/** What a HostingConfig and its node pool mean for any kind of workload, whether Berth or cdk8s-plus made it. */
+import type { k8s } from 'cdk8s-plus-28';
+import type { NodePool } from '../../schemas/cluster';
+import { replicaRange } from '../../schemas/hosting';
+import type { ResourceSpec } from '../../schemas/resource';
+import { compact, isEmpty, type Json, type JsonObject } from '../../values/json';
+import { typed } from './typed';
+
+export type HostingSpec = NonNullable<ResourceSpec['hosting']>;
+
+const TOPOLOGY_KEYS = { zone: 'topology.kubernetes.io/zone', node: 'kubernetes.io/hostname' } as const;
+
+/** Undefined under an autoscaler, whose count each apply would otherwise reset. */
+export function replicas(hosting: HostingSpec | undefined, own?: JsonObject): Json | undefined {
+  if (own && (hosting?.minReplicas ?? hosting?.maxReplicas ?? hosting?.autoscaler) === undefined)
+    return own.replicas;
+  const { min, autoscaled, external } = replicaRange(hosting);
+  return autoscaled || external ? undefined : min;
+}
+
+/** The fields of the pod's spec. */
+export function hostedPod(
+  hosting: HostingSpec | undefined,
+  pool: NodePool | undefined,
+  selector: JsonObject,
+): JsonObject {
+  return typed<Partial<k8s.PodSpec>>({
+    nodeSelector: isEmpty(pool?.nodeSelector) ? undefined : pool?.nodeSelector,
+    tolerations: pool?.tolerations?.length ? pool.tolerations.map(compact) : undefined,
+    topologySpreadConstraints: spreadConstraints(hosting?.spread, selector),
+  });
+}
+
+/** The fields of the main container. */
+export function hostedContainer({ cpu, memory, limits }: HostingSpec = {}): JsonObject {
+  const requests =
+    (cpu ?? memory) === undefined
+      ? undefined
+      : typed<Record<string, k8s.Quantity | undefined>>({ cpu, memory });
+  const resources = typed<k8s.ResourceRequirements>({
+    requests,
+    limits: isEmpty(limits) ? undefined : limits,
+  });
+  return typed<Partial<k8s.Container>>({ resources: requests || resources.limits ? resources : undefined });
+}
+
+function spreadConstraints(
+  spread: HostingSpec['spread'],
+  labelSelector: JsonObject,
+): JsonObject[] | undefined {
+  if (!spread?.length) return undefined;
+  return [...new Set(spread)].map((domain) =>
+    typed<k8s.TopologySpreadConstraint>({
+      maxSkew: 1,
+      topologyKey: TOPOLOGY_KEYS[domain],
+      whenUnsatisfiable: 'ScheduleAnyway',
+      labelSelector,
+    }),
+  );
+}
