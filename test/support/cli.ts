@@ -1,5 +1,8 @@
+import { spawn } from 'node:child_process';
+import path from 'node:path';
 import type { Io } from '../../src/cli/io';
 import { run } from '../../src/cli/run';
+import { BIN } from './repo';
 
 export interface CliOptions {
   stdin?: string | Buffer;
@@ -10,8 +13,40 @@ export interface CliOptions {
   onOutput?: (text: string) => void;
 }
 
-/** Runs `berth` in this process. */
-export async function berth(cwd: string, args: string[], options: CliOptions = {}) {
+interface CliResult {
+  status: number;
+  stdout: string;
+  stderr: string;
+}
+
+/** Runs `berth`: its source in this process, or under `npm run test:built` the built command. */
+export function berth(cwd: string, args: string[], options: CliOptions = {}): Promise<CliResult> {
+  return ('RUN_BUILT_COMMAND' in globalThis ? runBuilt : runSource)(cwd, args, options);
+}
+
+function runBuilt(cwd: string, args: string[], options: CliOptions): Promise<CliResult> {
+  const preload = options.isTTY ? ['--require', path.join(__dirname, 'as-terminal.js')] : [];
+  const env = { PATH: process.env.PATH, ...options.env };
+  const child = spawn(process.execPath, [...preload, BIN, ...args], { cwd, env });
+  const output = { stdout: '', stderr: '' };
+  for (const name of ['stdout', 'stderr'] as const) {
+    child[name].setEncoding('utf8').on('data', (text: string) => {
+      output[name] += text;
+      options.onOutput?.(text);
+    });
+  }
+  // Most commands end without reading their input.
+  child.stdin.on('error', () => {}).end(options.stdin);
+  void options.untilStopped?.then(() => child.kill('SIGTERM'));
+  return new Promise((resolve, reject) => {
+    child.on('error', reject).on('close', (status, signal) => {
+      if (status === null) reject(new Error(`berth ${args.join(' ')} died of ${signal}:\n${output.stderr}`));
+      else resolve({ status, ...output });
+    });
+  });
+}
+
+async function runSource(cwd: string, args: string[], options: CliOptions): Promise<CliResult> {
   const output = { stdout: '', stderr: '' };
   const stream = (name: keyof typeof output) => ({
     isTTY: options.isTTY,
