@@ -2,51 +2,30 @@ import fs from 'node:fs';
 import path from 'node:path';
 import type { Plugin } from 'esbuild';
 
-/** cdk8s, constructs and commander load these at once, for features that most runs never use. */
-export const deferHeavyImports: Plugin = {
-  name: 'defer-heavy-imports',
-  setup(build) {
-    build.onResolve(
-      { filter: /^(node:)?(yaml|crypto|child_process|fast-json-patch)$/ },
-      ({ path: id, importer, resolveDir }) =>
-        /node_modules[\\/](cdk8s|constructs|commander)[\\/]lib/.test(importer)
-          ? { path: id, namespace: 'deferred', pluginData: resolveDir }
-          : undefined,
-    );
-    build.onLoad({ filter: /./, namespace: 'deferred' }, ({ path: id, pluginData }) => {
-      const member = `require('${id}')[key]`;
-      // cdk8s takes hold of spawnSync as it loads, so there even the lookup must wait for the call.
-      const deferred = id.endsWith('child_process') ? `((...args) => ${member}(...args))` : member;
-      return {
-        resolveDir: pluginData as string,
-        contents: `module.exports = new Proxy({}, { get: (_, key) => key === '__esModule' || ${deferred} });`,
-      };
-    });
-  },
-};
-
-/** Berth words its own messages, so zod's sixty translations are dead weight. */
-export const englishZod: Plugin = {
-  name: 'english-zod',
-  setup(build) {
-    build.onLoad({ filter: /zod[\\/]v4[\\/]locales[\\/]index\.js$/ }, () => ({
-      contents: "export { default as en } from './en.js';",
-    }));
-  },
-};
+const PARSER_STATE = /const state = \{(?=\s*\.\.\.DEFAULT_PARSER_OPTIONS)/g;
 
 /**
- * On Node.js 20, an object literal that opens with a spread gets a new hidden class each time. The parser's state
- * is one, which makes every file parse three times slower. A plain key in front cures it, and changes no value.
+ * On Node.js 20, an object literal that opens with a spread gets a new hidden class each time. The state of js-yaml's
+ * parser is one, which makes every file parse three times slower. A plain key in front cures it, and changes no value.
+ * This is the build's only change to a dependency: package.json pins its version, and the build fails if it misses.
  */
 export const steadyYamlParser: Plugin = {
   name: 'steady-yaml-parser',
   setup(build) {
+    let edits = 0;
     build.onLoad({ filter: /js-yaml\.mjs$/ }, ({ path: file }) => ({
-      contents: fs
-        .readFileSync(file, 'utf8')
-        .replace(/const state = \{(?=\s*\.\.\.DEFAULT_PARSER_OPTIONS)/, '$& filename: "",'),
+      contents: fs.readFileSync(file, 'utf8').replace(PARSER_STATE, (opening) => {
+        edits++;
+        return `${opening} filename: "",`;
+      }),
     }));
+    build.onEnd(() => {
+      if (edits === 1) return;
+      throw new Error(
+        `Expected to edit the parser's state in js-yaml once, and found ${edits} places. ` +
+          'Run "npm ci". If js-yaml was upgraded, update or remove steadyYamlParser in scripts/bundling/plugins.ts.',
+      );
+    });
   },
 };
 

@@ -2,19 +2,15 @@
 import fs from 'node:fs';
 import os from 'node:os';
 import path from 'node:path';
-import { cacheOf, compileBundle } from './compile';
+import { saveBytecode } from './bytecode';
 
-async function saveBytecode(bundle: string): Promise<void> {
-  const { script, exports } = compileBundle(bundle);
+void saveBytecode(process.argv[2] as string, async ({ startCommand }) => {
   const out = fs.mkdtempSync(path.join(os.tmpdir(), 'berth-build-'));
   try {
     // A broken example must not stop the build, which is needed to find out what is wrong with it.
-    for (const command of ['synth', 'check']) await exports.startCommand([command, '--out', out]);
+    for (const command of ['synth', 'check']) await startCommand([command, '--out', out]);
     process.exitCode = 0;
   } finally {
     fs.rmSync(out, { recursive: true });
   }
-  fs.writeFileSync(cacheOf(bundle), script.createCachedData());
-}
-
-void saveBytecode(process.argv[2] as string);
+});
