@@ -6,18 +6,43 @@ import { readTree, ROOT, tempRepo } from '../support/repo';
 
 const FROZEN = path.join(ROOT, 'test/fixtures/format-1');
 
-function objectsByIdentity(dist: string): Record<string, any> {
-  const entries = Object.entries(readTree(dist))
-    .filter(([name]) => name.endsWith('.yaml'))
-    .flatMap(([name, text]) =>
-      parseAllDocuments(text).map((document) => [name.split('/')[0], document.toJS()]),
-    );
-  return Object.fromEntries(
-    entries.map(([folder, one]) => [
-      `${folder} ${one.kind} ${one.metadata.namespace}/${one.metadata.name}`,
-      one,
-    ]),
-  );
+interface Addition {
+  /** Its path under dist/. */
+  file: string;
+  /** As in `Namespace/shop`. */
+  object: string;
+  /** On the object's own metadata, where they restart nothing. */
+  annotations: Record<string, string>;
+}
+
+/** All that today's output adds to the frozen one. Only annotations that steer a sync belong here. */
+const ADDITIONS: Addition[] = [];
+
+const SYNC_ANNOTATION = /^(argocd\.argoproj\.io|kustomize\.toolkit\.fluxcd\.io)\//;
+
+function objectsIn(text: string): any[] {
+  return parseAllDocuments(text).map((document) => document.toJS());
+}
+
+/** A file with additions is compared by its objects, and any other to the byte. */
+function comparable(dist: string): Record<string, any> {
+  const files: Record<string, any> = readTree(dist);
+  for (const file of new Set(ADDITIONS.map((addition) => addition.file)))
+    files[file] = objectsIn(files[file]);
+  return files;
+}
+
+function expectedOutput(): Record<string, any> {
+  const files = comparable(path.join(FROZEN, 'dist'));
+  for (const { file, object, annotations } of ADDITIONS) {
+    const { metadata } = files[file].find((each: any) => `${each.kind}/${each.metadata.name}` === object);
+    for (const key of Object.keys(annotations)) {
+      expect(key).toMatch(SYNC_ANNOTATION);
+      expect(Object.keys(metadata.annotations ?? {})).not.toContain(key);
+    }
+    metadata.annotations = { ...metadata.annotations, ...annotations };
+  }
+  return files;
 }
 
 function frozenCopy(): string {
@@ -26,27 +51,28 @@ function frozenCopy(): string {
   return cwd;
 }
 
-test('a format-1 repository synthesizes over its own output, and no object, pod template or selector changes', async () => {
-  const cwd = frozenCopy();
-  expect((await berth(cwd, ['synth'])).status).toBe(0);
-  const [before, after] = [
-    objectsByIdentity(path.join(FROZEN, 'dist')),
-    objectsByIdentity(path.join(cwd, 'dist')),
-  ];
-  expect(Object.keys(before).length).toBeGreaterThan(25);
-  expect(after).toMatchObject(before);
-  for (const [identity, { spec }] of Object.entries(before)) {
-    const { template, selector } = after[identity].spec ?? {};
-    expect({ identity, template, selector }).toEqual({
-      identity,
-      template: spec?.template,
-      selector: spec?.selector,
-    });
-  }
-});
+test.each([
+  ['over its own output', false],
+  ['from nothing', true],
+])(
+  'a format-1 repository synthesizes %s to the frozen output and the listed additions',
+  async (_, isEmpty) => {
+    const cwd = frozenCopy();
+    if (isEmpty) fs.rmSync(path.join(cwd, 'dist'), { recursive: true });
+    expect((await berth(cwd, ['synth'])).status).toBe(0);
+    const expected = expectedOutput();
+    expect(Object.keys(expected)).toHaveLength(19);
+    expect(comparable(path.join(cwd, 'dist'))).toEqual(expected);
+  },
+);
 
-test('its output serves as the base of a diff, which finds nothing to do', async () => {
+test('its output serves as the base of a diff, which finds only the listed additions', async () => {
   const { status, stdout } = await berth(frozenCopy(), ['diff', '--format', 'json']);
   expect(status).toBe(0);
-  expect(JSON.parse(stdout)).toMatchObject({ changes: [], routes: [], hazards: [] });
+  const { changes, routes, hazards } = JSON.parse(stdout);
+  expect({ routes, hazards }).toEqual({ routes: [], hazards: [] });
+  expect(changes.filter((change: any) => change.restartsPods)).toEqual([]);
+  expect(changes.map(({ kind, name }: any) => `${kind}/${name}`).sort()).toEqual(
+    ADDITIONS.map(({ object }) => object).sort(),
+  );
 });
