@@ -8,6 +8,7 @@ import type { ClusterConfig } from '../schemas/cluster';
 import type { ResourceConfig } from '../schemas/resource';
 import { buildCluster } from '../pipeline/cluster-build';
 import { checkProps, located, readCluster, requireClusterFor, throwOnErrors } from './inputs';
+import { LazyValues } from './lazy-values';
 
 export interface HostedResourceProps {
   /** A Resource document. Without a namespace it takes the chart's. */
@@ -28,7 +29,12 @@ export class HostedResource extends ResourceObjects {
     const cluster = readCluster(props.cluster);
     const namespace =
       props.resource.namespace ?? cluster.value.defaults?.namespace ?? Chart.of(scope).namespace;
-    const resource = located('Resource', { ...props.resource, namespace }, 'resource');
+    const lazyValues = new LazyValues();
+    const resource = located(
+      'Resource',
+      lazyValues.withPlaceholders({ ...props.resource, namespace }),
+      'resource',
+    );
     requireClusterFor(resource, props.cluster);
     const resources = [resource];
     const readFile = fileReader(path.resolve(props.configDir ?? 'config'));
@@ -36,6 +42,7 @@ export class HostedResource extends ResourceObjects {
     const warnings = throwOnErrors(findings);
     super(scope, id, { resource: build.manifestFiles.find((file) => file.resource)?.resource });
     this.warnings = warnings;
+    for (const manifest of this.manifests) lazyValues.restoreIn(manifest);
 
     // kubectl applies a file in order, so a Namespace among the `objects` must come first.
     const namespaces = this.manifests.filter(({ source }) => movesOut(source));

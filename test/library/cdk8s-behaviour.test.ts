@@ -54,6 +54,23 @@ describe('HostedResource', () => {
     ]);
   });
 
+  test('a Lazy may stand for text in the resource, and is refused where it would decide the objects', () => {
+    const chart = Testing.chart();
+    let tag = 'early';
+    const lazy = Lazy.any({ produce: () => tag });
+    const resource = { name: 'web', image: lazy, env: { TAG: lazy }, podLabels: { 'a.io/tag': lazy } };
+    new HostedResource(chart, 'web', { resource });
+    tag = 'late';
+    expect(byKind(chart).Deployment.spec.template).toMatchObject({
+      metadata: { labels: { 'a.io/tag': 'late' } },
+      spec: { containers: [{ image: 'late', env: [{ name: 'TAG', value: 'late' }] }] },
+    });
+    const hosting = { minReplicas: lazy };
+    expect(() => new HostedResource(chart, 'b', { resource: { ...resource, hosting } })).toThrow(
+      'resource.hosting.minReplicas',
+    );
+  });
+
   test('a Namespace among its objects comes first', () => {
     const chart = Testing.chart();
     const objects = [{ apiVersion: 'v1', kind: 'Namespace', metadata: { name: 'a' } }];
