@@ -17,7 +17,7 @@ export interface Input {
 }
 
 /** A document, or an item of a List, as kubectl would read it. */
-export interface Item {
+export interface InputDocument {
   readonly value: unknown;
   readonly location: SourceLocation;
 }
@@ -31,9 +31,9 @@ export interface LeftOut {
 const MANIFEST_FILE = /\.(ya?ml|json)$/i;
 const KUSTOMIZATION = /^kustomization(\.ya?ml)?$/i;
 
-export function readInput({ cwd, paths, stdin }: Input): { items: Item[]; leftOut: LeftOut[] } {
+export function readInput({ cwd, paths, stdin }: Input): { items: InputDocument[]; leftOut: LeftOut[] } {
   const leftOut: LeftOut[] = [];
-  const items: Item[] = [];
+  const items: InputDocument[] = [];
   const findings: Finding[] = [];
   const visited = new Set<string>();
 
@@ -81,7 +81,7 @@ export function refusal(message: string, findings: readonly Finding[], hint?: st
   return new Failure(`${message} Nothing was written.`, hint, diagnostics);
 }
 
-function addItem(item: Item, items: Item[]): void {
+function addItem(item: InputDocument, items: InputDocument[]): void {
   const { value, location } = item;
   if (
     !isObject(value) ||

@@ -56,7 +56,7 @@ export function expected(what: string, input: unknown): string {
   return `Expected ${what}, but found ${found}.`;
 }
 
-/** Reads a child, and files its problems under `step`. */
+/** Reads a child, and puts `step` before the paths of its problems. */
 export function readAt<T>(step: string | number, read: Reader<T>, input: unknown, problems: Problem[]): T {
   const before = problems.length;
   const value = read(input, problems);

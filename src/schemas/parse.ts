@@ -47,7 +47,7 @@ function problemsFrom(issue: z.core.$ZodIssue, schema: z.ZodType, raw: unknown):
   const key = path.at(-1);
   const problem = issue.code === 'custom' ? (issue.params?.problem as Problem | undefined) : undefined;
   if (typeof key === 'string' && input === undefined) {
-    // A scalar in place of a map is reported once, as that.
+    // A scalar where a map belongs is one mistake, so the map's required keys are not reported.
     if (!isObject(getIn(raw, parent))) return [];
     if (!problem?.path.length) {
       return [

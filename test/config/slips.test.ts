@@ -76,6 +76,10 @@ describe('a key with no value', () => {
     expect(codesOf(`${HEAD}hosting:`, `${defaults}  allow: [empty-value]`)).toEqual([]);
   });
 
+  test('warns where a comma in braces starts a name that it clears', () => {
+    expect(codesOf(override('labels: {tier: a,team}'))).toEqual(['empty-value']);
+  });
+
   test('warns in a Cluster', () => {
     expect(findingsOf(fleetOf(HEAD, `${CLUSTER}gitops:`))).toEqual(['empty-value c.yaml:4']);
   });
@@ -174,6 +178,7 @@ describe('a file that is not read', () => {
     'pay.yam',
     'pay.yaml ',
     'pay,yaml',
+    'extend.js.txt',
   ])('warns: "%s"', (name) => {
     expect(findingsOf(build({ 'c.yaml': CLUSTER, [name]: HEAD }))).toEqual([`skipped-file ${name}:1`]);
     const allowing = `${CLUSTER}defaults: {allow: [skipped-file]}`;

@@ -23,8 +23,8 @@ export type DocumentKind = keyof typeof SCHEMAS;
 export type ConfigOf<K extends DocumentKind> = z.output<(typeof SCHEMAS)[K]>;
 
 const KINDS = Object.keys(SCHEMAS) as DocumentKind[];
-const MOST_REPAIRS = 4;
-const INTACT: readonly Path[] = [];
+const MOST_PARSE_RETRIES = 4;
+const NONE_DROPPED: readonly Path[] = [];
 
 /** A document's value, and where it was written. */
 export interface Located<T> {
@@ -86,11 +86,12 @@ export function readDocument<K extends DocumentKind>(
   const schema = SCHEMAS[kind] as z.ZodType as z.ZodType<ConfigOf<K>>;
   let remaining = withoutExtensionKeys(raw);
   let parsed = parseWith(schema, remaining);
-  if ('value' in parsed) return { located: { value: parsed.value, location, dropped: INTACT }, findings: [] };
+  if ('value' in parsed)
+    return { located: { value: parsed.value, location, dropped: NONE_DROPPED }, findings: [] };
 
   const findings = parsed.problems.map((problem) => findingFrom(problem, location));
   const dropped: Path[] = [];
-  for (let round = 0; round < MOST_REPAIRS && 'problems' in parsed; round++) {
+  for (let round = 0; round < MOST_PARSE_RETRIES && 'problems' in parsed; round++) {
     const paths = parsed.problems.map(({ path }) =>
       droppable(remaining, kind === 'Resource' ? wholeValueAt(path) : path),
     );

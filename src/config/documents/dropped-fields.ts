@@ -53,9 +53,9 @@ export function droppedFields({ dropped }: WithDropped): string[] {
   });
 }
 
-/** True if what is left of a resource can be judged without blaming it again for what was left out. */
+/** True if the rest of a resource can be checked with no second finding about its dropped fields. */
 export function canJudgeRest(declared: WithDropped, { spec, layers }: MergedResource): boolean {
-  // Another layer's size would show through, and an autoscaler would miss its request.
+  // Without a dropped size, an earlier layer's would apply, or an autoscaler would seem to lack a request.
   const sizeStandsAlone =
     layers.filter(({ fields }) => fields.hosting).length <= 1 && !replicaRange(spec.hosting).autoscaled;
   const fields = droppedFields(declared);

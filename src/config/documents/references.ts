@@ -11,7 +11,7 @@ import { hasDroppedField, type Located } from './documents';
 import type { Config } from './load';
 import { isNameList, labelOf, overrideApplies, runsOn } from './targets';
 
-/** The names that documents use for one another exist. */
+/** Reports each cluster, label or resource that a document names and that does not exist. */
 export function referenceFindings(config: Config): Finding[] {
   const findings: Finding[] = [];
   const clusters = config.clusters.map((cluster) => cluster.value);
@@ -106,7 +106,7 @@ export function unknownRunnerResources(
   });
 }
 
-/** Such a document is built nowhere, since any guess could be wrong. */
+/** True if a document must say which clusters it runs on, and does not. It is then built on none. */
 export function lacksTargets(
   { value }: Located<{ clusters?: ClusterTargets }>,
   config: Pick<Config, 'clusters'>,

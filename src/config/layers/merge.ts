@@ -70,25 +70,26 @@ function mergeValue(
 ): Json {
   if (typeof later !== 'object' || later === null) return later;
   if (!Array.isArray(later))
-    return isObject(earlier) ? mergeMaps(earlier, later, key, parent, object) : cleaned(later, key);
+    return isObject(earlier) ? mergeMaps(earlier, later, key, parent, object) : withoutNulls(later, key);
   const list = keyedList(key, later);
   if (!list) return later.map((entry) => mergeValue(undefined, entry, '', key));
   const before = Array.isArray(earlier) && keyedList(key, earlier) ? (earlier as JsonObject[]) : [];
-  const entries = key === 'tolerations' ? onceEach(later as JsonObject[], list) : (later as JsonObject[]);
+  const entries =
+    key === 'tolerations' ? withoutRepeats(later as JsonObject[], list) : (later as JsonObject[]);
   return mergeEntries(before, entries, list, (known, entry) =>
     // The same toleration in another spelling would roll the pods for nothing.
     known && key === 'tolerations' ? known : mergeMaps(known ?? {}, entry, '', key, object),
   );
 }
 
-function onceEach(entries: JsonObject[], list: KeyedList): JsonObject[] {
+function withoutRepeats(entries: JsonObject[], list: KeyedList): JsonObject[] {
   if (entries.length < 2) return entries;
   const seen = new Set<string | undefined>();
   return entries.filter((entry) => isDeletion(entry) || seen.size < seen.add(list.idOf(entry)).size);
 }
 
-/** A map that nothing precedes: its nulls and deletions have nothing to clear. */
-function cleaned(map: JsonObject, key: string): JsonObject {
+/** For a map that no earlier layer set, whose nulls and deletions have nothing to clear. */
+function withoutNulls(map: JsonObject, key: string): JsonObject {
   for (const name in map) {
     const value = map[name];
     if (value === undefined || typeof value === 'object') return mergeMaps({}, map, key);

@@ -75,10 +75,10 @@ export function resolveResource(
 ): Resolution {
   const variant = variantFor(declared, layersOn(declared, cluster));
   const { merged } = variant;
-  const intact =
+  const isCheckable =
     (declared.dropped.length === 0 || canJudgeRest(declared, merged)) &&
     !hasDroppedField(cluster, 'defaults', 'labels');
-  const findings = intact ? [...variant.findings] : [];
+  const findings = isCheckable ? [...variant.findings] : [];
 
   const poolName = merged.spec.hosting?.nodePool;
   const pool =
@@ -93,7 +93,7 @@ export function resolveResource(
   );
   if (!resource) remember(variant.resolved, (resource = { pool, files, ...merged }));
   // Without its pool or a file, a resource's other mistakes are still worth finding.
-  return { resource, findings, sound: intact && variant.findings.length === 0 };
+  return { resource, findings, sound: isCheckable && variant.findings.length === 0 };
 }
 
 function variantFor(declared: Located<ResourceConfig>, layers: readonly Layer[]): Variant {

@@ -60,7 +60,7 @@ function slipAt(section: Section, path: Path, lacksColon: boolean): Slip | undef
   const contexts = contextsFor(section, 'empty-value');
   const cleared = contexts.map(clearedIn).filter((value) => value !== undefined);
   // A name with no value is the documented way to clear that one value.
-  if (cleared.some((value) => !isNamedValue || typeof value === 'object')) {
+  if (cleared.some((value) => !isNamedValue || lacksColon || typeof value === 'object')) {
     return emptyValue(key, 'it clears what earlier layers set');
   }
   const field = formatPath(path).replace(/\[\d+\]/g, '[]');

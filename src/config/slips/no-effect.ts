@@ -20,13 +20,13 @@ export function noEffectFindings(config: Config): Finding[] {
   );
   if (config.clusters.some((cluster) => cluster.dropped.length > 0)) return findings;
   for (const resource of config.resources) {
-    if (!needsLook(resource.value) || config.mayBeLost('Cluster')) continue;
+    if (!mayHaveNoEffect(resource.value) || config.mayBeLost('Cluster')) continue;
     for (const finding of findingsFor(resource, config)) findings.push(finding);
   }
   return findings;
 }
 
-function needsLook(resource: ResourceConfig): boolean {
+function mayHaveNoEffect(resource: ResourceConfig): boolean {
   const needs = (fields: ResourceFields | null): boolean =>
     fields?.patches != null || namesWithoutValue(fields).length > 0;
   return (

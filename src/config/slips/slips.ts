@@ -27,7 +27,7 @@ function skippedFileFindings({ misnamedFiles, clusters }: Config): Finding[] {
     code: 'skipped-file',
     severity: 'warning',
     location: locationInFile(name),
-    message: `${name} is not read, since its name does not end in .yaml, .yml or .json.`,
-    hint: 'Rename it. If it is not config, move it out of the config folder, or end its name in .bak.',
+    message: `${name} is not read, because of how its name ends.`,
+    hint: 'Berth reads *.yaml, *.yml, *.json and extend.js. Rename the file, or move it out of the config folder.',
   }));
 }

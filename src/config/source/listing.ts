@@ -61,7 +61,7 @@ export function listConfigFiles(cwd: string, configDir: string): Listing {
     } else if (CONFIG_FILE.test(entry.name)) {
       if (!target.isFile()) throw new Error('it is not a regular file');
       listing.files.push(relative);
-    } else if (NEAR_MISS.test(entry.name)) {
+    } else if (NEAR_MISS.test(entry.name) || /^extend\.js\.txt$/i.test(relative)) {
       listing.misnamedFiles.push(shown(relative));
     }
   }

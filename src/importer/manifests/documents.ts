@@ -28,7 +28,7 @@ export interface Targets {
   readonly field: string[];
 }
 
-/** From who it is and what it runs, through Berth's own fields, to Kubernetes' spelling. */
+/** The order of a document's keys: its name and image, then Berth's own fields, then those in Kubernetes' spelling. */
 const FIELD_ORDER = [
   ...['kind', 'name', 'slug', 'namespace', 'clusters', 'image', 'command', 'args', 'env', 'files', 'ports'],
   ...['service', 'ingress', 'healthCheck', 'hosting', 'security', 'selector', 'labels', 'annotations'],

@@ -43,7 +43,7 @@ export function fitResource(
   return fit;
 }
 
-/** An object as it is written under `objects`, where the document's namespace goes without saying. */
+/** An object as it is written under `objects`, without the namespace if that is the document's. */
 export function asEntry(object: KubeObject, namespace: string | undefined): JsonObject {
   return object.metadata.namespace === namespace
     ? { ...object, metadata: omit(object.metadata, 'namespace') }
@@ -89,7 +89,7 @@ function complete(
   return { fields: { ...fields, ...patchFields(patchesByCluster) }, cancelled: !deepEqual(fields, own) };
 }
 
-/** The pipeline's objects for these fields on one cluster, or the first thing that it has against them. */
+/** The pipeline's objects for these fields on one cluster, or its first error. */
 function synthesize(
   fields: JsonObject,
   { object, location }: Manifest,

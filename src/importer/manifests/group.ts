@@ -11,7 +11,7 @@ import type { Manifest } from './read';
 export interface Group {
   readonly name: string;
   readonly namespace: string;
-  /** What the others serve, if they serve one thing. */
+  /** The workload that the other objects belong to, if there is one. */
   readonly workload?: Manifest;
   readonly others: readonly Manifest[];
   /** The workload gave no count, and nothing in the input scales it. */
@@ -68,7 +68,9 @@ function soleOwner(object: KubeObject, ownersOf: Owners): Manifest | undefined {
   const owners = [...new Set(ownersOf(object))];
   if (owners.length === 1) return owners[0];
   // A canary or a Job may carry the labels that the main Service selects.
-  return selectorOf(object) && owners.find((owner) => owner.object.metadata.name === object.metadata.name);
+  return (
+    selectedLabelsOf(object) && owners.find((owner) => owner.object.metadata.name === object.metadata.name)
+  );
 }
 
 function indexOwners(workloads: readonly Manifest[], rest: readonly Manifest[]): Owners {
@@ -91,7 +93,7 @@ function indexOwners(workloads: readonly Manifest[], rest: readonly Manifest[]):
   }
 
   const ownersOf: Owners = (object) => {
-    const selector = Object.entries(selectorOf(object) ?? {});
+    const selector = Object.entries(selectedLabelsOf(object) ?? {});
     if (selector.length > 0) {
       const fewest = selector
         .map(([key, value]) => lookUp(object, `${key}=${String(value)}`))
@@ -117,7 +119,7 @@ function indexOwners(workloads: readonly Manifest[], rest: readonly Manifest[]):
   return ownersOf;
 }
 
-function selectorOf(object: KubeObject): JsonObject | undefined {
+function selectedLabelsOf(object: KubeObject): JsonObject | undefined {
   switch (groupKindOf(object)) {
     case '/Service':
       return mapAt(object, 'spec', 'selector');

@@ -18,7 +18,7 @@ function poolFor(pod: JsonObject, { nodePools = [] }: ClusterConfig): string | u
     : nodePools.find((pool) => deepEqual(placementOf(pool), placement))?.name;
 }
 
-/** The same, if it has one name on all of `clusters`. */
+/** The name of such a pool, if it is the same on all of `clusters`. */
 export function commonPoolFor(pod: JsonObject, clusters: readonly ClusterConfig[]): string | undefined {
   const names = new Set(clusters.map((cluster) => poolFor(pod, cluster)));
   return names.size === 1 ? [...names][0] : undefined;

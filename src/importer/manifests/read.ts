@@ -9,7 +9,7 @@ import { validateObject } from '../../kubernetes/validate';
 import { deepEqual, isObject, type JsonObject } from '../../values/json';
 import { identityOf, groupKindOf, type KubeObject } from '../../values/object';
 import { asText } from '../../values/raw';
-import { readInput, refusal, type Input, type Item, type LeftOut } from '../input';
+import { readInput, refusal, type Input, type InputDocument, type LeftOut } from '../input';
 import { mapAt, textAt } from '../values';
 import { toAutoscalingV2 } from './autoscaler';
 import { leftOutReasons } from './left-out';
@@ -89,7 +89,7 @@ export function readManifests(
 
 /** Folders hold values files and the like. What looks like half an object is a mistake, and is not passed over. */
 function asCandidate(
-  { value, location }: Item,
+  { value, location }: InputDocument,
   leftOut: LeftOut[],
   rejected: Rejected[],
 ): Manifest | undefined {

@@ -70,7 +70,7 @@ function groupSelectedBy(
   return groups.find((group) => group.nodes.length === selected && group.nodes.every(isSelected));
 }
 
-/** A pool with the group's name that is not busy describing other nodes. */
+/** A pool with the group's name that does not select other nodes. */
 function isNamesake(
   { name, nodeSelector }: NodePool,
   group: NodeGroup,
