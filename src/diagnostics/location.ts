@@ -26,6 +26,8 @@ export interface SourceLocation {
   readonly path: Path;
   /** @default 'value' */
   readonly part?: Part;
+  /** The resource whose value led here, since a line of a cluster's defaults serves many. */
+  readonly slug?: string;
 }
 
 /** A place that has no document behind it: a whole file, a folder, or a known span. */

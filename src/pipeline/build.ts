@@ -10,7 +10,7 @@ import { lacksTargets, referenceFindings } from '../config/documents/references'
 import type { Overlay, SourceCache } from '../config/source/tree';
 import type { ClusterBuild } from '../constructs/manifest-file';
 import { toDiagnostics } from '../diagnostics/collect';
-import type { Diagnostic } from '../diagnostics/finding';
+import type { Diagnostic, Finding } from '../diagnostics/finding';
 import type { ClusterTargets } from '../schemas/common';
 import { slugOf } from '../schemas/resource';
 import { buildCluster, type BuildInput } from './cluster-build';
@@ -29,6 +29,8 @@ export interface Fleet {
   readonly config: Config;
   readonly clusters: readonly ClusterBuild[];
   readonly diagnostics: readonly Diagnostic[];
+  /** What the diagnostics were merged from. */
+  readonly findings: readonly Finding[];
 }
 
 /** The pipeline that every door calls: load, resolve, synthesize, check. It writes nothing. */
@@ -62,8 +64,13 @@ export function buildFleet(project: Project, { overlay, cache, allowEmpty = [] }
     sharedDestinationFindings(clusters),
     ...clusters.map(({ value, location }) => gitOpsSourceFindings(value, location)),
     ...built.map((cluster) => cluster.findings),
-  ];
-  return { config, clusters: built.map(({ build }) => build), diagnostics: toDiagnostics(findings.flat()) };
+  ].flat();
+  return {
+    config,
+    clusters: built.map(({ build }) => build),
+    diagnostics: toDiagnostics(findings),
+    findings,
+  };
 }
 
 /** The later ones are reported as duplicates, and building them too would only say so again. */

@@ -41,7 +41,7 @@ const sourceOf = oncePer((file: ManifestFile): ObjectSource => {
     generated: generatedIn(file),
     allow,
     resource: resource && resourceFactsOf(resource),
-    locate: (object, path) => file.locationOf(object, path),
+    locate: (object, path) => ({ ...file.locationOf(object, path), slug: resource?.slug }),
   };
 });
 

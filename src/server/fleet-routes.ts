@@ -4,9 +4,10 @@ import { compareText } from '../diagnostics/words';
 import { buildFleet, type Fleet } from '../pipeline/build';
 import { listRoutes } from '../pipeline/routes';
 import type { Service } from './options';
+import { overviewOf } from './overview';
 import { findCluster, configOf } from './resource-routes';
 import { answers, listOf, ref } from './responses';
-import { overviewOf, routingOf } from './views';
+import { routingOf } from './routing';
 
 const ClusterQuery = z.object({ cluster: z.string().optional().describe('Only this cluster.') });
 

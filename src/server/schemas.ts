@@ -95,6 +95,9 @@ const Placement = z.object({
   cluster: text,
   image: text.optional(),
   hosting: HostingFieldsSchema,
+  nodePool: text.optional(),
+  nodeSelector: textMap,
+  requests: textMap,
   replicas: z.object({
     min: z.int(),
     max: z.int(),
@@ -102,6 +105,8 @@ const Placement = z.object({
     autoscaled: z.boolean(),
     external: z.boolean(),
   }),
+  strategy: text,
+  budget: z.object({ field: z.enum(['minAvailable', 'maxUnavailable']), value: text }).optional(),
   overrides: texts,
 });
 
@@ -163,15 +168,19 @@ export const SCHEMAS = {
         labels: textMap,
         nodePools: z.array(NodePoolSchema),
         defaults: document,
+        complete: z.boolean().describe('False if an error may have kept something from being built.'),
         usage: z.array(Usage),
+        poolFindings: z.record(text, z.array(z.int())),
       }),
     ),
+    omittedClusters: texts.describe('Those that --cluster leaves out.'),
     resources: z.array(
       z.object({
         slug: text,
         name: text,
         namespace: text,
         file: text,
+        clusters: texts,
         placements: z.array(Placement),
         findings: z.array(z.int()),
       }),

@@ -61,6 +61,8 @@ export interface Overview {
   /** Whether each write makes a Git commit. */
   readonly commits: boolean;
   readonly clusters: readonly ClusterOverview[];
+  /** The config's other clusters, which `--cluster` leaves out. */
+  readonly omittedClusters: readonly string[];
   /** Sorted by slug. */
   readonly resources: readonly ResourceOverview[];
   readonly diagnostics: readonly Diagnostic[];
@@ -72,7 +74,11 @@ export interface ClusterOverview {
   readonly nodePools: readonly NodePool[];
   /** What a resource gets where it sets nothing. */
   readonly defaults: JsonObject;
+  /** False if an error may have kept something from being built, so that usage and routes cannot be trusted. */
+  readonly complete: boolean;
   readonly usage: readonly PoolUsage[];
+  /** By pool, the indexes in the overview's `diagnostics` of those that concern it. */
+  readonly poolFindings: Readonly<Record<string, readonly number[]>>;
 }
 
 export interface ResourceOverview {
@@ -80,17 +86,24 @@ export interface ResourceOverview {
   readonly name: string;
   readonly namespace: string;
   readonly file: string;
+  /** Those that it is meant for, built or not. */
+  readonly clusters: readonly string[];
   /** One for each cluster on which it could be built; none if the document is invalid. */
   readonly placements: readonly Placement[];
-  /** The indexes, in the overview's `diagnostics`, of those that lie in this resource's document. */
+  /** The indexes, in the overview's `diagnostics`, of those that concern this resource, wherever they lie. */
   readonly findings: readonly number[];
 }
 
+/** All but `hosting` and `overrides` is read from the final objects, so patches and sidecars count. */
 export interface Placement {
   readonly cluster: string;
   readonly image?: string;
   /** With the cluster's defaults and the overrides applied. A field that no layer sets is absent. */
   readonly hosting: HostingConfig;
+  readonly nodePool?: string;
+  readonly nodeSelector: StringMap;
+  /** For one pod, as the scheduler counts them. */
+  readonly requests: StringMap;
   readonly replicas: {
     readonly min: number;
     readonly max: number;
@@ -98,6 +111,8 @@ export interface Placement {
     readonly autoscaled: boolean;
     readonly external: boolean;
   };
+  readonly strategy: string;
+  readonly budget?: { readonly field: 'minAvailable' | 'maxUnavailable'; readonly value: string };
   /** The keys of the overrides that apply here, in the order in which they do. */
   readonly overrides: readonly string[];
 }

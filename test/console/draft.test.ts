@@ -7,7 +7,15 @@ import type { ClusterOverview } from '../../src/server/types';
 import type { JsonObject } from '../../src/values/json';
 
 function cluster(name: string, defaults: JsonObject = {}): ClusterOverview {
-  return { name, labels: { env: 'prod' }, nodePools: [], usage: [], defaults };
+  return {
+    name,
+    labels: { env: 'prod' },
+    nodePools: [],
+    usage: [],
+    defaults,
+    complete: true,
+    poolFindings: {},
+  };
 }
 
 function scope(document: JsonObject, rest: Partial<Scope> = {}): Scope {

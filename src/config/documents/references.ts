@@ -108,7 +108,7 @@ export function unknownRunnerResources(
 
 /** True if a document must say which clusters it runs on, and does not. It is then built on none. */
 export function lacksTargets(
-  { value }: Located<{ clusters?: ClusterTargets }>,
+  { value }: Pick<Located<{ clusters?: ClusterTargets }>, 'value'>,
   config: Pick<Config, 'clusters'>,
 ): boolean {
   return (

@@ -8,7 +8,8 @@ import type { Layer, MergedResource } from './layer';
 export function locationOfField(resource: MergedResource, path: Path): SourceLocation {
   const source = sourceOf(resource, path);
   if (!source) return below(ownLayer(resource).location, 'name');
-  return below(source.layer.location, ...source.path, ...path.slice(source.path.length));
+  const location = below(source.layer.location, ...source.path, ...path.slice(source.path.length));
+  return { ...location, slug: resource.slug };
 }
 
 /** The layer that set the value at `path`, if any did. */

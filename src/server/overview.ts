@@ -1,0 +1,69 @@
+import { lacksTargets } from '../config/documents/references';
+import { runsOn } from '../config/documents/targets';
+import { INPUT_CODES } from '../diagnostics/codes';
+import { diagnosticJson, type Diagnostic } from '../diagnostics/finding';
+import { compareText } from '../diagnostics/words';
+import { writtenResources } from '../editing/written';
+import type { Fleet } from '../pipeline/build';
+import { poolUsage } from '../scheduling/pool-usage';
+import { DEFAULT_NAMESPACE } from '../schemas/common';
+import { addTo } from '../values/collections';
+import type { JsonObject } from '../values/json';
+import { findingSubjects, type FindingSubjects } from './finding-subjects';
+import type { ServerOptions } from './options';
+import { placementsOn } from './placements';
+import type { Overview, Placement, ResourceOverview } from './types';
+
+export function overviewOf(fleet: Fleet, { readOnly = false, commit = false }: ServerOptions): Overview {
+  const subjects = findingSubjects(fleet);
+  const built = new Set(fleet.clusters.map(({ cluster }) => cluster.name));
+  const declared = new Set(fleet.config.clusters.map(({ value }) => value.name));
+  return {
+    readOnly,
+    commits: commit,
+    clusters: fleet.clusters.map(({ cluster: { name, labels, nodePools = [], defaults }, model }) => ({
+      name,
+      labels: labels ?? {},
+      nodePools,
+      defaults: (defaults ?? {}) as JsonObject,
+      complete: !fleet.diagnostics.some((diagnostic) => leavesGapsOn(name, diagnostic)),
+      usage: poolUsage(model),
+      poolFindings: Object.fromEntries(
+        nodePools.map((pool) => [pool.name, subjects.ofPool(name, pool.name)]),
+      ),
+    })),
+    omittedClusters: [...declared].filter((name) => !built.has(name)).sort(compareText),
+    resources: resourcesOf(fleet, subjects),
+    diagnostics: fleet.diagnostics.map(diagnosticJson),
+  };
+}
+
+function resourcesOf({ config, clusters }: Fleet, subjects: FindingSubjects): ResourceOverview[] {
+  const placements = new Map<string, Placement[]>();
+  const namespaces = new Map<string, string>();
+  for (const [{ slug, namespace }, placement] of clusters.flatMap((build) => [...placementsOn(build)])) {
+    addTo(placements, slug, placement);
+    if (!namespaces.has(slug)) namespaces.set(slug, namespace);
+  }
+  return writtenResources(config)
+    .map(({ slug, document, parsed }) => {
+      const isAimed = parsed && !lacksTargets({ value: parsed }, config);
+      const targets = isAimed ? config.clusters.filter(({ value }) => runsOn(parsed.clusters, value)) : [];
+      return {
+        slug,
+        name: parsed?.name ?? slug,
+        namespace: parsed?.namespace ?? namespaces.get(slug) ?? DEFAULT_NAMESPACE,
+        file: document.file,
+        clusters: [...new Set(targets.map(({ value }) => value.name))].sort(compareText),
+        placements: placements.get(slug) ?? [],
+        findings: subjects.ofResource(document),
+      };
+    })
+    .sort((a, b) => compareText(a.slug, b.slug));
+}
+
+/** An error in reading the config may hide part of it. One that a check found in the result hides nothing. */
+function leavesGapsOn(cluster: string, { severity, code, clusters }: Diagnostic): boolean {
+  const isInInput = severity === 'error' && code in INPUT_CODES && code !== 'unroutable-task';
+  return isInInput && (clusters?.includes(cluster) ?? true);
+}

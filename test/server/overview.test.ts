@@ -1,0 +1,98 @@
+import { checkout, serve, served } from '../support/served';
+
+const resource = (name: string, rest = '') =>
+  `kind: Resource\nname: ${name}\nclusters: all\nimage: a:1\n${rest}\n`;
+
+async function overviewOf(cluster: string, ...resources: string[]) {
+  const api = await served({
+    'config/clusters.yaml': `kind: Cluster\nname: prod\n${cluster}\n`,
+    'config/ml.yaml': '',
+    'config/web.yaml': resources.join('---\n'),
+  });
+  const { body } = await api.get('/overview');
+  const codes = (indexes: number[]) => indexes.map((index) => body.diagnostics[index].code);
+  return {
+    ...body,
+    byResource: Object.fromEntries(body.resources.map(({ slug, findings }: any) => [slug, codes(findings)])),
+    byPool: Object.fromEntries(
+      Object.entries<number[]>(body.clusters[0].poolFindings).map(([pool, found]) => [pool, codes(found)]),
+    ),
+  };
+}
+
+const POOLS = `nodePools:
+  - {name: general, nodeSelector: {pool: general}, nodes: {allocatable: {cpu: 5}, max: 2}}
+  - {name: gpu, nodeSelector: {pool: gpu}}`;
+
+test("a finding in a cluster's defaults goes to each resource that it holds for, and to no namesake", async () => {
+  const { byResource } = await overviewOf(
+    'defaults: {hosting: {pdb: {minAvailable: 1}}}',
+    resource('one'),
+    resource('one', 'slug: namesake\nnamespace: other\nhosting: {minReplicas: 2}'),
+    resource('allowed', 'allow: [pdb-blocks-drain]'),
+  );
+  expect(byResource).toEqual({ one: ['pdb-blocks-drain'], namesake: [], allowed: [] });
+});
+
+test.each([
+  ['alone', { a: 'cpu: 2600m, minReplicas: 3' }],
+  ['together', { a: 'cpu: 2600m, minReplicas: 2', b: 'cpu: 2600m' }],
+])('a pool that cannot hold its pods %s has that finding, below 100%%', async (_, sizes) => {
+  const { byPool, byResource, clusters } = await overviewOf(
+    POOLS,
+    ...Object.entries(sizes).map(([name, size]) =>
+      resource(name, `hosting: {nodePool: general, deployStrategy: Recreate, ${size}}`),
+    ),
+    resource('general', 'hosting: {nodePool: general}'),
+  );
+  expect(clusters[0]).toMatchObject({ complete: true, usage: [{ totals: { 0: { percentAtMin: 78 } } }, {}] });
+  expect(byPool).toEqual({ general: ['pool-over-capacity'], gpu: [] });
+  expect(Object.keys(byResource).filter((slug) => byResource[slug].length > 0)).toEqual(Object.keys(sizes));
+});
+
+test('a placement counts pod, container, sidecars and patches', async () => {
+  const { resources } = await overviewOf(
+    POOLS,
+    resource(
+      'web',
+      `hosting: {cpu: 1, minReplicas: 2}
+container: {resources: {requests: {memory: 1Gi}}}
+pod: {nodeSelector: {pool: gpu}, containers: [{name: proxy, image: "p:1", resources: {requests: {cpu: 250m}}}]}
+patches: {Deployment: {spec: {replicas: 5, strategy: {type: Recreate, rollingUpdate: null}}}}
+objects:
+  - apiVersion: policy/v1
+    kind: PodDisruptionBudget
+    metadata: {name: own}
+    spec: {maxUnavailable: 1, selector: {}}`,
+    ),
+  );
+  expect(resources[0].placements).toMatchObject([
+    {
+      image: 'a:1',
+      nodePool: 'gpu',
+      requests: { cpu: '1250m', memory: '1Gi' },
+      replicas: { min: 5, max: 5 },
+      strategy: 'Recreate',
+      budget: { field: 'maxUnavailable', value: '1' },
+    },
+  ]);
+});
+
+test('a cluster is incomplete where an error may hide part of the config', async () => {
+  const complete = async (files: Record<string, string>) =>
+    (await (await served(files)).get('/overview')).body.clusters.map((cluster: any) => cluster.complete);
+  expect(await complete({})).toEqual([true, true]);
+  expect(await complete({ 'config/torn.yaml': 'env: {' })).toEqual([false, false]);
+  expect(await complete({ 'config/a.yaml': resource('a', 'hosting: {nodePool: gpu}') })).toEqual([
+    true,
+    false,
+  ]);
+});
+
+test('names the clusters that --cluster leaves out', async () => {
+  const repo = await checkout();
+  const api = await serve(repo, { project: { ...repo.project, clusters: ['staging'] } });
+  const { omittedClusters, resources } = (await api.get('/overview')).body;
+  expect(omittedClusters).toEqual(['prod']);
+  expect(resources[0]).toMatchObject({ slug: 'inference', clusters: ['prod'], placements: [] });
+});
