@@ -11,11 +11,15 @@ import { generateConfig, MOUNTED_FILES } from './acceptance/configs';
 import { Dice, mutate, shapeOfKind } from './acceptance/mutate';
 import { ref } from './support/client';
 import { useControlPlane } from './support/control-plane';
+import { sampleOf } from './support/sample';
 import { inParallel } from './support/wait';
 
-const CASES = Array.from({ length: 2000 }, (_, index) => index);
+const FULL_RUN = 2000;
+const { seed, numRuns } = sampleOf(FULL_RUN, 0);
+/** Each case is made from its number, which a failure shows. */
+const CASES = Array.from({ length: numRuns }, (_, index) => seed * FULL_RUN + index);
 
-const cluster = useControlPlane({ apiOnly: true });
+const cluster = useControlPlane({ apiOnly: true, shared: true });
 const answers = new Map<string, Promise<string | undefined>>();
 
 /** Why the server refuses a strict, server-side dry run of the object as Berth would write it. */

@@ -7,9 +7,10 @@ import { edited, PROD, reportIn, synthIn } from '../diff/repository';
 import { readTree } from '../support/repo';
 import { useControlPlane } from './support/control-plane';
 import { createNamespace, keyOf, refusedAmong, settledRevisions } from './support/revisions';
+import { sampleOf } from './support/sample';
 import { APPLY_MODES } from './support/sync';
 
-const EDITS_PER_MODE = 150;
+const { seed, numRuns: EDITS_PER_MODE, scaled } = sampleOf(150, 0);
 
 const cluster = useControlPlane();
 
@@ -95,10 +96,10 @@ function objectsIn(dir: string): KubeObject[] {
 }
 
 test.each(APPLY_MODES)(
-  `restarts and refusals agree with the server on ${EDITS_PER_MODE} random edits, under %s-side apply`,
+  `restarts and refusals agree with the server on ${EDITS_PER_MODE} random edits from seed ${seed}, under %s-side apply`,
   async (mode) => {
     const cases = fc.sample(edits, {
-      seed: APPLY_MODES.indexOf(mode),
+      seed: seed + APPLY_MODES.indexOf(mode),
       numRuns: EDITS_PER_MODE,
       unbiased: true,
     });
@@ -133,7 +134,7 @@ test.each(APPLY_MODES)(
     // The cases are worth something only if each verdict is common.
     expect(rolledOut.length).toBeGreaterThan(EDITS_PER_MODE / 4);
     expect(rolledOut.length).toBeLessThan((EDITS_PER_MODE * 3) / 4);
-    expect(refused.length).toBeGreaterThan(5);
+    expect(refused.length).toBeGreaterThan(scaled(5));
     console.info(
       `${mode}-side apply: ${rolledOut.length} rolled out, ${refused.length} refused, of ${EDITS_PER_MODE}.`,
     );

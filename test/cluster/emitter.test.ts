@@ -5,11 +5,11 @@ import type { JsonObject } from '../../src/values/json';
 import scalars from '../fixtures/kubernetes/scalars.json';
 import { ref } from './support/client';
 import { useControlPlane } from './support/control-plane';
+import { sampleOf } from './support/sample';
 
-const cluster = useControlPlane({ apiOnly: true });
+const cluster = useControlPlane({ apiOnly: true, shared: true });
 
-const SEED = Number(process.env.FUZZ_SEED ?? 7);
-const texts = [...scalars, '512Mi', '25%', '1P', ...fc.sample(awkwardText, { seed: SEED, numRuns: 5000 })];
+const texts = [...scalars, '512Mi', '25%', '1P', ...fc.sample(awkwardText, sampleOf(5000, 7))];
 
 const configMap = {
   apiVersion: 'v1',
@@ -29,7 +29,7 @@ test('kubectl reads awkward keys, numbers and nesting as they were emitted', asy
   const spec: JsonObject = {
     keys: Object.fromEntries(texts.map((text) => [text, 1])),
     long: { ['k'.repeat(2000)]: ['one\ntwo'] },
-    trees: fc.sample(objectsOf(awkwardText), { seed: SEED, numRuns: 1000 }),
+    trees: fc.sample(objectsOf(awkwardText), sampleOf(1000, 7)),
   };
   const object = { apiVersion: 'example.com/v1', kind: 'Sample', metadata: { name: 'sample' }, spec };
   const args = ['label', '--local', '-f', '-', '-o', 'json', 'read=yes'];

@@ -3,10 +3,11 @@ import { build, objectsOf } from '../support/fleet';
 import { codesOn, printTally } from './support/cases';
 import { useControlPlane } from './support/control-plane';
 import { addNodes, evict, runKubelets } from './support/nodes';
+import { sampleOf } from './support/sample';
 import { Application } from './support/sync';
 import { eventually, inParallel } from './support/wait';
 
-const CASES = 500;
+const { seed, numRuns: CASES } = sampleOf(500, 3);
 /** The disruption controller compares every pod with every budget of its namespace. */
 const NAMESPACES = 25;
 
@@ -25,7 +26,7 @@ const hosting = fc.record({
   ),
 });
 
-const cases = fc.sample(hosting, { seed: 3, numRuns: CASES, unbiased: true }).map((each, index) => ({
+const cases = fc.sample(hosting, { seed, numRuns: CASES, unbiased: true }).map((each, index) => ({
   kind: 'Resource',
   name: `case-${index}`,
   namespace: `group-${index % NAMESPACES}`,
@@ -36,7 +37,7 @@ const cases = fc.sample(hosting, { seed: 3, numRuns: CASES, unbiased: true }).ma
 
 const cluster = useControlPlane();
 
-test(`the budget findings agree with the disruption controller on ${CASES} random budgets`, async () => {
+test(`the budget findings agree with the disruption controller on ${CASES} random budgets from seed ${seed}`, async () => {
   const fleet = build(cases.flatMap((resource) => [{ kind: 'Cluster', name: resource.name }, resource]));
   await addNodes(cluster, { name: 'any' }, 4);
   await new Application(cluster, 'server').sync(cases.flatMap(({ name }) => objectsOf(fleet, name)));

@@ -117,7 +117,7 @@ describe.each(fleet.clusters.map((each) => [each.cluster.name, each] as const))(
 );
 
 describeWithReferenceData("Argo CD's and Flux's own CRDs", () => {
-  const cluster = useControlPlane({ apiOnly: true });
+  const cluster = useControlPlane({ apiOnly: true, shared: true });
 
   beforeAll(async () => {
     const folder = path.join(REFERENCE_DATA, 'crds');

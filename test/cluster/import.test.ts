@@ -48,7 +48,7 @@ function applyAwkwardApp(cluster: Cluster): Promise<string> {
 }
 
 describe("applying Berth's output over the original manifests", () => {
-  const cluster = useControlPlane({ apiOnly: true });
+  const cluster = useControlPlane({ apiOnly: true, shared: true });
 
   describeWithReferenceData('of upstream apps', () => {
     const cases = APPLY_MODES.flatMap((mode) => [

@@ -1,9 +1,12 @@
 const base = require('../../jest.config');
 
-/** Tests against a real control plane. Each file starts its own, so none sees another's objects. */
+/** Tests against real control planes. Each of those keeps a core busy, so only two files run at a time. */
 module.exports = {
   ...base,
   roots: ['<rootDir>/test/cluster'],
   testPathIgnorePatterns: [],
   testTimeout: 600_000,
+  maxWorkers: 2,
+  globalSetup: '<rootDir>/test/cluster/support/global-setup.ts',
+  globalTeardown: '<rootDir>/test/cluster/support/global-teardown.ts',
 };

@@ -3,10 +3,11 @@ import { build, objectsOf } from '../support/fleet';
 import { codesOn, printTally } from './support/cases';
 import { useControlPlane } from './support/control-plane';
 import { addNodes, isUnschedulable } from './support/nodes';
+import { sampleOf } from './support/sample';
 import { Application } from './support/sync';
 import { eventually, inParallel } from './support/wait';
 
-const CASES = 600;
+const { seed, numRuns: CASES, scaled } = sampleOf(600, 3);
 const ERRORS = ['taint-not-tolerated', 'pod-exceeds-node', 'pool-over-capacity'];
 const GPU = 'nvidia.com/gpu';
 
@@ -98,7 +99,7 @@ const cases = fc
   .sample(
     fc.tuple(poolFacts, oneOf(1, 1, 1, 1, 2, 3), fc.tuple(resourceFacts, resourceFacts, resourceFacts)),
     {
-      seed: 3,
+      seed,
       numRuns: CASES,
       unbiased: true,
     },
@@ -112,7 +113,7 @@ const cases = fc
 
 const cluster = useControlPlane();
 
-test(`the placement errors agree with the scheduler on ${CASES} random pools`, async () => {
+test(`the placement errors agree with the scheduler on ${CASES} random pools from seed ${seed}`, async () => {
   const fleet = build(
     cases.flatMap(({ name, pool, members }) => [{ kind: 'Cluster', name, nodePools: [pool] }, ...members]),
   );
@@ -158,7 +159,7 @@ test(`the placement errors agree with the scheduler on ${CASES} random pools`, a
     verdicts.filter(({ members, placed, errors }) => members.length === 1 && !placed && errors.length === 0),
   ).toEqual([]);
   // The cases must keep exercising both verdicts and every rule.
-  expect(tally['alone, placed, no error']).toBeGreaterThan(100);
+  expect(tally['alone, placed, no error']).toBeGreaterThan(scaled(100));
   for (const code of ERRORS)
-    expect(verdicts.filter(({ errors }) => errors.includes(code)).length).toBeGreaterThan(30);
+    expect(verdicts.filter(({ errors }) => errors.includes(code)).length).toBeGreaterThan(scaled(30));
 });

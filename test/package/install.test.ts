@@ -4,7 +4,7 @@ import { pathToFileURL } from 'node:url';
 import { blocksOf } from '../docs/pages';
 import { CDK8S } from '../support/example';
 import { readTree, ROOT, tempRepo, writeFiles } from '../support/repo';
-import { commitAll, run, snapshot, TOKEN, whileServing } from './support';
+import { commitAll, packed, run, snapshot, TOKEN, whileServing } from './support';
 
 const { version } = JSON.parse(fs.readFileSync(path.join(ROOT, 'package.json'), 'utf8'));
 const HELLO = 'staging/hello/hello.k8s.yaml';
@@ -35,9 +35,7 @@ const specs = { 'npm pack': '', 'a Git URL': '' };
 beforeAll(() => {
   const source = snapshot();
   specs['a Git URL'] = `git+${pathToFileURL(source)}`;
-  fs.symlinkSync(path.join(ROOT, 'node_modules'), path.join(source, 'node_modules'), 'junction');
-  run(source, 'npm', 'pack');
-  specs['npm pack'] = path.join(source, `cdk8s-berth-${version}.tgz`);
+  specs['npm pack'] = packed(source);
 });
 
 describe.each(['npm pack', 'a Git URL'] as const)('installed in a project from %s', (source) => {

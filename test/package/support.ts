@@ -59,6 +59,12 @@ export function snapshot(): string {
   return dir;
 }
 
+/** The tarball that `npm pack` builds from a snapshot. */
+export function packed(source = snapshot()): string {
+  fs.symlinkSync(path.join(ROOT, 'node_modules'), path.join(source, 'node_modules'), 'junction');
+  return path.join(source, run(source, 'npm', 'pack').trim().split('\n').at(-1)!);
+}
+
 /** Calls `use` with the address that `berth serve` prints, and stops the server afterwards. */
 export async function whileServing(cwd: string, berth: string, use: (url: URL) => Promise<void>) {
   const env = { ...ENV, BERTH_TOKEN: TOKEN };

@@ -119,10 +119,6 @@ export class Cluster {
     return `${root}/${steps.map(encodeURIComponent).join('/')}`;
   }
 
-  get wasReached(): boolean {
-    return this.connection !== undefined;
-  }
-
   disconnect(): void {
     this.connection?.agent.destroy();
   }

@@ -4,6 +4,7 @@ import os from 'node:os';
 import path from 'node:path';
 import { bodyOf, Cluster } from './client';
 import { findTool, oldestServersFolder, runTool } from './tools';
+import { eventually } from './wait';
 
 const SCRIPT = path.join(__dirname, '..', 'bin', 'control-plane');
 const PROGRAMS = ['etcd', 'kube-apiserver', 'kube-scheduler', 'kube-controller-manager', 'kubectl'];
@@ -13,18 +14,28 @@ export interface ControlPlaneOptions {
   version?: '1.34' | '1.29';
   /** No scheduler and no controllers: quicker, but nothing makes pods or service accounts. */
   apiOnly?: boolean;
+  /**
+   * Uses the run's one control plane of this kind, at the same time as other files. For tests that make only dry runs
+   * and objects with names of their own, and add no nodes or cluster-wide policy.
+   */
+  shared?: boolean;
 }
 
-/** Gives the enclosing file or `describe` a control plane of its own, for as long as its tests run. */
-export function useControlPlane({ version = '1.34', apiOnly = false }: ControlPlaneOptions = {}): Cluster {
-  const cluster = new Cluster(path.join(os.tmpdir(), `berth-control-plane-${randomUUID()}`));
+/** Gives the enclosing file or `describe` a control plane: its own, for as long as its tests run, unless `shared`. */
+export function useControlPlane(options: ControlPlaneOptions = {}): Cluster {
+  const { version = '1.34', apiOnly = false, shared = false } = options;
+  const cluster = new Cluster(
+    shared
+      ? path.join(process.env.SHARED_CONTROL_PLANES!, `${version}-${apiOnly ? 'api' : 'whole'}`)
+      : path.join(os.tmpdir(), `berth-control-plane-${randomUUID()}`),
+  );
 
   beforeAll(async () => {
     const folders = PROGRAMS.map((name) => path.dirname(findTool(name)));
     if (version === '1.29') folders.unshift(oldestServersFolder());
     const env = { K8S_BIN: [...new Set(folders)].join(path.delimiter), API_ONLY: apiOnly ? '1' : '' };
-    const started = await runTool('bash', [SCRIPT, 'up', cluster.dir], { env });
-    if (started.status !== 0) throw new Error(started.stderr);
+    const failure = await startOnce(cluster.dir, env);
+    if (failure) throw new Error(failure);
 
     const { gitVersion } = bodyOf(await cluster.request('GET', '/version'));
     if (!gitVersion.startsWith(`v${version}.`)) {
@@ -34,10 +45,31 @@ export function useControlPlane({ version = '1.34', apiOnly = false }: ControlPl
 
   afterAll(async () => {
     cluster.disconnect();
-    await runTool('bash', [SCRIPT, 'down', cluster.dir]);
-    // A failed start leaves its logs, which its message points at.
-    if (cluster.wasReached) fs.rmSync(cluster.dir, { recursive: true, force: true });
+    if (!shared) await stopControlPlane(cluster.dir);
   });
 
   return cluster;
+}
+
+/** The test file that makes the folder starts the servers, and any other waits for it. Gives why they failed, or ''. */
+async function startOnce(dir: string, env: Record<string, string>): Promise<string> {
+  const outcome = path.join(dir, 'outcome');
+  try {
+    fs.mkdirSync(dir);
+  } catch (error: any) {
+    if (error.code !== 'EEXIST') throw error;
+    return eventually(() => fs.readFileSync(outcome, 'utf8'), 500_000);
+  }
+  const { status, stderr } = await runTool('bash', [SCRIPT, 'up', dir], { env });
+  const failure = status === 0 ? '' : `The control plane did not start.\n${stderr}`;
+  fs.writeFileSync(`${outcome}.new`, failure);
+  fs.renameSync(`${outcome}.new`, outcome);
+  return failure;
+}
+
+export async function stopControlPlane(dir: string): Promise<void> {
+  await runTool('bash', [SCRIPT, 'down', dir]);
+  // A failed start leaves its logs, which its message points at.
+  const outcome = fs.statSync(path.join(dir, 'outcome'), { throwIfNoEntry: false });
+  if (outcome?.size === 0) fs.rmSync(dir, { recursive: true });
 }
