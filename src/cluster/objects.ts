@@ -3,7 +3,7 @@ import { groupKindOf, identityOf, type KubeObject } from '../values/object';
 import { oncePer } from '../values/once';
 import type { Replicas } from './replicas';
 
-export type SourceKind = 'resource' | 'routing' | 'bundle' | 'namespace' | 'extension';
+export type SourceKind = 'resource' | 'routing' | 'bundle' | 'namespace' | 'extension' | 'gitops';
 
 /**
  * Objects that come from one place, such as a Resource or a Bundle. A source never changes, and clusters on which
@@ -23,6 +23,8 @@ export interface ObjectSource {
   /** The line to edit to change `path` in one of `objects`. */
   locate(object: KubeObject, path: Path): SourceLocation;
 }
+
+export type SourceName = Pick<ObjectSource, 'kind' | 'namespace' | 'name'>;
 
 /** What a Resource says of its workload that its objects do not show. */
 export interface ResourceFacts {

@@ -54,9 +54,14 @@ export function scaleTargetOf({ metadata, spec }: KubeObject): ObjectRef {
   };
 }
 
+/** The count in a workload's own `spec`, whatever an autoscaler makes of it. */
+export function writtenReplicas(workload: KubeObject): number | undefined {
+  return countOf(mapOf(workload.spec).replicas);
+}
+
 /** How many pods a replicated workload runs. `expected` counts only if neither object gives a number. */
 export function replicasOf(workload: KubeObject, autoscaler?: KubeObject, expected?: Replicas): Replicas {
-  const written = countOf(mapOf(workload.spec).replicas);
+  const written = writtenReplicas(workload);
   const kind = autoscaler && autoscalerKindOf(autoscaler);
   if (kind && (written !== 0 || kind.scalesFromZero)) {
     const bound = (side: 'min' | 'max'): number =>

@@ -1,35 +1,37 @@
-import { count, quote } from '../diagnostics/words';
+import { writtenReplicas } from '../cluster/replicas';
+import { count } from '../diagnostics/words';
 import { getIn } from '../values/json';
 import { isKind } from '../values/object';
 import { isWithin } from '../kubernetes/updates/compare';
-import type { ObjectDiff } from './objects';
+import type { ObjectDiff } from './cluster-diff';
 import { keepsServiceAccount, rollsOutChanges } from '../kubernetes/updates/restarts';
-import { countIn } from './workloads';
+import { titleOf } from './title';
 
 /** What the cluster does with an update, where that is not what the edit suggests. */
 export function notesOn(diff: ObjectDiff): string[] {
   const { object, before, after, differences, restartCauses, refusedFields } = diff;
   if (!before || !after || refusedFields.length > 0) return [];
-  const title = `${object.kind} ${quote(object.metadata.name)}`;
+  const title = titleOf(object);
   const changes = (field: string): boolean => differences.some((difference) => isWithin(difference, field));
   const isClaim = isKind(object, '', 'PersistentVolumeClaim');
-  const isWorkload = ['Deployment', 'StatefulSet', 'DaemonSet'].some((kind) => isKind(object, 'apps', kind));
-  const fixedCount = countIn(after, 'replicas') ?? 0;
+  const workload = diff.workload?.after;
+  const replacesPods = workload?.kind.strategyField !== undefined;
+  const fixedCount = writtenReplicas(after) ?? 0;
   const notes: [applies: boolean, text: string][] = [
     [
-      restartCauses.length > 0 && countIn(after, 'replicas') === 0,
+      restartCauses.length > 0 && workload?.isStopped === true,
       `${title} is stopped: the new revision has no pods until it is started.`,
     ],
     [
-      isWorkload && countIn(before, 'replicas') === undefined && fixedCount > 0,
+      workload?.replicas !== undefined && writtenReplicas(before) === undefined && fixedCount > 0,
       `${title} goes to ${count(fixedCount, 'pod')} at once, however many its autoscaler was running.`,
     ],
     [
-      isWorkload && changes('spec.template') && !rollsOutChanges(after),
+      replacesPods && changes('spec.template') && !rollsOutChanges(after),
       `${title} is paused or updated by hand, so its pods keep the old template for now.`,
     ],
     [
-      isWorkload && differences.some((difference) => keepsServiceAccount(before, difference)),
+      replacesPods && differences.some((difference) => keepsServiceAccount(before, difference)),
       `${title} keeps its service account, since Kubernetes restores a name that is left out. To change it, name the account "default".`,
     ],
     [

@@ -1,33 +1,28 @@
-import { add, podRequests, type Amounts } from '../scheduling/requests';
+import type { ClusterModel } from '../cluster/model';
+import type { Workload } from '../cluster/workload';
 import { compareText } from '../diagnostics/words';
-import { isObject } from '../values/json';
+import { lastingPods } from '../scheduling/pools';
+import { add, podRequests, type Amounts } from '../scheduling/requests';
 import { formatQuantity } from '../values/quantity';
-import type { ObjectDiff } from './objects';
+import { optsOutOfPruning, type ClusterDiff } from './cluster-diff';
 import type { PoolChange } from './types';
-import { podSpecOf, type HostingDiff } from './workloads';
 
-const SIGNS = [
-  ['before', -1],
-  ['after', 1],
-] as const;
-
-/** How much more or less each pool of one cluster is asked for, at minimum replicas. */
-export function poolChanges(cluster: string, hostings: ReadonlyMap<ObjectDiff, HostingDiff>): PoolChange[] {
+/** How much more or less each pool of one cluster is asked for at minimum replicas, as `berth pools` counts. */
+export function poolChanges(diff: ClusterDiff): PoolChange[] {
   const totals = new Map<string | null, Amounts>();
-  for (const [diff, hosting] of hostings) {
-    if (diff.action === 'keep') continue;
-    for (const [side, sign] of SIGNS) {
-      const [hosted, podSpec] = [hosting[side], podSpecOf(diff[side])];
-      if (!hosted || !isObject(podSpec)) continue;
-      // An external autoscaler's count is not in the output; the other side's is the best guess.
-      const replicas = hosted.minReplicas ?? hosting.before?.minReplicas ?? hosting.after?.minReplicas ?? 1;
-      const total = totals.get(hosted.pool) ?? new Map();
-      totals.set(hosted.pool, total);
-      add(total, podRequests(podSpec), sign * replicas);
-    }
+  const tally = (model: ClusterModel, workload: Workload, sign: 1 | -1): void => {
+    const pool = model.poolOf(workload);
+    const pods = (pool ? lastingPods(workload, pool) : workload.replicas)?.min ?? 0;
+    const total = totals.get(pool?.name ?? null) ?? new Map();
+    totals.set(pool?.name ?? null, total);
+    add(total, podRequests(workload.pod.spec), sign * pods);
+  };
+  for (const { before, after } of diff.workloads) {
+    if (before && (after || !optsOutOfPruning(before.object))) tally(diff.before, before, -1);
+    if (after) tally(diff.after, after, 1);
   }
   return [...totals]
-    .map(([pool, total]) => ({ cluster, pool, requests: signed(total) }))
+    .map(([pool, total]) => ({ cluster: diff.cluster, pool, requests: signed(total) }))
     .filter(({ requests }) => Object.keys(requests).length > 0)
     .sort((a, b) => compareText(a.pool ?? '', b.pool ?? ''));
 }

@@ -1,7 +1,7 @@
 import { getIn, isObject, type JsonObject } from '../values/json';
 import type { KubeObject } from '../values/object';
 import { differencesIn, type Difference } from '../kubernetes/updates/compare';
-import type { ObjectDiff } from './objects';
+import type { ObjectDiff } from './cluster-diff';
 import type { RouteChange } from './types';
 
 /** A table's `routing.json`, laid out as in the config. */
@@ -11,13 +11,13 @@ interface Table extends JsonObject {
 }
 
 /** The tasks of a routing table's ConfigMap that go to another runner, or are new, or are gone. */
-export function routeChanges({ source, before, after }: ObjectDiff): RouteChange[] {
+export function routeChanges(cluster: string, { source, before, after }: ObjectDiff): RouteChange[] {
   if (source.kind !== 'routing') return [];
   const [earlier, later] = [runnersByTask(before), runnersByTask(after)];
   return [...new Set([...later.keys(), ...earlier.keys()])]
     .filter((task) => earlier.get(task) !== later.get(task))
     .map((task) => ({
-      cluster: source.cluster,
+      cluster,
       table: source.name,
       task,
       from: earlier.get(task) ?? null,

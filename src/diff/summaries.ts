@@ -1,51 +1,51 @@
+import { createHash } from 'node:crypto';
 import { compareText } from '../diagnostics/words';
 import { describeDifference, type Difference } from '../kubernetes/updates/compare';
 import { groupBy } from '../values/group';
 import { notesOn } from './notes';
-import type { ObjectDiff } from './objects';
+import { sourceKey, type ClusterDiff, type ObjectDiff } from './cluster-diff';
 import { tableDifferences } from './routes';
-import { countDifferences, inConfigTerms, isGeneratedObject, presenceOf } from './terms';
+import { countDifferences, inConfigTerms, hasConfigTerms, presenceOf } from './terms';
 import type { Summary } from './types';
-import type { HostingDiff } from './workloads';
 import { yamlDiff } from './yaml-diff';
-
-type Hostings = ReadonlyMap<ObjectDiff, HostingDiff>;
 
 const FATES = { create: 'created', delete: 'deleted', keep: 'leaves Git, kept in the cluster' };
 
 /** One summary for each distinct change to a resource, bundle or table; deletions first, then restarts. */
-export function summarize(diffs: readonly ObjectDiff[], hostings: Hostings): Summary[] {
-  const drafts = [...groupBy(diffs, ({ source }) => source.path).values()].flatMap((file) => {
-    const changed = file.filter((diff) => diff.action !== 'none');
-    if (changed.length === 0) return [];
-    const { kind, namespace, name, cluster } = file[0].source;
-    const action = actionOf(file);
-    const description = {
-      action,
-      edits: unique(file.flatMap((diff) => editsOf(diff, action, hostings.get(diff)))),
-      restartReasons: unique(changed.flatMap((diff) => restartReasonsOf(diff, hostings.get(diff)))),
-      notes: changed.flatMap(notesOn),
-    };
-    const yaml = changed.map(yamlDiff).filter(Boolean).join('\n');
-    const substance = substanceOf(changed, kind, action, yaml);
-    return [{ subject: { kind, namespace, name }, description, cluster, yaml, substance }];
-  });
-  const alike = groupBy(drafts, ({ subject, description, substance }) =>
-    JSON.stringify([subject, description, substance]),
+export function summarize(diffs: readonly ClusterDiff[]): Summary[] {
+  const distinct = new Map<string, Summary & { clusters: string[] }>();
+  for (const { cluster, objects } of diffs) {
+    for (const ofSource of groupBy(objects, ({ source }) => sourceKey(source)).values()) {
+      const changed = ofSource.filter((diff) => diff.action !== 'none');
+      if (changed.length === 0) continue;
+      const { kind, namespace, name } = ofSource[0].source;
+      const action = actionOf(ofSource);
+      const summary = {
+        kind,
+        namespace,
+        name,
+        clusters: [],
+        action,
+        edits: unique(ofSource.flatMap((diff) => editsOf(diff, action))),
+        restartReasons: unique(changed.flatMap(restartReasonsOf)),
+        notes: changed.flatMap(notesOn),
+      };
+      const yaml = changed.map(yamlDiff).filter(Boolean).join('\n');
+      // A digest, since the change itself may be as large as its file.
+      const key = createHash('sha256')
+        .update(JSON.stringify([summary, substanceOf(changed, kind, action, yaml)]))
+        .digest('base64');
+      const same = distinct.get(key);
+      if (same) same.clusters.push(cluster);
+      else distinct.set(key, { ...summary, clusters: [cluster], yamlDiff: yaml });
+    }
+  }
+  return [...distinct.values()].sort(
+    (a, b) =>
+      urgencyOf(b) - urgencyOf(a) ||
+      compareText(a.namespace ?? '', b.namespace ?? '') ||
+      compareText(a.name, b.name),
   );
-  return [...alike.values()]
-    .map((group) => ({
-      ...group[0].subject,
-      clusters: group.map((draft) => draft.cluster),
-      ...group[0].description,
-      yamlDiff: group[0].yaml,
-    }))
-    .sort(
-      (a, b) =>
-        urgencyOf(b) - urgencyOf(a) ||
-        compareText(a.namespace ?? '', b.namespace ?? '') ||
-        compareText(a.name, b.name),
-    );
 }
 
 /** Edits abridge long values, so for two changes to be the same this must agree too. */
@@ -67,12 +67,11 @@ function actionOf(file: readonly ObjectDiff[]): Summary['action'] {
   return file.every((diff) => !diff.after) ? 'delete' : 'update';
 }
 
-function editsOf(diff: ObjectDiff, fileAction: Summary['action'], hosting?: HostingDiff): string[] {
+function editsOf(diff: ObjectDiff, fileAction: Summary['action']): string[] {
   const { action, object, source } = diff;
-  if (fileAction === 'update' && isGeneratedObject(diff)) {
-    const counts = hosting ? countDifferences(hosting) : [];
-    const fields =
-      diff.before && diff.after ? inConfigTerms(diff, diff.differences, hosting) : presenceOf(diff);
+  if (fileAction === 'update' && hasConfigTerms(diff)) {
+    const counts = diff.workload ? countDifferences(diff.workload) : [];
+    const fields = diff.before && diff.after ? inConfigTerms(diff, diff.differences) : presenceOf(diff);
     if (fields) return [...fields, ...counts].map(describeDifference);
   }
   if (action === 'none') return [];
@@ -81,9 +80,9 @@ function editsOf(diff: ObjectDiff, fileAction: Summary['action'], hosting?: Host
   return (ofTable.length > 0 ? ofTable : inObjectTerms(diff, diff.differences)).map(describeDifference);
 }
 
-function restartReasonsOf(diff: ObjectDiff, hosting?: HostingDiff): string[] {
-  const terms = isGeneratedObject(diff) ? inConfigTerms : inObjectTerms;
-  return terms(diff, diff.restartCauses, hosting).map((difference) => difference.field);
+function restartReasonsOf(diff: ObjectDiff): string[] {
+  const terms = hasConfigTerms(diff) ? inConfigTerms : inObjectTerms;
+  return terms(diff, diff.restartCauses).map((difference) => difference.field);
 }
 
 function inObjectTerms({ object }: ObjectDiff, differences: readonly Difference[]): Difference[] {

@@ -1,93 +1,78 @@
-import { CHECKSUM_ANNOTATION, FILES_VOLUME } from '../constructs/objects/files';
-import { getIn, isObject, type Json } from '../values/json';
+import { writtenReplicas } from '../cluster/replicas';
+import type { Workload } from '../cluster/workload';
+import { formatPath, type Path } from '../diagnostics/location';
+import { mappingsFor, stepsOf } from '../fields/lookup';
+import { CHECKSUM_ANNOTATION, FILES_VOLUME } from '../fields/names';
 import { isWithin, type Difference } from '../kubernetes/updates/compare';
-import type { ObjectDiff } from './objects';
-import { groupKindOf } from '../values/object';
-import { podSpecOf, type Hosted, type HostingDiff } from './workloads';
+import { getIn, isObject, type Json } from '../values/json';
+import type { ObjectDiff, WorkloadDiff } from './cluster-diff';
 
-/** A field of an object, the Resource field that sets it, and that field's default. */
-type Term = readonly [field: string, configField: string, fallback?: Json];
+/** A field of an object as a Difference names it, and the Resource field that sets it. */
+interface Term {
+  readonly at: string;
+  /** Without `hosting.`, which says nothing to a reviewer. */
+  readonly name: string;
+  readonly default?: Json;
+  /** In a pod, a derived value may as well come from `pod` or `container`, so its field is only a candidate. */
+  readonly isCandidate?: boolean;
+}
 
-const POD = 'spec.template.spec';
-const LABELS: Term = ['metadata.labels', 'labels'];
-const SELECTOR: Term = ['spec.selector.matchLabels', 'selector'];
+/** Replica counts, as a Resource states them. */
+interface Counts {
+  /** Absent if the count is left to an autoscaler that is not the Resource's own. */
+  readonly minReplicas?: number;
+  readonly maxReplicas?: number;
+}
 
-/** The first term that fits is used. */
-const TERMS: Readonly<Record<string, readonly Term[]>> = {
-  'apps/Deployment': [
-    LABELS,
-    SELECTOR,
-    ['metadata.annotations', 'annotations'],
-    ['spec.strategy.type', 'deployStrategy', 'Rolling'],
-    ['spec.strategy.rollingUpdate.maxSurge', 'maxSurge', '25%'],
-    ['spec.strategy.rollingUpdate.maxUnavailable', 'maxUnavailable', '25%'],
-    ['spec.template.metadata.labels', 'podLabels'],
-    ['spec.template.metadata.annotations', 'podAnnotations'],
-    [POD, 'pod'],
-  ],
-  '/Service': [
-    LABELS,
-    ['spec.selector', 'selector'],
-    ['spec.type', 'service', 'ClusterIP'],
-    ['spec', 'service'],
-  ],
-  'policy/PodDisruptionBudget': [LABELS, SELECTOR, ['spec', 'pdb']],
-  'autoscaling/HorizontalPodAutoscaler': [
-    LABELS,
-    ['spec.metrics[0].resource.target.averageUtilization', 'targetCpuUtilization'],
-  ],
-  'networking.k8s.io/Ingress': [
-    LABELS,
-    ['metadata.annotations', 'ingress.annotations'],
-    ['spec.ingressClassName', 'ingress.className'],
-    ['spec.rules[0].host', 'ingress.host'],
-    ['spec.rules[0].http.paths[0].path', 'ingress.path'],
-    ['spec.rules[0].http.paths[0].backend.service.port.number', 'ingress.port'],
-    ['spec.tls[0].secretName', 'ingress.tlsSecret'],
-    ['spec', 'ingress'],
-  ],
-};
+const COUNTS = ['minReplicas', 'maxReplicas'] as const;
 
-/** Relative to the resource's own container. */
-const CONTAINER_TERMS: readonly Term[] = [
-  ...['image', 'command', 'args', 'env', 'ports'].map((field): Term => [`.${field}`, field]),
-  ['.resources.requests.cpu', 'cpu'],
-  ['.resources.requests.memory', 'memory'],
-  ['.resources.limits', 'limits'],
-  ...['readiness', 'liveness', 'startup'].map((probe): Term => [`.${probe}Probe`, `healthCheck.${probe}`]),
-  ['', 'container'],
-];
-
-const COUNTS = ['spec.replicas', 'spec.minReplicas', 'spec.maxReplicas'];
-const PLACEMENT = [`${POD}.nodeSelector`, `${POD}.tolerations`];
-
-/** Whether Berth made this object from a Resource's own fields, rather than from its `objects`. */
-export function isGeneratedObject({ source, object }: ObjectDiff): boolean {
-  return source.kind === 'resource' && object.metadata.name === source.name && groupKindOf(object) in TERMS;
+/** Whether an object's changes are told as those of a Resource's fields. A ConfigMap's keys say more than `files`. */
+export function hasConfigTerms({ isOfResource, object }: ObjectDiff): boolean {
+  return isOfResource && object.kind !== 'ConfigMap';
 }
 
 /** Restates differences of a generated object as the Resource fields that cause them. Replica counts are left out. */
-export function inConfigTerms(
-  diff: ObjectDiff,
-  differences: readonly Difference[],
-  hosting?: HostingDiff,
-): Difference[] {
-  const { object } = diff;
-  const container = `${POD}.containers[${getIn(podSpecOf(object), ['containers', 0, 'name'])}]`;
-  const terms = [
-    ...CONTAINER_TERMS.map(([field, configField]): Term => [container + field, configField]),
-    ...(TERMS[groupKindOf(object)] ?? []),
-  ];
+export function inConfigTerms(diff: ObjectDiff, differences: readonly Difference[]): Difference[] {
+  if (differences.length === 0) return [];
+  const terms = termsFor(diff);
   const switchesStrategy = differences.some(({ field }) => field === 'spec.strategy.type');
   return differences.flatMap((difference) => {
-    if (COUNTS.includes(difference.field)) return [];
     if (switchesStrategy && isWithin(difference, 'spec.strategy.rollingUpdate')) return [];
-    const term = terms.find(([field]) => isWithin(difference, field));
+    const holding = terms.filter(({ at }) => isWithin(difference, at));
+    const term = holding.find(({ isCandidate }) => !isCandidate);
+    if (COUNTS.some((name) => name === term?.name)) return [];
     const renamed = term
       ? rename(difference, term)
-      : { ...difference, field: `${object.kind} ${difference.field}` };
-    return asOneField(diff, difference, hosting) ?? flattenEnv(renamed);
+      : { ...difference, field: `${diff.object.kind} ${difference.field}` };
+    return asOneField(diff, difference, holding[0]?.name) ?? flattenEnv(renamed);
   });
+}
+
+/** The rows of the field table that apply to an object, the deepest first. */
+function termsFor({ object, workload }: ObjectDiff): Term[] {
+  const pod = workload?.after?.pod;
+  const spec = pod && formatPath([...pod.path, 'spec']);
+  const container = `${spec}.containers[${workload?.after?.resource?.mainContainer}]`;
+  const inScope = (scope: string, root: string, isInPod: boolean = false): Term[] =>
+    mappingsFor([scope])
+      .filter(({ path }) => path !== '')
+      .map((mapping) => ({
+        at: within(root, stepsOf(mapping.path)),
+        name: mapping.field.replace(/^hosting\./, ''),
+        default: mapping.default,
+        isCandidate: isInPod && mapping.derived,
+      }));
+  const terms = [...inScope(object.kind, ''), ...inScope('object', '')];
+  if (pod && spec) {
+    terms.push(...inScope('workload', ''), ...inScope('template', formatPath(pod.path)));
+    terms.push(...inScope('pod', spec, true), { at: spec, name: 'pod' });
+    terms.push(...inScope('container', container, true), { at: container, name: 'container' });
+  }
+  return terms.sort((a, b) => b.at.length - a.at.length);
+}
+
+function within(root: string, steps: Path): string {
+  return root === '' ? formatPath(steps) : `${root}.${formatPath(steps)}`;
 }
 
 /** The Resource fields that a generated object's coming or going stands for, if there are any. */
@@ -107,28 +92,34 @@ export function presenceOf({ object, after }: ObjectDiff): Difference[] | undefi
 }
 
 /** The change of a workload's replica counts, which lie in two objects. */
-export function countDifferences({ before, after }: HostingDiff): Difference[] {
-  if (!before || !after) return [];
-  const isExternal = (hosted: Hosted): boolean => hosted.minReplicas === undefined;
-  if (isExternal(before) !== isExternal(after)) {
-    return isExternal(after)
-      ? [{ field: 'autoscaler', after: 'external' }]
-      : [{ field: 'autoscaler', before: 'external' }, ...counts({ pool: null }, after)];
-  }
-  return counts(before, after);
+export function countDifferences(workload: WorkloadDiff): Difference[] {
+  if (!workload.before?.replicas || !workload.after?.replicas) return [];
+  const [before, after] = [countsOf(workload.before), countsOf(workload.after)];
+  const isExternal = ({ minReplicas }: Counts): boolean => minReplicas === undefined;
+  if (isExternal(after)) return isExternal(before) ? [] : [{ field: 'autoscaler', after: 'external' }];
+  return [
+    ...(isExternal(before) ? [{ field: 'autoscaler', before: 'external' }] : []),
+    ...COUNTS.filter((field) => before[field] !== after[field]).map((field) => ({
+      field,
+      before: before[field],
+      after: after[field],
+    })),
+  ];
 }
 
-function counts(before: Hosted, after: Hosted): Difference[] {
-  return (['minReplicas', 'maxReplicas'] as const)
-    .filter((field) => before[field] !== after[field])
-    .map((field) => ({ field, before: before[field], after: after[field] }));
+/** An autoscaler that users wrote out tells of its own changes. */
+function countsOf({ object, autoscaler, replicas }: Workload): Counts {
+  return autoscaler?.isGenerated
+    ? { minReplicas: replicas?.min, maxReplicas: replicas?.max }
+    : { minReplicas: writtenReplicas(object) };
 }
 
 /** For a Resource field that sets several fields of an object, or one in another form. */
-function asOneField(diff: ObjectDiff, difference: Difference, hosting?: HostingDiff): Difference | undefined {
-  const [from, to] = [hosting?.before?.pool, hosting?.after?.pool];
-  if (from !== to && PLACEMENT.some((field) => isWithin(difference, field))) {
-    return { field: 'nodePool', before: from ?? '(none)', after: to ?? '(none)' };
+function asOneField(diff: ObjectDiff, difference: Difference, candidate?: string): Difference | undefined {
+  const { workload } = diff;
+  if (candidate === 'nodePool' && workload && workload.pool.before !== workload.pool.after) {
+    const { before = '(none)', after = '(none)' } = workload.pool;
+    return { field: candidate, before, after };
   }
   if (isOfFiles(difference)) return { field: 'files', before: {}, after: {} };
   if (difference.field === 'spec.clusterIP' && [difference.before, difference.after].includes('None')) {
@@ -139,8 +130,8 @@ function asOneField(diff: ObjectDiff, difference: Difference, hosting?: HostingD
     );
     return { field: 'service', before, after };
   }
-  if (isWithin(difference, `${POD}.topologySpreadConstraints`)) {
-    const [before, after] = [diff.before, diff.after].map((workload) => spreadOf(podSpecOf(workload)));
+  if (candidate === 'spread') {
+    const [before, after] = [workload?.before, workload?.after].map((version) => spreadOf(version?.pod.spec));
     if (before !== after) return { field: 'spread', before, after };
   }
   return undefined;
@@ -150,9 +141,9 @@ function isOfFiles({ field, before, after }: Difference): boolean {
   return field.includes(CHECKSUM_ANNOTATION) || getIn(before ?? after, ['name']) === FILES_VOLUME;
 }
 
-function rename(difference: Difference, [field, configField, fallback]: Term): Difference {
+function rename(difference: Difference, { at, name, default: fallback }: Term): Difference {
   const { before = fallback, after = fallback } = difference;
-  return { ...difference, field: configField + difference.field.slice(field.length), before, after };
+  return { ...difference, field: name + difference.field.slice(at.length), before, after };
 }
 
 /** `env[NAME].value` is `env.NAME` in the config. */

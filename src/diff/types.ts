@@ -1,4 +1,4 @@
-import type { ManifestFile } from '../constructs/manifest-file';
+import type { SourceKind } from '../cluster/objects';
 
 /** Gravest first, which is the order of a report. */
 export const HAZARD_CODES = [
@@ -61,7 +61,7 @@ export interface Hazard {
 
 /** One resource, bundle or table, on all the clusters where it changes in the same way. */
 export interface Summary {
-  readonly kind: ManifestFile['kind'] | 'gitops';
+  readonly kind: SourceKind;
   readonly namespace: string | null;
   readonly name: string;
   readonly clusters: readonly string[];

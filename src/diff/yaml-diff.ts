@@ -1,6 +1,6 @@
 import { structuredPatch } from 'diff';
 import { emitYaml } from '../values/yaml/emit';
-import type { ObjectDiff } from './objects';
+import type { ObjectDiff } from './cluster-diff';
 import { secretHider } from '../kubernetes/updates/secrets';
 
 const CONTEXT_LINES = 2;

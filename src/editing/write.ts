@@ -6,7 +6,7 @@ import { toDiagnostics } from '../diagnostics/collect';
 import { Failure } from '../diagnostics/failure';
 import { hasErrors, type Diagnostic, type Finding } from '../diagnostics/finding';
 import { quote } from '../diagnostics/words';
-import { diffOutputs } from '../diff/report';
+import { diffOutputs } from '../pipeline/diff';
 import type { DiffReport } from '../diff/types';
 import { withLock } from '../output/lock';
 import { planOutput, type OutputPlan } from '../output/plan';
@@ -172,7 +172,7 @@ function emptyPlan(outDir: string): OutputPlan {
 }
 
 function diffWithDisk({ existing }: OutputPlan, files: readonly OutputFile[], fleet: Fleet): DiffReport {
-  const clusters = fleet.clusters.map((build) => build.cluster);
+  const clusters = fleet.clusters.map((build) => build.model);
   try {
     return diffOutputs(existing, files, clusters);
   } catch (error) {

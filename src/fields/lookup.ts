@@ -9,11 +9,13 @@ export interface FieldMatch {
   readonly rest: Path;
 }
 
+export function mappingsFor(scopes: readonly Scope[]): FieldMapping[] {
+  return scopes.flatMap((scope) => own(FIELD_TABLE, scope) ?? []);
+}
+
 /** The fields behind `path`, likeliest first: the closest that holds it, then those that it holds. */
 export function fieldsBehind(scopes: readonly Scope[], path: Path): FieldMatch[] {
-  const rows = scopes
-    .flatMap((scope) => own(FIELD_TABLE, scope) ?? [])
-    .map((mapping) => ({ mapping, steps: stepsOf(mapping.path) }));
+  const rows = mappingsFor(scopes).map((mapping) => ({ mapping, steps: stepsOf(mapping.path) }));
   const holding = rows
     .filter(({ steps }) => startsWith(path, steps))
     .sort((a, b) => b.steps.length - a.steps.length);

@@ -74,6 +74,7 @@ export const FIELD_TABLE: Readonly<Record<Scope, readonly FieldMapping[]>> = {
     { field: 'ingress.host', path: 'spec.rules.0.host' },
     { field: 'ingress.path', path: 'spec.rules.0.http.paths.0.path' },
     { field: 'ingress.port', path: 'spec.rules.0.http.paths.0.backend.service.port', derived: true },
+    { field: 'ingress.port', path: 'spec.rules.0.http.paths.0.backend.service.port.number' },
     { field: 'ingress.tlsSecret', path: 'spec.tls.0.secretName' },
     { field: 'ingress.host', path: 'spec.tls.0.hosts.0' },
     { field: 'ingress', path: 'spec', derived: true },
@@ -90,6 +91,7 @@ export const FIELD_TABLE: Readonly<Record<Scope, readonly FieldMapping[]>> = {
   ],
   PodDisruptionBudget: [
     { field: 'hosting.pdb', path: 'spec.selector', derived: true },
+    { field: 'selector', path: 'spec.selector.matchLabels' },
     { field: 'hosting.pdb', path: 'spec' },
     { field: 'hosting.pdb', path: '', derived: true },
   ],

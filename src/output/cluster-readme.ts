@@ -1,16 +1,8 @@
+import type { NodePoolFacts } from '../cluster/facts';
 import { codeSpan } from '../diagnostics/markdown';
+import type { Toleration } from '../kubernetes/tolerations';
 import type { ClusterConfig, NodePool } from '../schemas/cluster';
 import { getIn, type Json } from '../values/json';
-
-/** What a pool stamps on a pod, or what a pod carries, as text that can be compared. */
-export interface Placement {
-  readonly selects: readonly string[];
-  readonly tolerates: readonly string[];
-}
-
-export interface NamedPlacement extends Placement {
-  readonly name: string;
-}
 
 /**
  * Keeps the cluster's folder in Git when it has no objects. It lists no resources, so that branches do not
@@ -31,30 +23,34 @@ export function clusterReadme(cluster: ClusterConfig): string {
   ].join('\n');
 }
 
-export function poolsInReadme(readme: string): NamedPlacement[] {
-  const pools: { name: string; selects: string[]; tolerates: string[] }[] = [];
-  for (const [, label, text = ''] of readme.matchAll(/^(?:- | {2}- (selects|tolerates) )`([^`\n]+)`/gm)) {
-    if (label === 'selects' || label === 'tolerates') pools.at(-1)?.[label].push(text);
-    else pools.push({ name: text, selects: [], tolerates: [] });
+export function poolsInReadme(readme: string): NodePoolFacts[] {
+  const pools: { name: string; nodeSelector: Record<string, string>; tolerations: Toleration[] }[] = [];
+  for (const [, verb, text = ''] of readme.matchAll(/^(?:- | {2}- (selects|tolerates) )`([^`\n]+)`/gm)) {
+    const pool = pools.at(-1);
+    const [, key = '', value, effect] = /^([^=:]*)(?:=([^:]*))?(?::(.*))?$/.exec(text) ?? [];
+    if (!verb) pools.push({ name: text, nodeSelector: {}, tolerations: [] });
+    else if (pool && verb === 'selects') pool.nodeSelector[key] = value ?? '';
+    else pool?.tolerations.push({ key: key === '*' ? undefined : key, value, effect } as Toleration);
   }
   return pools;
 }
 
-/** Takes a pool or a pod's spec, which spell these two fields alike. */
-export function placementOf(holder: unknown): Placement {
+/** The selector and tolerations of a pool or of a pod's spec, which spell them alike, as the README words them. */
+export function stampOf(holder: unknown): string[] {
+  const labels = Object.entries(getIn(holder, ['nodeSelector']) ?? {});
   const tolerations = getIn(holder, ['tolerations']);
-  return {
-    selects: Object.entries(getIn(holder, ['nodeSelector']) ?? {}).map(([key, value]) => `${key}=${value}`),
-    tolerates: Array.isArray(tolerations) ? tolerations.map(describeToleration) : [],
-  };
+  return [
+    ...labels.map(([key, value]) => `selects ${codeSpan(`${key}=${value}`)}`),
+    ...(Array.isArray(tolerations) ? tolerations : []).map(
+      (each) => `tolerates ${codeSpan(describeToleration(each))}`,
+    ),
+  ];
 }
 
 function poolLines(pool: NodePool): string[] {
-  const { selects, tolerates } = placementOf(pool);
   return [
     `- ${codeSpan(pool.name)}${pool.displayName ? `, shown as ${codeSpan(pool.displayName)}` : ''}`,
-    ...selects.map((label) => `  - selects ${codeSpan(label)}`),
-    ...tolerates.map((taint) => `  - tolerates ${codeSpan(taint)}`),
+    ...stampOf(pool).map((line) => `  - ${line}`),
   ];
 }
 

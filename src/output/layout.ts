@@ -1,3 +1,5 @@
+import type { SourceName } from '../cluster/objects';
+
 export const GITOPS_FOLDER = '_gitops';
 export const README = 'README.md';
 
@@ -23,10 +25,21 @@ export function holdsClusterObjects(path: string): boolean {
   return !path.endsWith(README) && !path.startsWith(`${GITOPS_FOLDER}/`);
 }
 
-/** What a file such as `ml/jobs.routing.k8s.yaml` is about, from its path in a cluster's folder. */
-export function subjectOfFile(file: string): { namespace: string | null; name: string } {
-  const [, folder = '', name = file, suffix] =
-    /^(.*)\/([^/]+?)(?:\.(routing|bundle|app))?\.k8s\.yaml$/.exec(file) ?? [];
-  if (name === '00-namespace') return { namespace: null, name: folder };
-  return { namespace: folder, name: suffix === 'app' ? 'extend.js' : name };
+const MANIFEST = /^(?:(.+)\/)?([^/]+?)(?:\.(routing|bundle|app))?\.k8s\.yaml$/;
+
+/** What a file such as `ml/jobs.routing.k8s.yaml` is made from, by its path in a cluster's folder. */
+export function subjectOfFile(file: string): SourceName {
+  const [, folder = null, name = file, suffix] = MANIFEST.exec(file) ?? [];
+  if (suffix === 'routing' || suffix === 'bundle') return { kind: suffix, namespace: folder, name };
+  if (suffix === 'app') return { kind: 'extension', namespace: folder, name: 'extend.js' };
+  if (name === '00-namespace') return { kind: 'namespace', namespace: null, name: folder ?? name };
+  return { kind: 'resource', namespace: folder, name };
+}
+
+/** The same by its path in the output folder. Undefined for a file that holds no objects, such as a README. */
+export function subjectOfPath(path: string): SourceName | undefined {
+  if (!path.endsWith('.k8s.yaml')) return undefined;
+  const subject = subjectOfFile(path.slice(path.indexOf('/') + 1));
+  if (!path.startsWith(`${GITOPS_FOLDER}/`)) return subject;
+  return { kind: 'gitops', namespace: null, name: subject.namespace ?? subject.name };
 }

@@ -1,14 +1,16 @@
 import fs from 'node:fs';
 import path from 'node:path';
+import type { ClusterModel } from '../cluster/model';
 import { shownPath } from '../config/source/disk';
 import { Failure } from '../diagnostics/failure';
 import { hasErrors, type Diagnostic } from '../diagnostics/finding';
 import { quote } from '../diagnostics/words';
 import { readGitBase } from '../git/base';
-import { diffOutputs } from '../diff/report';
+import { diffModels } from '../diff/report';
 import type { DiffReport } from '../diff/types';
 import { README, type OutputFile } from '../output/layout';
 import { readOutput } from '../output/read';
+import { modelPairs } from '../output/read-models';
 import { renderClusters } from '../output/render';
 import { buildFleet } from './build';
 import type { Project } from './project';
@@ -34,8 +36,17 @@ export function diffProject(project: Project, base: Base): ProjectDiff {
   if (hasErrors(diagnostics)) return { diagnostics };
   const head = renderClusters(clusters);
   const earlier = readBase(project, base, head);
-  const configs = clusters.map(({ cluster }) => cluster);
-  return { diagnostics, report: diffOutputs(earlier, head, configs), baseIsEmpty: earlier.length === 0 };
+  const models = clusters.map(({ model }) => model);
+  return { diagnostics, report: diffOutputs(earlier, head, models), baseIsEmpty: earlier.length === 0 };
+}
+
+/** What syncing `head` would do to clusters that run `base`. `models` are those that `head` was rendered from. */
+export function diffOutputs(
+  base: readonly OutputFile[],
+  head: readonly OutputFile[],
+  models: readonly ClusterModel[],
+): DiffReport {
+  return diffModels(modelPairs(base, head, models));
 }
 
 function readBase(

@@ -2,7 +2,7 @@ import fc from 'fast-check';
 import { createColors } from 'picocolors';
 import { formatDiffMarkdown } from '../../src/diff/formats/markdown';
 import { formatDiffText } from '../../src/diff/formats/text';
-import { diffOutputs } from '../../src/diff/report';
+import { diffOutputs } from '../../src/pipeline/diff';
 import type { DiffReport } from '../../src/diff/types';
 import { emitFile } from '../../src/output/emit';
 import { berth } from '../support/cli';

@@ -1,4 +1,4 @@
-import { diffOutputs } from '../../src/diff/report';
+import { diffOutputs } from '../../src/pipeline/diff';
 import { berth } from '../support/cli';
 import { tempRepo, writeFiles } from '../support/repo';
 import { edited, PROD, reportIn, reportOnWeb, synthIn, web, WEB } from './repository';

@@ -1,4 +1,4 @@
-import { diffOutputs } from '../../src/diff/report';
+import { diffOutputs } from '../../src/pipeline/diff';
 import { emitFile } from '../../src/output/emit';
 import { mergePatch } from '../../src/values/json';
 import type { KubeObject } from '../../src/values/object';

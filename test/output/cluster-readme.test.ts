@@ -17,8 +17,12 @@ const readme = clusterReadme({
 
 test("a cluster's README gives its pools back", () => {
   expect(poolsInReadme(readme)).toEqual([
-    { name: 'plain', selects: [], tolerates: [] },
-    { name: 'gpu', selects: ['example.com/gpu=l4', 'spot='], tolerates: ['gpu=yes:NoSchedule', '*'] },
+    { name: 'plain', nodeSelector: {}, tolerations: [] },
+    {
+      name: 'gpu',
+      nodeSelector: { 'example.com/gpu': 'l4', spot: '' },
+      tolerations: [{ key: 'gpu', value: 'yes', effect: 'NoSchedule' }, {}],
+    },
   ]);
 });
 

@@ -2,6 +2,7 @@ import { deepEqual, getIn, type Json } from '../../values/json';
 import { groupKindOf, type KubeObject } from '../../values/object';
 import { differencesBetween, isWithin, type Difference } from './compare';
 import { withoutDefaults } from '../defaults/without-defaults';
+import { workloadKindOf } from '../workload-kinds';
 import { refusedFields } from './immutable';
 
 const TEMPLATE = 'spec.template';
@@ -29,12 +30,10 @@ export function restartCauses(
 /** Whether the workload's controller replaces pods by itself when their template changes. */
 export function rollsOutChanges(workload: KubeObject): boolean {
   const spec = (...path: string[]): Json | undefined => getIn(workload, ['spec', ...path]);
-  switch (groupKindOf(workload)) {
-    case 'apps/Deployment':
+  switch (workloadKindOf(workload)?.strategyField) {
+    case 'strategy':
       return spec('paused') !== true;
-    case 'apps/DaemonSet':
-      return spec('updateStrategy', 'type') !== 'OnDelete';
-    case 'apps/StatefulSet': {
+    case 'updateStrategy': {
       const partition = Number(spec('updateStrategy', 'rollingUpdate', 'partition') ?? 0);
       const holdsAllBack = partition > 0 && partition >= Number(spec('replicas') ?? Infinity);
       return spec('updateStrategy', 'type') !== 'OnDelete' && !holdsAllBack;

@@ -1,0 +1,28 @@
+import type { ClusterDiff } from '../cluster-diff';
+import { HAZARD_CODES, type Hazard, type HazardCode } from '../types';
+import { autoscalerHandover } from './autoscaler-handover';
+import { immutableField } from './immutable-field';
+import { pdbRemoved } from './pdb-removed';
+import { recreateDowntime } from './recreate-downtime';
+import { resourceRemoved } from './resource-removed';
+import type { HazardRule } from './rule';
+import { scaledToZero } from './scaled-to-zero';
+
+const RULES: Readonly<Record<HazardCode, HazardRule>> = {
+  'resource-removed': resourceRemoved,
+  'immutable-field': immutableField,
+  'scaled-to-zero': scaledToZero,
+  'recreate-downtime': recreateDowntime,
+  'autoscaler-handover': autoscalerHandover,
+  'pdb-removed': pdbRemoved,
+};
+
+/** One cluster's hazards, gravest kind first. */
+export function hazardsIn(diff: ClusterDiff): Hazard[] {
+  return HAZARD_CODES.flatMap((code) =>
+    RULES[code](diff).map(({ object, message, hint }) => {
+      const { namespace = null, name } = object.metadata;
+      return { code, cluster: diff.cluster, namespace, name, message, hint };
+    }),
+  );
+}

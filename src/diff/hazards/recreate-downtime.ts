@@ -1,0 +1,30 @@
+import type { Workload } from '../../cluster/workload';
+import { getIn } from '../../values/json';
+import { recreateSteps } from '../remedies';
+import { titleOf } from '../title';
+import type { HazardRule } from './rule';
+
+const OUTAGE = 'stops every pod before it starts a new one, whatever its disruption budget says';
+const PLAN = 'Merge when it may be down for as long as a pod takes to start, or use deployStrategy Rolling.';
+
+export const recreateDowntime: HazardRule = ({ objects }) =>
+  objects.flatMap(({ object, workload, restartCauses }) => {
+    const { before, after } = workload ?? {};
+    if (!before || !after || !isRecreate(after) || after.isStopped) return [];
+    const stopsNow = restartCauses.length > 0 && !before.isStopped;
+    if (isRecreate(before)) {
+      const message = `${titleOf(object)} uses Recreate: this rollout ${OUTAGE}.`;
+      return stopsNow ? { object, message, hint: PLAN } : [];
+    }
+    return {
+      object,
+      message: `${titleOf(object)} switches to Recreate: ${stopsNow ? 'this and ' : ''}each later rollout ${OUTAGE}.`,
+      hint: `${stopsNow ? `${PLAN}\n` : ''}${recreateSteps(object)}`,
+    };
+  });
+
+function isRecreate({ object, kind }: Workload): boolean {
+  return (
+    kind.strategyField !== undefined && getIn(object, ['spec', kind.strategyField, 'type']) === 'Recreate'
+  );
+}

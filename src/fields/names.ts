@@ -1,0 +1,4 @@
+/** The volume that mounts a Resource's `files`. */
+export const FILES_VOLUME = 'berth-files';
+/** The pod annotation that restarts the pods when one of their `files` changes. */
+export const CHECKSUM_ANNOTATION = 'checksum/files';

@@ -1,0 +1,72 @@
+import type { ClusterFacts, NodePoolFacts } from '../cluster/facts';
+import { ClusterModel } from '../cluster/model';
+import type { ObjectSource } from '../cluster/objects';
+import { locationInFile } from '../diagnostics/location';
+import { sourceKey, type ModelPair } from '../diff/cluster-diff';
+import { groupBy } from '../values/group';
+import { deepEqual } from '../values/json';
+import { poolsInReadme, stampOf } from './cluster-readme';
+import { clusterOf, GITOPS_FOLDER, README, subjectOfPath, type OutputFile } from './layout';
+import { sourceReader } from './read-source';
+
+/**
+ * Both models of each cluster whose output differs between `base` and `head`. `models` are those that `head` was
+ * rendered from. A file with the same text on both sides is not parsed: the two models share its source.
+ *
+ * A cluster's GitOps objects are a pair of their own, since they may be applied to another cluster.
+ */
+export function modelPairs(
+  base: readonly OutputFile[],
+  head: readonly OutputFile[],
+  models: readonly ClusterModel[],
+): ModelPair[] {
+  const groupOf = ({ path }: OutputFile): string =>
+    path.startsWith(`${GITOPS_FOLDER}/`) ? `${GITOPS_FOLDER}/${clusterOf(path)}` : clusterOf(path);
+  const [baseGroups, headGroups] = [groupBy(base, groupOf), groupBy(head, groupOf)];
+  const readSource = sourceReader();
+
+  return [...new Set([...headGroups.keys(), ...baseGroups.keys()])].flatMap((group) => {
+    const [earlier = [], later = []] = [baseGroups.get(group), headGroups.get(group)];
+    const texts = new Map(later.map(({ path, text }) => [path, text]));
+    const changed = new Set(earlier.filter(({ path, text }) => texts.get(path) !== text));
+    if (changed.size === 0 && earlier.length === later.length) return [];
+
+    const name = group.slice(group.indexOf('/') + 1);
+    const after =
+      models.find(({ facts }) => facts.name === group) ??
+      new ClusterModel(
+        bareFacts(name),
+        later.flatMap((file) => readSource(file, []) ?? []),
+      );
+    const readme = earlier.find(({ path }) => path === `${name}/${README}`);
+    const nodePools = readme && changed.has(readme) ? earlierPools(readme, after) : after.facts.nodePools;
+    const shared = new Map(after.sources.map((source) => [sourceKey(source), source]));
+    const sources = earlier.flatMap((file): ObjectSource | [] => {
+      const subject = subjectOfPath(file.path);
+      const same = subject && !changed.has(file) ? shared.get(sourceKey(subject)) : undefined;
+      return same ?? readSource(file, nodePools, after) ?? [];
+    });
+    return { before: new ClusterModel({ ...after.facts, nodePools }, sources), after };
+  });
+}
+
+function bareFacts(name: string): ClusterFacts {
+  return { name, nodePools: [], syncedBy: [], allow: [], locate: () => locationInFile(`${name}/${README}`) };
+}
+
+/**
+ * The README does not describe a pool's nodes, so those are taken from the head. A pool that was only renamed gets
+ * its new name, since its pods have not moved.
+ */
+function earlierPools(readme: OutputFile, { facts }: ClusterModel): NodePoolFacts[] {
+  const pools = poolsInReadme(readme.text);
+  const added = new Set(facts.nodePools.filter(({ name }) => !pools.some((pool) => pool.name === name)));
+  return pools.map((pool) => {
+    const later =
+      facts.nodePools.find(({ name }) => name === pool.name) ??
+      [...added].find((other) => deepEqual(stampOf(other), stampOf(pool)));
+    if (!later) return pool;
+    added.delete(later);
+    return { ...pool, name: later.name, nodes: later.nodes };
+  });
+}

@@ -1,0 +1,124 @@
+import { loadAll, YAMLException } from 'js-yaml';
+import type { NodePoolFacts } from '../cluster/facts';
+import type { ClusterModel } from '../cluster/model';
+import type { ObjectSource, ResourceFacts } from '../cluster/objects';
+import { Failure, messageOf } from '../diagnostics/failure';
+import { locationInFile } from '../diagnostics/location';
+import { podTemplateOf } from '../kubernetes/pod-template';
+import { workloadKindOf } from '../kubernetes/workload-kinds';
+import { deepEqual, getIn, isObject, own, type JsonObject } from '../values/json';
+import { mapsOf } from '../values/loose';
+import { refOf, type KubeObject } from '../values/object';
+import { stampOf } from './cluster-readme';
+import { subjectOfPath, type OutputFile } from './layout';
+
+const DEEPEST_NESTING = 1000;
+
+/** Undefined for a file that holds no objects. What a file does not record is taken from `head`. */
+export type SourceReader = (
+  file: OutputFile,
+  pools: readonly NodePoolFacts[],
+  head?: ClusterModel,
+) => ObjectSource | undefined;
+
+/** Reads output files back as sources. A text that several clusters have is parsed once. */
+export function sourceReader(): SourceReader {
+  const parsed = new Map<string, KubeObject[]>();
+  return (file, pools, head) => {
+    const subject = subjectOfPath(file.path);
+    if (!subject) return undefined;
+    const objects =
+      parsed.get(file.text) ??
+      parseObjects(file).map((object) => sharedWith(head?.find(refOf(object))?.object, object) as KubeObject);
+    parsed.set(file.text, objects);
+    const source = { ...subject, objects, allow: [], locate: () => locationInFile(file.path) };
+    if (subject.kind !== 'resource')
+      return { ...source, generated: ['namespace', 'routing'].includes(subject.kind) ? objects.length : 0 };
+    const generated = objects.slice(
+      0,
+      objects.findLastIndex((object) => isGenerated(object, subject.name, head)) + 1,
+    );
+    return {
+      ...source,
+      generated: generated.length,
+      resource: resourceFacts(file, subject.name, generated, pools, head),
+    };
+  };
+}
+
+/** A Resource's generated objects have its name and Berth's label, and come before those that it writes out. */
+function isGenerated(object: KubeObject, name: string, head?: ClusterModel): boolean {
+  if (head?.find(refOf(object))?.isGenerated) return true;
+  return (
+    object.metadata.name === name && own(object.metadata.labels, 'app.kubernetes.io/managed-by') === 'berth'
+  );
+}
+
+function resourceFacts(
+  file: OutputFile,
+  name: string,
+  generated: readonly KubeObject[],
+  pools: readonly NodePoolFacts[],
+  head?: ClusterModel,
+): ResourceFacts {
+  const workload = generated.find(workloadKindOf);
+  const kind = workload && workloadKindOf(workload);
+  const podSpec = kind ? podTemplateOf(workload, kind).spec : {};
+  const later = workload && head?.findWorkload(refOf(workload));
+  const containers = mapsOf(podSpec.containers).map((container) => String(container.name));
+  const staysInPlace = later?.resource && deepEqual(stampOf(podSpec), stampOf(later.pod.spec));
+  return {
+    slug: later?.resource?.slug ?? name,
+    mainContainer:
+      [later?.resource?.mainContainer, name].find((each) => each && containers.includes(each)) ??
+      containers[0] ??
+      name,
+    nodePool: staysInPlace ? later.resource?.nodePool : stampedPool(podSpec, pools),
+    // An external autoscaler's count is not in the output, so the head's is the best guess.
+    externalReplicas: later?.resource?.externalReplicas ?? later?.replicas,
+    locate: () => locationInFile(file.path),
+  };
+}
+
+/** The pool that a Resource named: of those whose selector and tolerations its pod has, the one with the most. */
+function stampedPool(podSpec: JsonObject, pools: readonly NodePoolFacts[]): string | undefined {
+  const carried = stampOf(podSpec);
+  return pools
+    .map((pool) => ({ name: pool.name, stamp: stampOf(pool) }))
+    .filter(({ stamp }) => stamp.length > 0 && stamp.every((line) => carried.includes(line)))
+    .sort((a, b) => b.stamp.length - a.stamp.length)[0]?.name;
+}
+
+/** Swaps each part of a freshly parsed value for the head's equal part, so that only what differs takes memory. */
+function sharedWith(head: unknown, value: unknown): unknown {
+  if (deepEqual(head, value)) return head;
+  if (Array.isArray(value) && Array.isArray(head))
+    return value.map((item, index) => sharedWith(head[index], item));
+  if (!isObject(value) || !isObject(head)) return value;
+  return Object.fromEntries(
+    Object.entries(value).map(([key, each]) => [key, sharedWith(own(head, key), each)]),
+  );
+}
+
+function parseObjects({ path, text }: OutputFile): KubeObject[] {
+  try {
+    const documents = loadAll(text, { maxAliases: 0, maxDepth: DEEPEST_NESTING }).filter(
+      (each) => each != null,
+    );
+    if (documents.every(isKubeObject)) return documents;
+    throw new Error('a document has no apiVersion, kind or name');
+  } catch (error) {
+    // The parser's own message quotes the file, which may be a Secret.
+    const line = error instanceof YAMLException && error.mark ? error.mark.line + 1 : undefined;
+    throw new Failure(
+      `The base's ${path} is not as Berth wrote it: ${line ? `line ${line} is not valid` : messageOf(error)}.`,
+      'Restore the file, or compare with another base. `berth synth` rewrites the output on disk.',
+    );
+  }
+}
+
+function isKubeObject(document: unknown): document is KubeObject {
+  return [['apiVersion'], ['kind'], ['metadata', 'name']].every(
+    (path) => typeof getIn(document, path) === 'string',
+  );
+}
