@@ -4,24 +4,12 @@
  *   export KUBECONFIG=$(test/cluster/bin/control-plane up /tmp/berth-schema)
  *   npx tsx scripts/kubernetes-schema.ts
  *   test/cluster/bin/control-plane down /tmp/berth-schema
+ *
+ * Run scripts/kubernetes-versions.ts after it.
  */
-import { execFileSync } from 'node:child_process';
 import fs from 'node:fs';
 import path from 'node:path';
-
-interface Definition {
-  type?: string;
-  format?: string;
-  $ref?: string;
-  enum?: string[];
-  items?: Definition;
-  additionalProperties?: Definition;
-  properties?: Record<string, Definition>;
-  required?: string[];
-  'x-kubernetes-list-type'?: string;
-  'x-kubernetes-list-map-keys'?: string[];
-  'x-kubernetes-group-version-kind'?: { group: string; version: string; kind: string }[];
-}
+import { definitionOf, readDefinitions, servedKinds, versionOf, type Definition } from './api-server';
 
 interface Field {
   name: string;
@@ -63,17 +51,11 @@ const MAY_BE_EMPTY = words(`
   ServicePort.protocol ServiceSpec.externalTrafficPolicy ServiceSpec.sessionAffinity ServiceSpec.type
   StatefulSetSpec.podManagementPolicy StatefulSetUpdateStrategy.type Toleration.effect Toleration.operator`);
 
-const { definitions } = get<{ definitions: Record<string, Definition> }>('/openapi/v2');
+const definitions = readDefinitions();
 const types = new Map<string, Field[]>();
 
 function words(text: string): string[] {
   return text.trim().split(/\s+/);
-}
-
-function get<T>(url: string): T {
-  return JSON.parse(
-    execFileSync('kubectl', ['get', '--raw', url], { encoding: 'utf8', maxBuffer: 2 ** 26 }),
-  ) as T;
 }
 
 function lastWord(id: string): string {
@@ -129,30 +111,12 @@ function addType(id: string, reported: boolean): string {
   return type;
 }
 
-/** `apiVersion kind scope type` for all that can be applied, each kind's preferred version first. */
+/** `apiVersion kind scope type` */
 function discoverKinds(): string[] {
-  const { groups } = get<{ groups: { versions: { groupVersion: string }[] }[] }>('/apis');
-  const apiVersions = ['v1', ...groups.flatMap((group) => group.versions.map((each) => each.groupVersion))];
-  return apiVersions.flatMap((apiVersion) => {
-    const { resources } = get<{
-      resources: { name: string; kind: string; namespaced: boolean; verbs: string[] }[];
-    }>(apiVersion === 'v1' ? '/api/v1' : `/apis/${apiVersion}`);
-    return resources
-      .filter(({ name, verbs }) => !name.includes('/') && verbs.includes('patch'))
-      .map(({ kind, namespaced }) => {
-        const type = addType(definitionOf(apiVersion, kind), false);
-        return `${apiVersion} ${kind} ${namespaced ? 'namespaced' : 'cluster'} ${type}`;
-      });
+  return servedKinds().map(({ apiVersion, kind, namespaced }) => {
+    const type = addType(definitionOf(definitions, apiVersion, kind), false);
+    return `${apiVersion} ${kind} ${namespaced ? 'namespaced' : 'cluster'} ${type}`;
   });
-}
-
-function definitionOf(apiVersion: string, kind: string): string {
-  for (const [id, definition] of Object.entries(definitions)) {
-    for (const each of definition['x-kubernetes-group-version-kind'] ?? []) {
-      if (each.kind === kind && path.posix.join(each.group, each.version) === apiVersion) return id;
-    }
-  }
-  throw new Error(`The server's OpenAPI document has no ${apiVersion} ${kind}.`);
 }
 
 function typescriptOf(shape: string): string {
@@ -167,8 +131,7 @@ function write(name: string, lines: string[]): void {
   fs.writeFileSync(path.join(__dirname, '..', 'src', 'kubernetes', name), [header, ...lines, ''].join('\n'));
 }
 
-const server = get<{ major: string; minor: string }>('/version');
-const version = `${server.major}.${server.minor}`;
+const version = versionOf();
 const kinds = discoverKinds();
 for (const addStatus of statuses) addStatus();
 const sorted = [...types].sort(([a], [b]) => (a < b ? -1 : 1));

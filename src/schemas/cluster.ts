@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { tolerationProblems } from '../kubernetes/tolerations';
+import { kubernetesVersionProblem } from '../kubernetes/version';
 import { labelKeyProblem, labelValueProblem, resourceNameProblem } from '../values/names';
 import { ABOUT, DnsLabelSchema, TextSchema } from './common';
 import {
@@ -73,6 +74,9 @@ export const ClusterConfigSchema = z.strictObject({
     .describe(ABOUT.kind),
   name: DnsLabelSchema.describe("The cluster's name, and its folder in the output."),
   labels: optional(LabelsSchema).describe('For cluster selectors and overrides; inherited by runners.'),
+  kubernetesVersion: optional(schemaOf(text(kubernetesVersionProblem))).describe(
+    'The version that the cluster runs, such as "1.33". A kind or field that it lacks is an error.',
+  ),
   nodePools: optional(z.array(NodePoolSchema)).describe(
     'The groups of nodes that resources can choose from.',
   ),
