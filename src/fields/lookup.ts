@@ -34,3 +34,10 @@ export function stepsOf(dotted: string): Path {
 export function startsWith(path: Path, prefix: Path): boolean {
   return prefix.every((step, index) => step === path[index]);
 }
+
+/** The fields that hold the very value at `path`, each with the way down to it. */
+export function fieldsHolding(scopes: readonly Scope[], path: Path): Path[] {
+  return fieldsBehind(scopes, path)
+    .filter(({ mapping }) => !mapping.derived && startsWith(path, stepsOf(mapping.path)))
+    .map(({ field, rest }) => [...field, ...rest]);
+}

@@ -13,6 +13,7 @@ import { replicaRange } from '../schemas/hosting';
 import { slugOf } from '../schemas/resource';
 import { getIn, isObject, type Json, type JsonObject } from '../values/json';
 import type { Fleet } from './build';
+import { lateChanges, type LateChange } from './late-changes';
 
 /** One final value, and what set it. */
 export interface ValueOrigin {
@@ -35,11 +36,31 @@ export function explainResource({ config, clusters }: Fleet, slug: string): Map<
     );
     throw new Failure(`There is no resource ${quote(slug)}.`, hint);
   }
-  const targets = config.clusters.filter(
-    ({ value }) =>
-      clusters.some(({ cluster }) => cluster === value) && runsOn(declared.value.clusters, value),
-  );
-  return new Map(targets.map((cluster) => [cluster.value.name, originsIn(mergeOn(declared, cluster))]));
+  const explained = new Map<string, ValueOrigin[]>();
+  for (const cluster of config.clusters) {
+    const build = clusters.find((built) => built.cluster === cluster.value);
+    if (!build || !runsOn(declared.value.clusters, cluster.value)) continue;
+    const origins = originsIn(mergeOn(declared, cluster));
+    explained.set(cluster.value.name, withLateChanges(origins, lateChanges(build, slug)));
+  }
+  return explained;
+}
+
+/** A field shows the value that the final objects have. What only `extend.js` sets gets a row of its own. */
+function withLateChanges(origins: readonly ValueOrigin[], changes: readonly LateChange[]): ValueOrigin[] {
+  const rows = [...origins];
+  for (const { by, fields, inObject, value, location } of changes) {
+    const origin = {
+      value: value === undefined ? '(cleared)' : shown(value),
+      layer: by,
+      location: location ? formatLocation(location) : '',
+    };
+    const stale = rows.filter(({ path }) => fields.includes(path));
+    for (const row of stale) rows[rows.indexOf(row)] = { path: row.path, ...origin };
+    if (stale.length === 0 && by === 'extend.js')
+      rows.push({ path: (location && fields[0]) ?? inObject, ...origin });
+  }
+  return rows;
 }
 
 function originsIn(resource: MergedResource): ValueOrigin[] {
