@@ -10,6 +10,7 @@ const LAYERS = [
   'diff',
   'schemas',
   'config',
+  'manifests',
   'routing',
   'constructs',
   'output',

@@ -1,9 +1,11 @@
 import { INPUT_CODES, type CodeInfo } from '../diagnostics/codes';
 import { RULES } from './rules.generated';
 
-/** Every code that a finding can have. A rule that shares a code of the input keeps that code's meaning. */
+/** Every code that a finding can have. Where several share one, that of the input comes first, then an error's. */
 export const CODES: ReadonlyMap<string, CodeInfo> = new Map<string, CodeInfo>([
-  ...RULES.map(({ code, severity, summary }) => [code, { severity, summary }] as const),
+  ...RULES.toSorted((a, b) => Number(a.severity === 'error') - Number(b.severity === 'error')).map(
+    ({ code, severity, summary }) => [code, { severity, summary }] as const,
+  ),
   ...Object.entries(INPUT_CODES),
 ]);
 

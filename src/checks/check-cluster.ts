@@ -34,9 +34,14 @@ export function checkCluster(model: ClusterModel): Finding[] {
 /** What the API server would refuse, and what the object rules find. These are the same on every cluster. */
 const findingsInSource = oncePer((source: ObjectSource): readonly Finding[] => {
   const findings: Finding[] = [];
-  const rules = OBJECT_RULES.filter(({ code, mandatory }) => mandatory || !source.allow.includes(code));
+  const rules = OBJECT_RULES.filter(
+    ({ code, mandatory, includesExternal }) =>
+      (mandatory || !source.allow.includes(code)) && (includesExternal || !source.isExternal),
+  );
   for (const object of source.objects) {
-    const problems: (ObjectProblem & Pick<Finding, 'code' | 'severity'>)[] = validateObject(object);
+    const problems: (ObjectProblem & Pick<Finding, 'code' | 'severity'>)[] = source.isExternal
+      ? []
+      : validateObject(object);
     for (const rule of rules) {
       for (const problem of rule.checkObject(object))
         problems.push({ ...problem, code: rule.code, severity: rule.severity });

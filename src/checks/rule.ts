@@ -9,6 +9,8 @@ import type { KubeObject } from '../values/object';
 export const NEEDS = {
   /** Node pools that have no mistake of their own. */
   'node-pools': (facts: ClusterFacts): boolean => facts.nodePools.length > 0 && !facts.hasFaultyPools,
+  /** No object was left out for a mistake of its own. */
+  'all-objects': (facts: ClusterFacts): boolean => facts.hasAllObjects === true,
   argocd: (facts: ClusterFacts): boolean => facts.syncedBy.includes('argocd'),
 };
 
@@ -41,6 +43,8 @@ export type ObjectProblem = Omit<Problem, 'code'>;
 
 /** A rule that needs one object and nothing else. It runs once for all the clusters that share the object. */
 export interface ObjectRule extends RuleInfo {
+  /** It judges the text in Git and not what runs, so it holds for external objects too. */
+  readonly includesExternal?: boolean;
   checkObject(object: KubeObject): readonly ObjectProblem[];
 }
 

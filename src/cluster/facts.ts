@@ -16,6 +16,10 @@ export interface ClusterFacts {
   readonly allow: readonly string[];
   /** True while the pools have a mistake of their own, so that nothing can be proved from them. */
   readonly hasFaultyPools?: boolean;
+  /** The model has every object of the cluster's config, so that one which it lacks is really missing. */
+  readonly hasAllObjects?: boolean;
+  /** Namespaces that are known to exist, whether or not they are among the objects. */
+  readonly namespaces?: readonly string[];
   /** Where a field of the Cluster document is written. */
   locate(...path: Path): SourceLocation;
 }

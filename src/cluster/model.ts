@@ -37,6 +37,7 @@ export class ClusterModel {
   private readonly known: {
     workloads?: readonly Workload[];
     running?: readonly Workload[];
+    written?: readonly Workload[];
     workloadsByIdentity?: ReadonlyMap<string, Workload>;
     pods?: PodIndex;
     budgets?: readonly Budget[];
@@ -84,6 +85,11 @@ export class ClusterModel {
   /** Every workload that is not stopped. */
   get running(): readonly Workload[] {
     return (this.known.running ??= this.workloads.filter((workload) => !workload.isStopped));
+  }
+
+  /** The running workloads that Berth writes, whose mistakes its users can mend. */
+  get written(): readonly Workload[] {
+    return (this.known.written ??= this.running.filter((workload) => !workload.isExternal));
   }
 
   findWorkload(ref: ObjectRef): Workload | undefined {

@@ -20,6 +20,8 @@ export interface ObjectSource {
   /** Codes of findings that are intended here. */
   readonly allow: readonly string[];
   readonly resource?: ResourceFacts;
+  /** Its objects are on the cluster, and Berth does not write them. What one omits is unknown, not absent. */
+  readonly isExternal?: boolean;
   /** The line to edit to change `path` in one of `objects`. */
   locate(object: KubeObject, path: Path): SourceLocation;
 }
@@ -60,6 +62,10 @@ export class SourcedObject {
 
   get allow(): readonly string[] {
     return this.source.allow;
+  }
+
+  get isExternal(): boolean {
+    return this.source.isExternal === true;
   }
 
   /** Set for what Berth made from a Resource's fields, and not for the Resource's `objects`. */

@@ -1,7 +1,7 @@
 import { didYouMean, nearest } from '../diagnostics/suggest';
 import { quote } from '../diagnostics/words';
 import { own } from '../values/json';
-import { groupOf } from '../values/object';
+import { groupOf, type KubeObject } from '../values/object';
 import type { Report } from './report';
 import { CUSTOM_RESOURCE } from './schema';
 import { KINDS, KUBERNETES_VERSION } from './schema.generated';
@@ -50,6 +50,15 @@ export function isNamespaced(apiVersion: string, kind: string): boolean | undefi
   return group === 'constraints.gatekeeper.sh' || own(CLUSTER_SCOPED, group)?.includes(kind)
     ? false
     : undefined;
+}
+
+export function isBuiltInKind({ apiVersion, kind }: KubeObject): boolean {
+  const group = groupOf(apiVersion);
+  return versionsOf(kind).some((version) => version.group === group);
+}
+
+export function preferredApiVersionOf(kind: string): string | undefined {
+  return versionsOf(kind)[0]?.apiVersion;
 }
 
 /** The schema type of a kind in its preferred version. */

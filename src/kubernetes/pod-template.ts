@@ -2,7 +2,7 @@ import type { Path } from '../diagnostics/location';
 import { getIn, type JsonObject, type StringMap } from '../values/json';
 import { mapOf, mapsOf } from '../values/loose';
 import type { KubeObject } from '../values/object';
-import type { WorkloadKind } from './workload-kinds';
+import { workloadKindOf, type WorkloadKind } from './workload-kinds';
 
 /** The pods that a workload makes. */
 export interface PodTemplate {
@@ -21,6 +21,12 @@ export interface ContainerInPod {
 export function podTemplateOf(object: KubeObject, { templatePath }: WorkloadKind): PodTemplate {
   const { metadata, spec } = mapOf(getIn(object, templatePath));
   return { path: templatePath, labels: mapOf(mapOf(metadata).labels) as StringMap, spec: mapOf(spec) };
+}
+
+/** Undefined for an object that is no workload. */
+export function podTemplateIn(object: KubeObject): PodTemplate | undefined {
+  const kind = workloadKindOf(object);
+  return kind && podTemplateOf(object, kind);
 }
 
 /** Every container, then every init container. */

@@ -4,6 +4,7 @@ import type { Construct } from 'constructs';
 import { fileReader } from '../config/resolve/mounts';
 import { movesOut } from '../constructs/namespaces';
 import { ResourceObjects } from '../constructs/resource';
+import type { Finding } from '../diagnostics/finding';
 import type { ClusterConfig } from '../schemas/cluster';
 import type { ResourceConfig } from '../schemas/resource';
 import { buildCluster } from '../pipeline/cluster-build';
@@ -39,7 +40,7 @@ export class HostedResource extends ResourceObjects {
     const resources = [resource];
     const readFile = fileReader(path.resolve(props.configDir ?? 'config'));
     const { build, findings } = buildCluster(cluster, { resources, tables: [], bundles: [], readFile });
-    const warnings = throwOnErrors(findings);
+    const warnings = throwOnErrors(findings.map(withImageInDoubt));
     super(scope, id, { resource: build.manifestFiles.find((file) => file.resource)?.resource });
     this.warnings = warnings;
     for (const manifest of this.manifests) lazyValues.restoreIn(manifest);
@@ -49,4 +50,10 @@ export class HostedResource extends ResourceObjects {
     for (const manifest of this.manifests)
       if (!namespaces.includes(manifest)) manifest.addDependency(...namespaces);
   }
+}
+
+/** One of the App's resolvers may yet replace an image. `checkChart` judges the final one. */
+function withImageInDoubt(finding: Finding): Finding {
+  const isOfImage = finding.code === 'pod-cannot-start' && finding.location.path.at(-1) === 'image';
+  return isOfImage ? { ...finding, severity: 'warning' } : finding;
 }

@@ -10,7 +10,7 @@ import { lacksTargets, referenceFindings } from '../config/documents/references'
 import type { Overlay, SourceCache } from '../config/source/tree';
 import type { ClusterBuild } from '../constructs/manifest-file';
 import { toDiagnostics } from '../diagnostics/collect';
-import type { Diagnostic, Finding } from '../diagnostics/finding';
+import { severityOf, type Diagnostic, type Finding } from '../diagnostics/finding';
 import type { ClusterTargets } from '../schemas/common';
 import { slugOf } from '../schemas/resource';
 import { buildCluster, type BuildInput } from './cluster-build';
@@ -40,6 +40,13 @@ export function buildFleet(project: Project, { overlay, cache, allowEmpty = [] }
   requireClusters(project.clusters?.filter((name) => !allowEmpty.includes(name)) ?? [], config);
   const { extension, findings: extensionFindings } = loadExtension(cwd, configDir);
 
+  const documentFindings = [
+    config.findings,
+    extensionFindings,
+    duplicateNames(config),
+    referenceFindings(config),
+  ].flat();
+
   const isAimed = (document: Located<{ clusters?: ClusterTargets }>): boolean =>
     !lacksTargets(document, config);
   const input: BuildInput = {
@@ -48,6 +55,7 @@ export function buildFleet(project: Project, { overlay, cache, allowEmpty = [] }
     bundles: config.bundles.filter(isAimed),
     readFile: fileReader(configDir, overlay),
     extension,
+    isWhole: documentFindings.every((finding) => severityOf(finding) === 'warning'),
   };
   const clusters = firstOfEach(config.clusters, ({ value }) => value.name);
   const built = clusters
@@ -56,10 +64,7 @@ export function buildFleet(project: Project, { overlay, cache, allowEmpty = [] }
     .map((cluster) => buildCluster(cluster, input));
 
   const findings = [
-    config.findings,
-    extensionFindings,
-    duplicateNames(config),
-    referenceFindings(config),
+    documentFindings,
     slipFindings(config),
     sharedDestinationFindings(clusters),
     ...clusters.map(({ value, location }) => gitOpsSourceFindings(value, location)),

@@ -11,7 +11,7 @@ import { gitOpsObjects } from '../constructs/gitops';
 import { withNamespaces } from '../constructs/namespaces';
 import { resourceFile } from '../constructs/resource-file';
 import type { ClusterBuild, ManifestFile } from '../constructs/manifest-file';
-import type { Finding } from '../diagnostics/finding';
+import { severityOf, type Finding } from '../diagnostics/finding';
 import { below } from '../diagnostics/location';
 import type { BundleConfig } from '../schemas/bundle';
 import type { ClusterConfig } from '../schemas/cluster';
@@ -21,6 +21,7 @@ import { duplicateTasks, resolveTable, type ResolvedTable } from '../routing/tab
 import { unroutableFindings } from '../routing/unroutable';
 import { oncePer } from '../values/once';
 import { modelOf } from './cluster-model';
+import { externalSource, withoutExternalNamespaces } from './external-objects';
 
 /** What clusters are built from. Slugs are unique here. */
 export interface BuildInput {
@@ -29,6 +30,8 @@ export interface BuildInput {
   readonly bundles: readonly Located<BundleConfig>[];
   readonly readFile: FileReader;
   readonly extension?: Extension;
+  /** These are all the documents of a config, and none was lost to a mistake. */
+  readonly isWhole?: boolean;
 }
 
 export interface BuiltCluster {
@@ -76,10 +79,17 @@ export function buildCluster(declared: Located<ClusterConfig>, input: BuildInput
   const bundleName = ({ value }: Located<BundleConfig>): string =>
     bundlePath(value).replace('.bundle.k8s.yaml', '');
   report(duplicatesIn(bundles, 'bundle', bundleName, ({ location }) => below(location, 'name')));
-  for (const bundle of bundles) manifestFiles.push(fileOfBundle(bundle));
+  for (const bundle of bundles) if (!bundle.value.external) manifestFiles.push(fileOfBundle(bundle));
+  const external = bundles.filter(({ value }) => value.external).map(externalSource);
 
-  const final = finalFiles(cluster, manifestFiles, input.extension, report);
-  const model = modelOf(declared, final);
+  const final = withoutExternalNamespaces(
+    finalFiles(cluster, manifestFiles, input.extension, report),
+    external,
+  );
+  const hasAllObjects =
+    input.isWhole === true &&
+    findings.every((finding) => severityOf(finding) === 'warning' || finding.code === 'unroutable-task');
+  const model = modelOf(declared, final, { external, hasAllObjects });
   report(checkCluster(model));
   return {
     build: { cluster, manifestFiles: final, model, tables, gitops: gitOpsObjects(cluster) },

@@ -11,9 +11,18 @@ import type { ClusterConfig } from '../schemas/cluster';
 import { replicaRange } from '../schemas/hosting';
 import { oncePer } from '../values/once';
 
+interface Surroundings {
+  readonly external?: readonly ObjectSource[];
+  readonly hasAllObjects?: boolean;
+}
+
 /** The model of what the constructs made for a cluster. */
-export function modelOf(cluster: Located<ClusterConfig>, files: readonly ManifestFile[]): ClusterModel {
-  return new ClusterModel(factsOf(cluster), files.map(sourceOf));
+export function modelOf(
+  cluster: Located<ClusterConfig>,
+  files: readonly ManifestFile[],
+  { external = [], hasAllObjects = false }: Surroundings = {},
+): ClusterModel {
+  return new ClusterModel({ ...factsOf(cluster), hasAllObjects }, [...files.map(sourceOf), ...external]);
 }
 
 export function factsOf(cluster: Located<ClusterConfig>): ClusterFacts {

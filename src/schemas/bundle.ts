@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { ABOUT, AllowSchema, DnsLabelSchema, ObjectsSchema, TargetsSchema } from './common';
-import { choice, optional, schemaOf } from './fields';
+import { choice, flag, optional, schemaOf } from './fields';
 
 export const BundleConfigSchema = z.strictObject({
   kind: schemaOf(choice(['Bundle']))
@@ -10,6 +10,9 @@ export const BundleConfigSchema = z.strictObject({
   namespace: optional(DnsLabelSchema).describe('For objects that name no namespace. Default: default.'),
   clusters: optional(TargetsSchema).describe(ABOUT.clusters),
   allow: optional(AllowSchema).describe(ABOUT.allow),
+  external: optional(schemaOf(flag)).describe(
+    'The objects exist on the cluster. The checks count them, and Berth does not write them.',
+  ),
   objects: ObjectsSchema.describe('Kubernetes objects that belong to no resource.'),
 });
 

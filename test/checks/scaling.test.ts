@@ -127,7 +127,9 @@ describe('rolling-with-rwo-volume', () => {
     expect(findings(clusterWith(), pinned('db', {}, { pod }), bundle(claim('ReadWriteOnce')))).toHaveLength(
       1,
     );
-    expect(findings(clusterWith(), pinned('db', {}, { pod }), elsewhere)).toEqual([]);
+    expect(findings(clusterWith(), pinned('db', {}, { pod }), elsewhere)).toEqual([
+      'missing-reference pod.volumes[0].persistentVolumeClaim.claimName',
+    ]);
   });
 
   test('spares Recreate, one replica with no surge, and a shared volume', () => {

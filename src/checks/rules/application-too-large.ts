@@ -19,9 +19,10 @@ export default defineRule({
   severity: 'warning',
   summary: "A cluster's manifests near the limit of an Argo CD Application.",
   needs: ['argocd'],
-  check({ facts, sources, objects: all }, report) {
+  check({ facts, sources: all }, report) {
+    const sources = all.filter(({ isExternal }) => !isExternal);
     const bytes = sum(sources, (source) => sizeOf(source).bytes);
-    const objects = all.length;
+    const objects = sum(sources, (source) => source.objects.length);
     if (bytes <= MOST_BYTES && objects <= MOST_OBJECTS) return;
     const size =
       bytes > MOST_BYTES

@@ -18,7 +18,7 @@ export default defineRule({
   severity: 'warning',
   summary: 'An autoscaler has no CPU request to measure against.',
   check(model, report) {
-    for (const workload of model.running) {
+    for (const workload of model.written) {
       const { autoscaler } = workload;
       if (autoscaler?.object.kind !== 'HorizontalPodAutoscaler') continue;
       for (const metric of utilizationMetrics(mapOf(autoscaler.object.spec))) {

@@ -11,6 +11,7 @@ export default defineRule({
   mandatory: true,
   check({ duplicates }, report) {
     for (const { first, repeat } of duplicates) {
+      if (first.isExternal && repeat.isExternal) continue;
       // Blame the copy that was written out, since a generated one has no line of its own.
       const [kept, extra] = repeat.isGenerated && !first.isGenerated ? [repeat, first] : [first, repeat];
       // Two resources of one name repeat every object, and their workloads stand for them all.
@@ -19,10 +20,13 @@ export default defineRule({
       const scope = extra.namespace ? ` in namespace ${quote(extra.namespace)}` : '';
       const other = formatLocation(kept.locate('metadata', 'name'));
       report({
+        about: extra,
+        mandatory: !extra.isExternal,
         location: extra.locate('metadata', 'name'),
         message: `${extra.object.kind} ${quote(extra.name)}${scope} also comes from ${other}.`,
-        hint:
-          kept.isGenerated && !extra.isGenerated
+        hint: extra.isExternal
+          ? 'Berth writes this object, so it is not external. Remove it from one of the two.'
+          : kept.isGenerated && !extra.isGenerated
             ? 'Rename or remove this one. To change an object that Berth makes for a resource, use patches.'
             : 'Rename or remove one of them. An object that several resources share belongs in a Bundle.',
       });

@@ -12,6 +12,8 @@ export default defineRule({
       if (budget.workloads.length === 0 || !budget.exceedsReplicas) continue;
       const kept = `${count(Number(budget.value), 'pod')} of ${someOf(budget.workloads, nameOf)}`;
       report({
+        about: budget,
+        mandatory: !budget.isExternal && !budget.workloads.some(({ isExternal }) => isExternal),
         location: budget.locate('spec', budget.field),
         message: onClusters(`the budget keeps ${kept} up, but there will be at most ${budget.pods.max}.`),
         hint: 'Run more replicas than minAvailable, or use maxUnavailable: 1 in its place.',

@@ -27,8 +27,8 @@ export default defineRule({
   code: 'probe-port-unknown',
   severity: 'warning',
   summary: 'A probe names a port that its container does not have.',
-  check({ running }, report) {
-    for (const workload of running) {
+  check({ written }, report) {
+    for (const workload of written) {
       for (const { container, path } of containersOf(workload.pod)) {
         for (const { probe, handler, port, declared } of lostPorts(container)) {
           report({

@@ -11,7 +11,7 @@ export default defineRule({
   severity: 'warning',
   summary: 'A rolling update needs a ReadWriteOnce volume in two pods at once.',
   check(model, report) {
-    for (const workload of model.running) {
+    for (const workload of model.written) {
       for (const volume of mapsOf(workload.pod.spec.volumes)) {
         const name = textOf(mapOf(volume.persistentVolumeClaim).claimName);
         const claim =

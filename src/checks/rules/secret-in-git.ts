@@ -1,7 +1,6 @@
 import type { Path } from '../../diagnostics/location';
 import { quote } from '../../diagnostics/words';
-import { containersOf, podTemplateOf } from '../../kubernetes/pod-template';
-import { workloadKindOf } from '../../kubernetes/workload-kinds';
+import { containersOf, podTemplateIn } from '../../kubernetes/pod-template';
 import type { Json } from '../../values/json';
 import { mapOf, mapsOf } from '../../values/loose';
 import { isKind, type KubeObject } from '../../values/object';
@@ -15,6 +14,7 @@ export default defineRule({
   code: 'secret-in-git',
   severity: 'warning',
   summary: 'A secret value is written to Git.',
+  includesExternal: true,
   checkObject: secretProblems,
 });
 
@@ -46,10 +46,10 @@ function secretDataProblems(secret: KubeObject): ObjectProblem[] {
 }
 
 function secretEnvProblems(object: KubeObject): ObjectProblem[] {
-  const kind = workloadKindOf(object);
-  if (!kind) return [];
+  const pod = podTemplateIn(object);
+  if (!pod) return [];
   const problems: ObjectProblem[] = [];
-  for (const { container, path: at } of containersOf(podTemplateOf(object, kind))) {
+  for (const { container, path: at } of containersOf(pod)) {
     mapsOf(container.env).forEach(({ name, value }, index) => {
       if (typeof name !== 'string' || typeof value !== 'string') return;
       if (!looksSecret(name, value)) return;
@@ -65,7 +65,7 @@ function secretEnvProblems(object: KubeObject): ObjectProblem[] {
 function problem(path: Path, what: string, hint: string): ObjectProblem {
   return {
     path,
-    message: `${what}, which anyone who can read the repository will see.`,
+    message: `${what}, which anyone who can read the manifests will see.`,
     hint,
   };
 }

@@ -31,7 +31,7 @@ function deploymentsWithOneSelector(model: ClusterModel, report: Report): Set<Ob
   const blamed = new Set<ObjectSource>();
   for (const deployment of model.ofKind('apps', 'Deployment')) {
     const selector = readLabelSelector(mapOf(deployment.object.spec).selector);
-    if (!selector) continue;
+    if (!selector || deployment.isExternal) continue;
     const key = `${deployment.namespace} ${selectorKey(selector)}`;
     const owner = owners.get(key);
     if (!owner) {
@@ -66,6 +66,8 @@ function budgetsOnOnePod(budgets: readonly Budget[], report: Report): void {
         continue;
       }
       report({
+        about: budget,
+        mandatory: !budget.isExternal && !other.isExternal && !workload.isExternal,
         location: locationOf(budget),
         message:
           `${nameOf(budget)} and ${nameOf(other)} (${formatLocation(locationOf(other))}) both select the pods of ` +

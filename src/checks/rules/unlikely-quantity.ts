@@ -27,7 +27,7 @@ export default defineRule({
         members.filter(exceedsNode).map(({ workload }) => workload),
       ),
     );
-    for (const workload of model.running) {
+    for (const workload of model.written) {
       for (const { container, path } of containersOf(workload.pod)) {
         for (const side of ['requests', 'limits']) {
           const amounts = mapOf(mapOf(container.resources)[side]);

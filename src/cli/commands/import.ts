@@ -1,6 +1,6 @@
 import { InvalidArgumentError, type Command } from 'commander';
 import { UsageFailure } from '../../diagnostics/failure';
-import type { Input } from '../../importer/input';
+import type { Input } from '../../manifests/input';
 import { dnsLabelProblem, labelKeyProblem } from '../../values/names';
 import {
   printDiagnostics,

@@ -4,7 +4,7 @@ import { below, formatLocation } from '../../diagnostics/location';
 import { quoteAll } from '../../diagnostics/words';
 import { describeDifference } from '../../kubernetes/updates/compare';
 import { identityOf, type KubeObject } from '../../values/object';
-import { refusal, type LeftOut } from '../input';
+import { refusal, type LeftOut } from '../../manifests/input';
 import { differencesFrom } from './compare';
 import { membersOf, type Group } from './group';
 import { nameOf, type Manifest } from './read';

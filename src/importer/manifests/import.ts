@@ -6,7 +6,7 @@ import { withLock } from '../../output/lock';
 import type { Project } from '../../pipeline/project';
 import { configText } from '../config-text';
 import { brokenConfig, DraftConfig } from '../draft-config';
-import { type Input, type LeftOut } from '../input';
+import { type Input, type LeftOut } from '../../manifests/input';
 import { listAt, textAt } from '../values';
 import { draftDocuments, type Draft, type Targets } from './documents';
 import { withoutExisting } from './existing';

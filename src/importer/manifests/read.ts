@@ -9,7 +9,7 @@ import { validateObject } from '../../kubernetes/validate';
 import { deepEqual, isObject, type JsonObject } from '../../values/json';
 import { identityOf, groupKindOf, type KubeObject } from '../../values/object';
 import { asText } from '../../values/raw';
-import { readInput, refusal, type Input, type InputDocument, type LeftOut } from '../input';
+import { readInput, refusal, type Input, type InputDocument, type LeftOut } from '../../manifests/input';
 import { mapAt, textAt } from '../values';
 import { toAutoscalingV2 } from './autoscaler';
 import { leftOutReasons } from './left-out';

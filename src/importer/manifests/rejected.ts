@@ -2,7 +2,7 @@
 import { toDiagnostics } from '../../diagnostics/collect';
 import type { Failure } from '../../diagnostics/failure';
 import { identityOf } from '../../values/object';
-import { refusal, type LeftOut } from '../input';
+import { refusal, type LeftOut } from '../../manifests/input';
 import { scaleTargetOf } from './group';
 import { nameOf, type Manifest, type Rejected } from './read';
 import { isScaler } from './replicas';

@@ -7,7 +7,7 @@ import { withLock } from '../../output/lock';
 import type { Project } from '../../pipeline/project';
 import { configText } from '../config-text';
 import { DraftConfig } from '../draft-config';
-import type { Input } from '../input';
+import type { Input } from '../../manifests/input';
 import { mapAt } from '../values';
 import { groupNodes, POOL_LABELS } from './groups';
 import { mergePools, type PoolOutcome } from './pools';

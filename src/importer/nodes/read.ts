@@ -3,7 +3,7 @@ import { findingFrom, type Finding, type Problem } from '../../diagnostics/findi
 import { conformObject } from '../../kubernetes/conform';
 import { isObject, type JsonObject, type StringMap } from '../../values/json';
 import { asText } from '../../values/raw';
-import { readInput, refusal, type Input } from '../input';
+import { readInput, refusal, type Input } from '../../manifests/input';
 import { listAt, mapAt, textAt } from '../values';
 import type { NodeFacts, Taint } from './groups';
 
