@@ -6,6 +6,7 @@ export { Hosting, type HostingProps } from './library/hosting';
 export { RoutingTable, type RoutingTableProps } from './library/routing-table';
 export { ClusterConfigSchema, NodePoolSchema, type ClusterConfig, type NodePool } from './schemas/cluster';
 export { HostingConfigSchema, type HostingConfig } from './schemas/hosting';
+export { ProfileConfigSchema, type ProfileConfig } from './schemas/profile';
 export { ResourceConfigSchema, type ResourceConfig } from './schemas/resource';
 export { RoutingTableConfigSchema, type RoutingTableConfig } from './schemas/routing-table';
 export { RunnerSelector } from './schemas/selector';

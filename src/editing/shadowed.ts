@@ -1,6 +1,7 @@
 import { alternativesAt } from '../config/edit/layer-patch';
 import { entriesOf, isMap } from '../config/edit/render';
 import { keyedList } from '../config/layers/keyed-lists';
+import { isShared } from '../config/layers/layer';
 import { mergeLayers } from '../config/layers/merge';
 import { layersOn, type Layer } from '../config/resolve/resolve';
 import { runsOn } from '../config/documents/targets';
@@ -26,7 +27,7 @@ export function shadowFindings(
   return config.clusters.flatMap((cluster) => {
     if (!runsOn(resource.value.clusters, cluster.value)) return [];
     const layers = layersOn(resource, cluster);
-    const edited = layers.findIndex(({ kind, key }) => kind !== 'defaults' && key === override);
+    const edited = layers.findIndex((layer) => !isShared(layer) && layer.key === override);
     if (edited < 0 || edited === layers.length - 1) return [];
     const [intended, ...later] = layers.slice(edited).map((layer, index) => ({
       layer,

@@ -99,7 +99,13 @@ export function versionOf({ document: { source, index } }: WrittenResource): str
 /** Finds the resource in whose document a diagnostic lies. */
 export function resourceLocator(config: Config): (diagnostic: Diagnostic) => WrittenResource | undefined {
   const resources = new Map(writtenResources(config).map((resource) => [resource.document, resource]));
-  const declared = [...config.clusters, ...config.resources, ...config.tables, ...config.bundles];
+  const declared = [
+    ...config.clusters,
+    ...config.resources,
+    ...config.tables,
+    ...config.bundles,
+    ...config.profiles,
+  ];
   const byFile = new Map<string, SourceDocument[]>();
   for (const document of new Set([...declared.map((each) => each.document), ...config.invalid])) {
     const known = byFile.get(document.file);

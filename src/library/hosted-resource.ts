@@ -1,11 +1,18 @@
 import path from 'node:path';
 import { Chart } from 'cdk8s';
 import type { Construct } from 'constructs';
+import type { Located } from '../config/documents/documents';
+import { duplicateProfiles } from '../config/documents/duplicates';
+import { profileUseFindings, withProfiles } from '../config/documents/profiles';
+import { isShared } from '../config/layers/layer';
+import { mergeLayers } from '../config/layers/merge';
 import { fileReader } from '../config/resolve/mounts';
+import { layersOn } from '../config/resolve/stack';
 import { movesOut } from '../constructs/namespaces';
 import { ResourceObjects } from '../constructs/resource';
 import type { Finding } from '../diagnostics/finding';
 import type { ClusterConfig } from '../schemas/cluster';
+import type { ProfileConfig } from '../schemas/profile';
 import type { ResourceConfig } from '../schemas/resource';
 import { buildCluster } from '../pipeline/cluster-build';
 import { checkProps, located, readCluster, requireClusterFor, throwOnErrors } from './inputs';
@@ -14,8 +21,10 @@ import { LazyValues } from './lazy-values';
 export interface HostedResourceProps {
   /** A Resource document. Without a namespace it takes the chart's. */
   readonly resource: ResourceConfig;
-  /** Supplies node pools and defaults, and picks the overrides. @default a cluster with none of these */
+  /** Supplies node pools, defaults and variables, and picks the overrides. @default a cluster with none of these */
   readonly cluster?: ClusterConfig;
+  /** The Profile documents that the resource's `use` may name. @default none */
+  readonly profiles?: readonly ProfileConfig[];
   /** The folder whose `files/` the resource mounts from. @default 'config' */
   readonly configDir?: string;
 }
@@ -26,18 +35,23 @@ export class HostedResource extends ResourceObjects {
   readonly warnings: readonly string[];
 
   constructor(scope: Construct, id: string, props: HostedResourceProps) {
-    checkProps(props, ['resource'], ['cluster', 'configDir']);
+    checkProps(props, ['resource'], ['cluster', 'profiles', 'configDir']);
     const cluster = readCluster(props.cluster);
-    const namespace =
-      props.resource.namespace ?? cluster.value.defaults?.namespace ?? Chart.of(scope).namespace;
-    const lazyValues = new LazyValues();
-    const resource = located(
-      'Resource',
-      lazyValues.withPlaceholders({ ...props.resource, namespace }),
-      'resource',
+    const profiles = (props.profiles ?? []).map((profile, index) =>
+      located('Profile', profile, `profiles[${index}]`, props.cluster),
     );
+    const lazyValues = new LazyValues();
+    const written = lazyValues.withPlaceholders(props.resource) as object;
+    const read = (fields: object): readonly Located<ResourceConfig>[] =>
+      withProfiles([located('Resource', fields, 'resource', props.cluster)], profiles);
+    const [resource] = read(written) as [Located<ResourceConfig>];
     requireClusterFor(resource, props.cluster);
-    const resources = [resource];
+    throwOnErrors([...duplicateProfiles(profiles), ...profileUseFindings([resource], profiles)]);
+    const shared = layersOn(resource, cluster)
+      .filter(isShared)
+      .map(({ fields }) => fields);
+    const namespace = resource.value.namespace ?? mergeLayers(shared).namespace ?? Chart.of(scope).namespace;
+    const resources = read({ ...written, namespace });
     const readFile = fileReader(path.resolve(props.configDir ?? 'config'));
     const { build, findings } = buildCluster(cluster, { resources, tables: [], bundles: [], readFile });
     const warnings = throwOnErrors(findings.map(withImageInDoubt));

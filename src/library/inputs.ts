@@ -1,5 +1,6 @@
 import { readDocument, type ConfigOf, type DocumentKind, type Located } from '../config/documents/documents';
 import { runsOn } from '../config/documents/targets';
+import { declaresVariables, readWithVariables } from '../config/variables/read';
 import { toDiagnostics } from '../diagnostics/collect';
 import { hasErrors, type Diagnostic, type Finding } from '../diagnostics/finding';
 import { locationInFile } from '../diagnostics/location';
@@ -10,8 +11,14 @@ import type { ClusterTargets } from '../schemas/common';
 const NO_CLUSTER: ClusterConfig = { name: 'default' };
 
 /** Reads a prop as the CLI reads a document. `prop` stands in for the file in messages. */
-export function located<K extends DocumentKind>(kind: K, value: unknown, prop: string): Located<ConfigOf<K>> {
-  const reading = readDocument(kind, value, locationInFile(prop));
+export function located<K extends DocumentKind>(
+  kind: K,
+  value: unknown,
+  prop: string,
+  cluster?: ClusterConfig,
+): Located<ConfigOf<K>> {
+  const read = declaresVariables(cluster) ? readWithVariables : readDocument;
+  const reading = read(kind, value, locationInFile(prop));
   throwOnErrors(reading.findings);
   return reading.located as Located<ConfigOf<K>>;
 }
@@ -40,7 +47,7 @@ export function requireClusterFor(
 
 /** A construct writes its own objects only, so the cluster's Namespaces and GitOps objects are left out. */
 export function readCluster(cluster: ClusterConfig = NO_CLUSTER): Located<ClusterConfig> {
-  const read = located('Cluster', cluster, 'cluster');
+  const read = located('Cluster', cluster, 'cluster', cluster);
   return { ...read, value: { ...read.value, createNamespaces: false, gitops: undefined } };
 }
 

@@ -5,6 +5,7 @@ import type { Extension } from '../config/extension';
 import type { FileReader } from '../config/resolve/mounts';
 import { resolveResource, type ResolvedResource } from '../config/resolve/resolve';
 import { runsOn } from '../config/documents/targets';
+import { readOn } from '../config/variables/on-cluster';
 import { bundlePath, bundleFile, routingFile } from '../constructs/document-files';
 import { synthesizeExtended } from '../constructs/extend';
 import { gitOpsObjects } from '../constructs/gitops';
@@ -75,7 +76,11 @@ export function buildCluster(declared: Located<ClusterConfig>, input: BuildInput
     if (canJudgeRoutes(document, declared, input, doubtful)) report(unroutableFindings(table, cluster.name));
   }
 
-  const bundles = input.bundles.filter((bundle) => isHere(bundle) && bundle.dropped.length === 0);
+  const bundles = input.bundles.filter(isHere).flatMap((document) => {
+    const { located, findings: found, isFilled } = readOn(document, declared);
+    report(found);
+    return isFilled && located.dropped.length === 0 ? located : [];
+  });
   const bundleName = ({ value }: Located<BundleConfig>): string =>
     bundlePath(value).replace('.bundle.k8s.yaml', '');
   report(duplicatesIn(bundles, 'bundle', bundleName, ({ location }) => below(location, 'name')));

@@ -2,6 +2,7 @@ import { z } from 'zod';
 import { tolerationProblems } from '../kubernetes/tolerations';
 import { kubernetesVersionProblem } from '../kubernetes/version';
 import { labelKeyProblem, labelValueProblem, resourceNameProblem } from '../values/names';
+import { variableNameProblem } from '../values/variables';
 import { ABOUT, DnsLabelSchema, TextSchema } from './common';
 import {
   choice,
@@ -85,6 +86,9 @@ export const ClusterConfigSchema = z.strictObject({
   ),
   survive: optional(schemaOf(listOfField(choice(['zone', 'node'])))).describe(
     'Warn if losing any one zone, or any one node, would strand a pod or a task.',
+  ),
+  vars: optional(schemaOf(mapOf(variableNameProblem, text()))).describe(
+    'Name to the text that ${vars.NAME} becomes in resources, profiles, bundles and defaults.',
   ),
   defaults: optional(ResourceDefaultsSchema).describe('Resource fields for every resource on this cluster.'),
   createNamespaces: optional(schemaOf(flag)).describe(

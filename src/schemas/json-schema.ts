@@ -5,6 +5,7 @@ import { BundleConfigSchema } from './bundle';
 import { ClusterConfigSchema } from './cluster';
 import { ABOUT } from './common';
 import { withKubernetesHover } from './kubernetes-hover';
+import { ProfileConfigSchema } from './profile';
 import { ResourceConfigSchema } from './resource';
 import { RoutingTableConfigSchema } from './routing-table';
 
@@ -13,6 +14,7 @@ const KINDS = {
   Resource: ResourceConfigSchema,
   RoutingTable: RoutingTableConfigSchema,
   Bundle: BundleConfigSchema,
+  Profile: ProfileConfigSchema,
 };
 
 /** Kubernetes' words, in which letter case counts. */

@@ -163,6 +163,9 @@ export const ResourceConfigSchema = z.strictObject({
     'Unique across the config; the API and runners use it. Default: name.',
   ),
   clusters: optional(TargetsSchema).describe(ABOUT.clusters),
+  use: optional(schemaOf(listOfField(text(notEmpty)))).describe(
+    'Profiles to take fields from. A later one wins, and the resource wins over all.',
+  ),
   ...layerShape,
   overrides: optional(z.record(z.string(), ResourceFieldsSchema.nullable())).describe(
     "A cluster's name, or label=value, to fields that differ there.",

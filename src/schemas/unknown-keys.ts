@@ -26,6 +26,9 @@ const RELOCATED: ReadonlyMap<string, readonly string[]> = new Map([
   ['requests', ['hosting.cpu', 'cpu']],
   ['containerport', ['port']],
   ['targetport', ['port']],
+  ['profile', ['use']],
+  ['profiles', ['use']],
+  ['variables', ['vars']],
   ['environment', ['env']],
   ['selector', ['runnerSelector', 'nodeSelector']],
   ['taints', ['nodes.taints']],
@@ -45,8 +48,12 @@ const RELOCATED: ReadonlyMap<string, readonly string[]> = new Map([
 const NOT_IN_A_LAYER: ReadonlyMap<string, string> = new Map([
   ...['kind', 'name', 'slug', 'clusters', 'overrides'].map((key): [string, string] => [
     key,
-    `Only the Resource itself can set ${quote(key)}, not a default or an override. Remove it here.`,
+    `Only the Resource itself can set ${quote(key)}, not a default, a profile or an override. Remove it here.`,
   ]),
+  [
+    'use',
+    'Only the Resource itself can set "use". Profiles do not nest, and can differ by cluster through their own "overrides".',
+  ],
   ['selector', 'Resources with one selector would fight over their pods. Set "selector" on each Resource.'],
 ]);
 

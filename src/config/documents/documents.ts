@@ -7,9 +7,11 @@ import { BundleConfigSchema } from '../../schemas/bundle';
 import { ClusterConfigSchema } from '../../schemas/cluster';
 import { expected } from '../../schemas/fields';
 import { parseWith, unknownField } from '../../schemas/parse';
+import { ProfileConfigSchema, type ProfileConfig } from '../../schemas/profile';
 import { ResourceConfigSchema } from '../../schemas/resource';
 import { RoutingTableConfigSchema } from '../../schemas/routing-table';
 import { getIn, isObject, type JsonObject } from '../../values/json';
+import type { Template } from '../variables/on-cluster';
 import { wholeValueAt } from './dropped-fields';
 
 const SCHEMAS = {
@@ -17,6 +19,7 @@ const SCHEMAS = {
   Resource: ResourceConfigSchema,
   RoutingTable: RoutingTableConfigSchema,
   Bundle: BundleConfigSchema,
+  Profile: ProfileConfigSchema,
 };
 
 export type DocumentKind = keyof typeof SCHEMAS;
@@ -35,6 +38,10 @@ export interface Located<T> {
    * can, but it never reaches the output.
    */
   readonly dropped: readonly Path[];
+  /** Set if the document uses variables. `value` may then lack those fields, and `readOn` gives them. */
+  readonly template?: Template;
+  /** For a resource: the profiles that it uses, in order, less any that do not exist. */
+  readonly profiles?: readonly Located<ProfileConfig>[];
 }
 
 export interface Reading<T> {
@@ -93,7 +100,7 @@ export function readDocument<K extends DocumentKind>(
   const dropped: Path[] = [];
   for (let round = 0; round < MOST_PARSE_RETRIES && 'problems' in parsed; round++) {
     const paths = parsed.problems.map(({ path }) =>
-      droppable(remaining, kind === 'Resource' ? wholeValueAt(path) : path),
+      droppable(remaining, kind === 'Resource' || kind === 'Profile' ? wholeValueAt(path) : path),
     );
     if (paths.some((path) => path.length === 0)) break;
     for (const path of paths) dropped.push(path);
@@ -104,7 +111,10 @@ export function readDocument<K extends DocumentKind>(
 }
 
 /** True if `field`, or a top-level key that may have been meant as it, was dropped. */
-export function hasDroppedField({ dropped }: Located<unknown>, ...fields: readonly string[]): boolean {
+export function hasDroppedField(
+  { dropped }: Pick<Located<unknown>, 'dropped'>,
+  ...fields: readonly string[]
+): boolean {
   return dropped.some(([first, ...rest]) =>
     fields.some(
       (field) => first === field || (rest.length === 0 && nearest(String(first), [field]) !== undefined),

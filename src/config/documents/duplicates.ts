@@ -26,7 +26,7 @@ export function duplicatesIn<T>(
   return findings;
 }
 
-export function duplicateNames({ clusters, resources, tables }: Config): Finding[] {
+export function duplicateNames({ clusters, resources, tables, profiles }: Config): Finding[] {
   return [
     duplicatesIn(
       clusters,
@@ -41,6 +41,7 @@ export function duplicateNames({ clusters, resources, tables }: Config): Finding
       ({ value, location }) => below(location, value.slug === undefined ? 'name' : 'slug'),
       'Remove one of them, or give it a "slug" of its own.',
     ),
+    duplicateProfiles(profiles),
     ...clusters.map(({ value, location }) =>
       duplicatesIn(value.nodePools ?? [], 'node pool', nameOf, (_, index) =>
         below(location, 'nodePools', index, 'name'),
@@ -48,6 +49,15 @@ export function duplicateNames({ clusters, resources, tables }: Config): Finding
     ),
     ...tables.map(duplicateRunners),
   ].flat();
+}
+
+export function duplicateProfiles(profiles: readonly Located<{ name: string }>[]): Finding[] {
+  return duplicatesIn(
+    profiles,
+    'profile',
+    ({ value }) => value.name,
+    ({ location }) => below(location, 'name'),
+  );
 }
 
 export function duplicateRunners({ value, location }: Located<RoutingTableConfig>): Finding[] {

@@ -2,11 +2,14 @@ import { findingFrom, type Finding } from '../../diagnostics/finding';
 import { locationInFile } from '../../diagnostics/location';
 import type { BundleConfig } from '../../schemas/bundle';
 import type { ClusterConfig } from '../../schemas/cluster';
+import type { ProfileConfig } from '../../schemas/profile';
 import type { ResourceConfig } from '../../schemas/resource';
 import type { RoutingTableConfig } from '../../schemas/routing-table';
 import { hasDroppedField, kindOf, readDocument, type DocumentKind, type Located } from './documents';
+import { withProfiles } from './profiles';
 import type { SourceDocument } from '../source/parse';
 import { readSources, shownPath } from '../source/tree';
+import { declaresVariables, readWithVariables } from '../variables/read';
 
 export interface Declared<T> extends Located<T> {
   readonly document: SourceDocument;
@@ -17,6 +20,7 @@ export interface Config {
   readonly resources: readonly Declared<ResourceConfig>[];
   readonly tables: readonly Declared<RoutingTableConfig>[];
   readonly bundles: readonly Declared<BundleConfig>[];
+  readonly profiles: readonly Declared<ProfileConfig>[];
   /** Documents that failed their schema. What could be saved of one is also in the lists above. */
   readonly invalid: readonly SourceDocument[];
   /** Files that look like config and are not read. */
@@ -32,7 +36,8 @@ interface Loaded {
   readonly findings: readonly Finding[];
 }
 
-const loadedDocuments = new WeakMap<SourceDocument, Loaded>();
+const loadedAsWritten = new WeakMap<SourceDocument, Loaded>();
+const loadedWithVariables = new WeakMap<SourceDocument, Loaded>();
 
 /** Reads the config folder, and checks each document on its own. */
 export function loadConfig(options: Parameters<typeof readSources>[0]): Config {
@@ -45,12 +50,18 @@ export function loadConfig(options: Parameters<typeof readSources>[0]): Config {
     Resource: [],
     RoutingTable: [],
     Bundle: [],
+    Profile: [],
   };
+  // A file that cannot be read may hold the only cluster with variables.
+  const hasVariables =
+    sources.documents.some(({ value }) => declaresVariables(value) && kindOf(value) === 'Cluster') ||
+    [...lost].some((text) => /\bvars"?:/.test(text));
+  const loadedDocuments = hasVariables ? loadedWithVariables : loadedAsWritten;
 
   for (const document of sources.documents) {
     let loaded = loadedDocuments.get(document);
     if (!loaded) {
-      loaded = load(document);
+      loaded = load(document, hasVariables ? readWithVariables : readDocument);
       if (options.cache) loadedDocuments.set(document, loaded);
     }
     if (loaded.kind && loaded.declared) byKind[loaded.kind].push(loaded.declared);
@@ -68,11 +79,13 @@ export function loadConfig(options: Parameters<typeof readSources>[0]): Config {
     });
   }
   let lostWords: Set<string> | undefined;
+  const profiles = byKind.Profile as Declared<ProfileConfig>[];
   return {
     clusters: byKind.Cluster as Declared<ClusterConfig>[],
-    resources: byKind.Resource as Declared<ResourceConfig>[],
+    resources: withProfiles(byKind.Resource as Declared<ResourceConfig>[], profiles),
     tables: byKind.RoutingTable as Declared<RoutingTableConfig>[],
     bundles: byKind.Bundle as Declared<BundleConfig>[],
+    profiles,
     invalid,
     misnamedFiles: sources.misnamedFiles,
     findings,
@@ -86,11 +99,11 @@ function wordsIn(texts: Iterable<string>): Set<string> {
   return words;
 }
 
-function load(document: SourceDocument): Loaded {
+function load(document: SourceDocument, read: typeof readDocument): Loaded {
   const location = { origin: document, path: [] };
   const kind = kindOf(document.value);
   if (typeof kind !== 'string') return { findings: kind ? [findingFrom(kind, location)] : [] };
-  const { located, findings } = readDocument(kind, document.value, location);
+  const { located, findings } = read(kind, document.value, location);
   return { kind, declared: located && { document, ...located }, findings };
 }
 

@@ -9,11 +9,12 @@ import type { RoutingTableConfig } from '../../schemas/routing-table';
 import { describeSelector } from '../../values/selector';
 import { hasDroppedField, type Located } from './documents';
 import type { Config } from './load';
+import { profileUseFindings } from './profiles';
 import { isNameList, labelOf, overrideApplies, runsOn } from './targets';
 
-/** Reports each cluster, label or resource that a document names and that does not exist. */
+/** Reports each cluster, label, profile or resource that a document names and that does not exist. */
 export function referenceFindings(config: Config): Finding[] {
-  const findings: Finding[] = [];
+  const findings = profileUseFindings(config.resources, config.profiles, config.mayBeLost);
   const clusters = config.clusters.map((cluster) => cluster.value);
   const clusterNames = clusters.map((cluster) => cluster.name);
   const knownClusters = new KnownNames(clusterNames);
@@ -52,7 +53,7 @@ export function referenceFindings(config: Config): Finding[] {
       });
     }
   }
-  for (const { value, location } of config.resources) {
+  for (const { value, location } of [...config.resources, ...config.profiles]) {
     for (const key in value.overrides) {
       if (clusters.some((cluster) => overrideApplies(key, cluster))) continue;
       const at = atKey(below(location, 'overrides', key));

@@ -2,11 +2,23 @@ import type { SourceLocation } from '../../diagnostics/location';
 import type { ResourceFields, ResourceSpec } from '../../schemas/resource';
 
 export interface Layer {
-  readonly kind: 'defaults' | 'resource' | 'override';
-  /** An override's key: a cluster's name, or `label=value`. */
+  readonly kind: 'defaults' | 'profile' | 'resource' | 'override';
+  /** An override's key: a cluster's name, or `label=value`. A profile's override has one too. */
   readonly key?: string;
+  /** The name of the profile that the layer is in. */
+  readonly profile?: string;
   readonly fields: ResourceFields;
   readonly location: SourceLocation;
+}
+
+/** True for a layer that is written for many resources, so that a field may be of no use to one of them. */
+export function isShared(layer: Layer | undefined): boolean {
+  return layer?.kind === 'defaults' || layer?.kind === 'profile';
+}
+
+/** Names a layer among those of one resource, whatever the cluster and its variables. */
+export function layerId({ kind, profile, key }: Layer): string {
+  return JSON.stringify([kind, profile, key]);
 }
 
 /** A resource's layers on one cluster, and what they merge to. */

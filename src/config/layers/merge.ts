@@ -10,6 +10,7 @@ const NOT_MERGED: ReadonlySet<string> = new Set([
   'name',
   'slug',
   'clusters',
+  'use',
   'overrides',
   'patches',
   'objects',

@@ -1,5 +1,4 @@
 import type { Finding } from '../../diagnostics/finding';
-import { below } from '../../diagnostics/location';
 import type { ClusterConfig, NodePool } from '../../schemas/cluster';
 import { DEFAULT_NAMESPACE } from '../../schemas/common';
 import { slugOf, type ResourceConfig } from '../../schemas/resource';
@@ -11,9 +10,9 @@ import { mergeLayers } from '../layers/merge';
 import { mountedFiles, type FileReader, type MountedFile } from './mounts';
 import { poolFindings } from './pool-choice';
 import { specFindings } from './spec-rules';
-import { labelOf, overrideApplies } from '../documents/targets';
+import { layersOn, stackOn } from './stack';
 
-export type { Layer, MergedResource };
+export { layersOn, type Layer, type MergedResource };
 
 /** With what it refers to looked up. Clusters on which it comes out the same share one of these. */
 export interface ResolvedResource extends MergedResource {
@@ -40,30 +39,6 @@ const MOST_VARIANTS = 64;
 
 const variantsByDocument = new WeakMap<Located<ResourceConfig>, Variant[]>();
 
-/** The layers that apply on a cluster, earliest first. */
-export function layersOn(resource: Located<ResourceConfig>, cluster: Located<ClusterConfig>): Layer[] {
-  const layers: Layer[] = [];
-  const { defaults } = cluster.value;
-  if (defaults)
-    layers.push({ kind: 'defaults', fields: defaults, location: below(cluster.location, 'defaults') });
-  layers.push({ kind: 'resource', fields: resource.value, location: resource.location });
-  let byName: Layer | undefined;
-  for (const key in resource.value.overrides) {
-    const fields = resource.value.overrides[key];
-    if (!fields || !overrideApplies(key, cluster.value)) continue;
-    const layer: Layer = {
-      kind: 'override',
-      key,
-      fields,
-      location: below(resource.location, 'overrides', key),
-    };
-    if (labelOf(key)) layers.push(layer);
-    else byName = layer;
-  }
-  if (byName) layers.push(byName);
-  return layers;
-}
-
 export function mergeOn(resource: Located<ResourceConfig>, cluster: Located<ClusterConfig>): MergedResource {
   return variantFor(resource, layersOn(resource, cluster)).merged;
 }
@@ -73,20 +48,22 @@ export function resolveResource(
   cluster: Located<ClusterConfig>,
   readFile: FileReader,
 ): Resolution {
-  const variant = variantFor(declared, layersOn(declared, cluster));
+  const stack = stackOn(declared, cluster);
+  const variant = variantFor(declared, stack.layers);
   const { merged } = variant;
   const isCheckable =
-    (declared.dropped.length === 0 || canJudgeRest(declared, merged)) &&
+    stack.isComplete &&
+    (stack.dropped.length === 0 || canJudgeRest(stack, merged)) &&
     !hasDroppedField(cluster, 'defaults', 'labels');
-  const findings = isCheckable ? [...variant.findings] : [];
+  const findings = isCheckable ? [...stack.findings, ...variant.findings] : [...stack.findings];
 
   const poolName = merged.spec.hosting?.nodePool;
   const pool =
     poolName === undefined ? undefined : cluster.value.nodePools?.find(({ name }) => name === poolName);
-  if (poolName !== undefined && !hasDroppedField(declared, 'overrides', 'clusters')) {
+  if (poolName !== undefined && stack.isComplete && !hasDroppedField(stack, 'overrides', 'clusters', 'use')) {
     findings.push(...poolFindings(merged, poolName, pool, cluster));
   }
-  const files = mountedFiles(merged, readFile, findings);
+  const files = mountedFiles(merged, readFile, stack.isComplete ? findings : []);
 
   let resource = variant.resolved.find(
     (known) => deepEqual(known.pool, pool) && deepEqual(known.files, files),

@@ -7,7 +7,7 @@ import { FILES_VOLUME, hasService, ingressPort, selectorLabels } from '../../sch
 import { isEmpty, own, type JsonObject } from '../../values/json';
 import { disagreement } from '../layers/disagreement';
 import { layerOf, locationOfField } from '../layers/origin';
-import type { MergedResource } from '../layers/layer';
+import { isShared, type MergedResource } from '../layers/layer';
 import { labelOf } from '../documents/targets';
 
 /** Rules between a resource's fields, which can only be judged once its layers are merged. */
@@ -59,11 +59,11 @@ export function specFindings(resource: MergedResource): Finding[] {
   }
   if (spec.files) findings.push(...mountClashes(resource));
   const isExposed = spec.service === 'NodePort' || spec.service === 'LoadBalancer';
-  if (isExposed && !spec.ports?.length && layerOf(resource, ['service'])?.kind !== 'defaults') {
+  if (isExposed && !spec.ports?.length && !isShared(layerOf(resource, ['service']))) {
     refuse(['service'], `A ${spec.service} Service needs a port.`, 'Add "ports", or set service: false.');
   }
   if (spec.ingress && !(hasService(spec) && spec.ports?.length)) {
-    const ownsIngress = resource.layers.some((layer) => layer.kind !== 'defaults' && layer.fields.ingress);
+    const ownsIngress = resource.layers.some((layer) => !isShared(layer) && layer.fields.ingress);
     if (ownsIngress)
       refuse(
         ['ingress'],
@@ -99,6 +99,7 @@ function overrideConflicts({ layers, namespace }: MergedResource): Finding[] {
   const byLabel = layers.filter((layer) => layer.key !== undefined && labelOf(layer.key));
   return byLabel.flatMap((later, index) =>
     byLabel.slice(0, index).flatMap((earlier): Finding[] => {
+      if (earlier.profile !== later.profile) return [];
       const path = disagreement(earlier.fields, later.fields, namespace);
       if (!path) return [];
       const other = `${quote(earlier.key ?? '')} (${formatLocation({ ...earlier.location, part: 'key' })})`;

@@ -5,13 +5,12 @@ import { replicaRange } from '../../schemas/hosting';
 import type { GeneratedKind, ResourceConfig, ResourceFields, ResourceSpec } from '../../schemas/resource';
 import { own } from '../../values/json';
 import { droppedFields } from '../documents/dropped-fields';
-import type { Located } from '../documents/documents';
 import { mergeLayers } from '../layers/merge';
-import type { Config } from '../documents/load';
-import type { Layer } from '../layers/layer';
-import { layersOn } from '../resolve/resolve';
-import { runsOn } from '../documents/targets';
+import type { Config, Declared } from '../documents/load';
+import { isShared, layerId, type Layer } from '../layers/layer';
+import { usersOf } from '../documents/profiles';
 import { nothingToClear } from './empty-values';
+import { stacksOf } from './sections';
 
 /** Fields that would do nothing on any cluster. Each was written for a reason, so it is not dropped in silence. */
 export function noEffectFindings(config: Config): Finding[] {
@@ -21,12 +20,17 @@ export function noEffectFindings(config: Config): Finding[] {
   if (config.clusters.some((cluster) => cluster.dropped.length > 0)) return findings;
   for (const resource of config.resources) {
     if (!mayHaveNoEffect(resource.value) || config.mayBeLost('Cluster')) continue;
-    for (const finding of findingsFor(resource, config)) findings.push(finding);
+    for (const finding of findingsFor(resource, [resource], config)) findings.push(finding);
+  }
+  for (const profile of config.profiles) {
+    if (!mayHaveNoEffect(profile.value) || config.mayBeLost('Cluster') || config.mayBeLost('Resource'))
+      continue;
+    findings.push(...findingsFor(profile, usersOf(profile, config.resources), config));
   }
   return findings;
 }
 
-function mayHaveNoEffect(resource: ResourceConfig): boolean {
+function mayHaveNoEffect(resource: ResourceFields & Pick<ResourceConfig, 'overrides'>): boolean {
   const needs = (fields: ResourceFields | null): boolean =>
     fields?.patches != null || namesWithoutValue(fields).length > 0;
   return (
@@ -34,33 +38,39 @@ function mayHaveNoEffect(resource: ResourceConfig): boolean {
   );
 }
 
-function findingsFor(resource: Located<ResourceConfig>, config: Config): Finding[] {
-  const stacks = config.clusters
-    .filter((cluster) => runsOn(resource.value.clusters, cluster.value))
-    .map((cluster) => layersOn(resource, cluster));
-  const dropped = droppedFields(resource);
-  if (dropped.includes('clusters') || dropped.includes('overrides')) return [];
-  // The resource's own layer may have lost the name that an override clears.
-  const lostEnv = dropped.includes('env');
-  const layers = new Map(stacks.flat().map((layer) => [layer.fields, layer]));
-  return [...layers.values()]
-    .filter((layer) => layer.kind !== 'defaults')
-    .flatMap(({ kind: layerKind, fields, location }) => {
-      const position = (stack: Layer[]): number => stack.findIndex((layer) => layer.fields === fields);
-      const withLayer = stacks.filter((stack) => position(stack) >= 0);
-      const earlier = withLayer.flatMap((stack) => stack.slice(0, position(stack)));
-      const specs = withLayer.map((stack) => mergeLayers(stack.map((layer) => layer.fields)));
-      const isUsed = (kind: GeneratedKind): boolean =>
-        dropped.length > 0 || specs.some((spec) => asksFor(spec, kind));
-      return [
-        ...(lostEnv && layerKind === 'override' ? [] : namesWithoutValue(fields))
-          .filter((name) => !earlier.some((layer) => own(layer.fields.env, name) !== undefined))
-          .map((name) => envWithoutValue(name, location)),
-        ...(Object.keys(fields.patches ?? {}) as GeneratedKind[])
-          .filter((kind) => fields.patches?.[kind] != null && !isUsed(kind))
-          .map((kind) => nothingToPatch(kind, location)),
-      ];
-    });
+/** For the layers that are written in a resource or in a profile, as they apply to `users`. */
+function findingsFor(
+  owner: Declared<unknown>,
+  users: readonly Declared<ResourceConfig>[],
+  config: Config,
+): Finding[] {
+  const stacks = users.flatMap((resource) => stacksOf(resource, config));
+  const dropped = droppedFields(owner);
+  const droppedInProfiles = users.flatMap(({ profiles = [] }) => profiles.flatMap(droppedFields));
+  if (['clusters', 'overrides', 'use'].some((field) => dropped.includes(field))) return [];
+  const written = stacks.flat().filter(({ location }) => location.origin === owner.document);
+  return [...new Map(written.map((layer) => [layerId(layer), layer]))].flatMap(([id, layer]) => {
+    const { fields, location } = layer;
+    const position = (stack: Layer[]): number => stack.findIndex((other) => layerId(other) === id);
+    const withLayer = stacks.filter((stack) => position(stack) >= 0);
+    const earlier = withLayer.flatMap((stack) => stack.slice(0, position(stack)));
+    // An earlier layer may have lost the name that this one clears.
+    const lostEnv =
+      (dropped.includes('env') && layer.key !== undefined) ||
+      droppedInProfiles.some((field) => field === 'env' || field === 'overrides');
+    const isUsed = (kind: GeneratedKind): boolean =>
+      isShared(layer) ||
+      dropped.length + droppedInProfiles.length > 0 ||
+      withLayer.some((stack) => asksFor(mergeLayers(stack.map((other) => other.fields)), kind));
+    return [
+      ...(lostEnv ? [] : namesWithoutValue(fields))
+        .filter((name) => !earlier.some((other) => own(other.fields.env, name) !== undefined))
+        .map((name) => envWithoutValue(name, location)),
+      ...(Object.keys(fields.patches ?? {}) as GeneratedKind[])
+        .filter((kind) => fields.patches?.[kind] != null && !isUsed(kind))
+        .map((kind) => nothingToPatch(kind, location)),
+    ];
+  });
 }
 
 /** Also true while the resource is stopped, or its ingress has a mistake that is reported elsewhere. */

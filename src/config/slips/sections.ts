@@ -3,9 +3,11 @@ import type { Path } from '../../diagnostics/location';
 import type { ResourceConfig, ResourceSpec } from '../../schemas/resource';
 import { getIn, isObject, type JsonObject } from '../../values/json';
 import type { Config, Declared } from '../documents/load';
+import { usersOf } from '../documents/profiles';
 import { runsOn } from '../documents/targets';
+import type { Layer } from '../layers/layer';
 import { mergeLayers } from '../layers/merge';
-import { layersOn } from '../resolve/resolve';
+import { stackOn } from '../resolve/stack';
 import type { SourceDocument } from '../source/parse';
 
 /** A layer of a resource, or the fields of a document that are in no layer. */
@@ -43,7 +45,10 @@ export function sectionsOf(config: Config, isWanted: (document: SourceDocument) 
     ...[...wanted(config.tables), ...wanted(config.bundles)].map((declared) =>
       section(declared, [], false, [{ inherited: {}, allow: declared.value.allow }]),
     ),
-    ...wanted(config.resources).flatMap((resource) => layersOf(resource, config)),
+    ...wanted(config.resources).flatMap((resource) => layersOf(resource, [resource], config)),
+    ...wanted(config.profiles).flatMap((profile) =>
+      layersOf(profile, usersOf(profile, config.resources), config),
+    ),
   ];
 }
 
@@ -69,21 +74,35 @@ export function contextsFor({ contexts }: Section, code: Code): Context[] {
   return contexts.filter(({ allow }) => !allow?.includes(code));
 }
 
-function layersOf(resource: Declared<ResourceConfig>, config: Config): Section[] {
+/** The layers that are written in a resource or in a profile, as they apply to `users`. */
+function layersOf(
+  owner: Declared<unknown>,
+  users: readonly Declared<ResourceConfig>[],
+  config: Config,
+): Section[] {
   const contextsByKey = new Map<string | undefined, Context[]>();
-  for (const cluster of config.clusters.filter(({ value }) => runsOn(resource.value.clusters, value))) {
-    const layers = layersOn(resource, cluster);
+  for (const layers of users.flatMap((resource) => stacksOf(resource, config))) {
     const fields = layers.map((layer) => layer.fields);
     const { allow, namespace } = mergeLayers(fields);
-    layers.forEach(({ kind, key }, index) => {
-      if (kind === 'defaults') return;
-      const context = { inherited: mergeLayers(fields.slice(0, index)), namespace, allow };
-      contextsByKey.set(key, [...(contextsByKey.get(key) ?? []), context]);
+    layers.forEach(({ location, key }, index) => {
+      if (location.origin !== owner.document) return;
+      const contexts = contextsByKey.get(key) ?? [];
+      contexts.push({ inherited: mergeLayers(fields.slice(0, index)), namespace, allow });
+      contextsByKey.set(key, contexts);
     });
   }
   return [...contextsByKey].map(([key, contexts]) =>
-    section(resource, key === undefined ? [] : ['overrides', key], true, contexts),
+    section(owner, key === undefined ? [] : ['overrides', key], true, contexts),
   );
+}
+
+/** A resource's layers on each cluster that it runs on. None where a mistake leaves them in doubt. */
+export function stacksOf(resource: Declared<ResourceConfig>, { clusters }: Config): Layer[][] {
+  return clusters
+    .filter(({ value }) => runsOn(resource.value.clusters, value))
+    .map((cluster) => stackOn(resource, cluster))
+    .filter(({ isComplete }) => isComplete)
+    .map(({ layers }) => layers);
 }
 
 function section(

@@ -1,0 +1,27 @@
+import { own, type StringMap } from './json';
+
+/** `${vars.NAME}`, and `$${vars.NAME}`, which stands for that text itself. */
+const PLACEHOLDER = /(\$?)\$\{vars\.([\w.-]+)\}/g;
+
+export function variableNameProblem(name: string): string | undefined {
+  return /^[\w.-]+$/.test(name)
+    ? undefined
+    : 'A variable\'s name has only letters, digits, "_", "-" and ".".';
+}
+
+/** True if replacing variables would change this text. */
+export function hasPlaceholder(text: string): boolean {
+  return text.includes('${vars.') && text.search(PLACEHOLDER) >= 0;
+}
+
+/** The variables that a text uses, with repeats. */
+export function variablesIn(text: string): string[] {
+  return [...text.matchAll(PLACEHOLDER)].flatMap(([, escape, name]) => (escape ? [] : [name as string]));
+}
+
+/** A variable's value is not searched for more variables. One that `vars` lacks stays as written. */
+export function withVariables(text: string, vars: StringMap | undefined): string {
+  return text.replace(PLACEHOLDER, (written, escape: string, name: string) =>
+    escape ? written.slice(1) : (own(vars, name) ?? written),
+  );
+}
