@@ -32,8 +32,12 @@ jobs:
           cache: npm
       - run: npm ci
 
+      # Once for the annotations, of which GitHub shows only ten, and once in full for this log.
+      # To accept a warning, list its code under "allow" in the config.
       - name: Check the config
-        run: npm run --silent berth -- check --format github
+        run: |
+          npm run --silent berth -- check --strict --format github || true
+          npm run --silent berth -- check --strict
 
       - name: Fail if dist/ is stale
         env:

@@ -14,8 +14,9 @@ berth:review:
     - npm ci
   script:
     # Once for the merge request's annotations, once for this log.
-    - npm run --silent berth -- check --format gitlab > gl-code-quality-report.json || true
-    - npm run --silent berth -- check
+    # To accept a warning, list its code under "allow" in the config.
+    - npm run --silent berth -- check --strict --format gitlab > gl-code-quality-report.json || true
+    - npm run --silent berth -- check --strict
     # Add --fail-on-hazard to block a merge until each hazard has its --accept.
     - |
       if [ -n "${CI_MERGE_REQUEST_IID:-}" ]; then

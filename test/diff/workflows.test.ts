@@ -85,6 +85,17 @@ describe('the GitHub workflow', () => {
   });
 });
 
+test.each([
+  ['GitHub', step('review', 'Check the config')],
+  ['GitLab', gitlab['berth:review'].script.slice(0, 2).join('\n')],
+])('on %s, a budget that blocks every drain fails the job, and the log says why', async (_, script) => {
+  const dir = await pullRequest();
+  expect(await runScript(script, dir)).toBe(0);
+  writeConfig(dir, [PROD, web({ hosting: { pdb: { minAvailable: 3 } } })]);
+  expect(await runScript(`exec > log\n${script}`, dir)).toBe(1);
+  expect(read(dir, 'log')).toMatch(/^config\/fleet.yaml:\d+:\d+ warning pdb-blocks-drain/m);
+});
+
 describe('the GitLab file', () => {
   test('writes both reports, and fails on a stale dist/', async () => {
     const dir = await pullRequest();
