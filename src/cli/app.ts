@@ -1,5 +1,8 @@
 import fs from 'node:fs';
 import path from 'node:path';
+import { shownPath } from '../config/source/disk';
+import { printable } from '../diagnostics/words';
+import { restoreOutput } from '../git/stored-output';
 import { clusterOf, holdsClusterObjects, type OutputFile } from '../output/layout';
 import { allowedEmpty, printFailure, projectFrom } from './command';
 import { groupBy } from '../values/group';
@@ -21,11 +24,16 @@ export async function runApp(io: Io): Promise<number> {
   try {
     const files = await write(project, { allowEmpty: allowedEmpty(io) }, io);
     if (files && isStaging) stage(files, given);
-    return files ? 0 : 1;
+    if (files) return 0;
   } catch (error) {
     printFailure(error, io);
-    return 1;
   }
+  // Left empty, the folder would be committed as the removal of everything.
+  if (project.outDir === given && restoreOutput(given)) {
+    const folder = printable(shownPath(io.cwd, given));
+    io.stderr.write(`cdk8s had emptied ${folder} before Berth ran, so its files were restored from Git.\n`);
+  }
+  return 1;
 }
 
 /** cdk8s lists what it finds in its folder and runs its validation plugins on that, so each cluster leaves a copy. */

@@ -26,6 +26,23 @@ export const INPUT_CODES = {
     severity: 'warning',
     summary: 'The output folder holds a file that Berth did not write.',
   },
+  'dead-override': {
+    severity: 'warning',
+    summary: 'A patch writes an override for a cluster on which the resource does not run.',
+  },
+  'objects-dropped': {
+    severity: 'warning',
+    summary: 'A patch drops entries of objects that it does not repeat.',
+  },
+  'crlf-checkout': {
+    severity: 'warning',
+    summary: 'A mounted file has CRLF line ends on disk, but LF in Git.',
+  },
+  'detached-head': { severity: 'warning', summary: 'A commit was made on no branch.' },
+  'stale-output': {
+    severity: 'warning',
+    summary: 'A commit also updates output that was out of date in Git.',
+  },
   'shadowed-by-override': { severity: 'warning', summary: 'An override hides a change on some cluster.' },
 } as const satisfies Record<string, CodeInfo>;
 

@@ -1,126 +1,161 @@
-import { execFile } from 'node:child_process';
+import fs from 'node:fs';
 import path from 'node:path';
 import { isInside, realPath, shownPath } from '../config/source/disk';
-import type { Overlay } from '../config/source/tree';
-import { Failure, messageOf } from '../diagnostics/failure';
+import { Failure } from '../diagnostics/failure';
+import type { Finding } from '../diagnostics/finding';
+import { locationInFile } from '../diagnostics/location';
+import { listOf, quote } from '../diagnostics/words';
+import { commitTree } from '../git/commit';
+import { Draft, type DraftFile } from '../git/draft';
+import { indexLockOf, waitForIndex, withIndexLock } from '../git/index-lock';
+import { git, GitError } from '../git/run';
+import { hasMoved, ignoredAmong, operationInProgress, readState, type GitState } from '../git/state';
+import { findWorkTree, type WorkTree } from '../git/work-tree';
+import type { OutputFile } from '../output/layout';
+import type { OutputPlan } from '../output/plan';
 import type { Project } from '../pipeline/project';
+import { holdsItsOutput, planCommittedOutput, unreportedFindings } from './committed-output';
+import { isChange, type FileChange } from './file-change';
+import { Refusal } from './refusal';
+import { store } from './store';
 
-/** For a machine on which Git knows nobody, such as a container. */
-const FALLBACK_IDENTITY = ['-c', 'user.name=Berth', '-c', 'user.email=berth@localhost'];
-const PATHS_ON_STDIN = ['--pathspec-from-file=-', '--pathspec-file-nul'];
-
-export interface ChangedFiles {
-  /** Absolute. */
-  readonly config?: string;
-  /** Under the output folder. */
-  readonly output: readonly string[];
+/** A write that has passed its checks against the config on disk. */
+export interface CheckedWrite {
+  readonly change: FileChange;
+  readonly commitMessage: string;
+  /** The output of the config on disk, and what it takes to publish it. A partial repair has no plan. */
+  readonly files: readonly OutputFile[];
+  readonly plan?: OutputPlan;
+  readonly allowEmpty?: readonly string[];
 }
 
-/** The root of the work tree that holds the config. */
-export async function workTreeOf({ cwd, configDir }: Project): Promise<string> {
+export interface Committed {
+  /** Absent if there was nothing to commit. */
+  readonly commit?: string;
+  readonly findings: readonly Finding[];
+}
+
+/** The work tree that holds the config. */
+export function workTreeOf({ cwd, configDir }: Project): WorkTree {
   try {
-    return realPath((await git(configDir, ['rev-parse', '--show-toplevel'])).trimEnd());
+    const answer = git(configDir, ['rev-parse', '--show-toplevel', '--absolute-git-dir']);
+    const [root = '', gitDir = ''] = answer.split('\n').map(realPath);
+    return { root, gitDir };
   } catch (error) {
+    if (!(error instanceof GitError)) throw error;
+    const reason = fs.existsSync(configDir) ? error.message : 'the folder does not exist';
     throw new Failure(
-      `--commit needs ${shownPath(cwd, configDir)} to be in a Git work tree: ${messageOf(error)}`,
+      `--commit needs ${shownPath(cwd, configDir)} to be in a Git work tree. Asking Git failed: ${reason}`,
       'Run "git init", or leave out --commit.',
     );
   }
 }
 
-/** Commits these files and no others, whatever is staged. Gives no id if none of them differs from HEAD. */
-export async function commitFiles(
+/** Waits for a running Git command to end, and notes where the checkout stands before the config is read. */
+export async function readyToCommit(project: Project): Promise<GitState> {
+  const workTree = workTreeOf(project);
+  if (!(await waitForIndex(workTree))) {
+    throw new Refusal('conflict', 'Nothing was changed, because another Git command is running.', {
+      hint: `Let it end. If none is running, delete ${shownPath(project.cwd, indexLockOf(workTree))}.`,
+    });
+  }
+  const state = readState(workTree);
+  refuseDuringOperation(workTree);
+  return state;
+}
+
+/**
+ * Stores a write, and commits its config file with exactly the output of the config in that commit: all of that,
+ * or none. Undefined, with nothing written, if the file or the checkout has changed since `start`.
+ */
+export async function storeAndCommit(
   project: Project,
-  changed: ChangedFiles,
-  message: string,
-): Promise<string | undefined> {
-  const root = await workTreeOf(project);
-  const [configDir, outDir] = [realPath(project.configDir), realPath(project.outDir)];
-  const mine = new Set(changed.output.map((file) => shownPath(root, path.join(outDir, file))));
-  if (changed.config) mine.add(shownPath(root, realPath(changed.config)));
-
-  let untracked: string[] = [];
+  start: GitState,
+  write: CheckedWrite,
+): Promise<Committed | undefined> {
+  const { change, plan } = write;
+  if (!plan) {
+    throw new Refusal(
+      'conflict',
+      'Nothing was changed, because a config with errors has no output to commit.',
+      {
+        hint: 'Repair it in an editor, or without --commit.',
+      },
+    );
+  }
+  if (!isChange(change) && plan.writes.length + plan.removals.length === 0) return { findings: [] };
+  const { workTree, head } = start;
+  const edited = editedFile(project, workTree, change);
+  let draft: Draft | undefined;
   try {
-    const folders = [configDir, outDir].filter((folder) => isInside(root, folder));
-    // Git's list leaves out files that are ignored, and removed ones that it never knew.
-    const entries = (await changesIn(root, folders)).filter((entry) => mine.has(entry.slice(3)));
-    if (entries.length === 0) return undefined;
-    untracked = entries.filter((entry) => entry.startsWith('??')).map((entry) => entry.slice(3));
-    if (untracked.length > 0) await git(root, ['add', '--intent-to-add', ...PATHS_ON_STDIN], untracked);
-
-    const identity = await git(root, ['var', 'GIT_COMMITTER_IDENT']).then(
-      () => [],
-      () => FALLBACK_IDENTITY,
-    );
-    const commit = [
-      'commit',
-      '--quiet',
-      '--only',
-      '--allow-empty',
-      `--message=${message}`,
-      ...PATHS_ON_STDIN,
+    draft = new Draft(workTree.root, head);
+    draft.stage([edited]);
+    const output = planCommittedOutput(project, start, draft, { ...write, edited: edited.name });
+    const tree = draft.writeTree();
+    const isNew = head === undefined || tree !== git(workTree.root, ['rev-parse', `${head}^{tree}`]);
+    const accepts = (commit: string): boolean =>
+      holdsItsOutput(project, workTree, commit, output !== undefined);
+    const commit = (): Promise<string> => commitTree(start, { tree, message: write.commitMessage, accepts });
+    const stored = await withIndexLock(workTree, async () => {
+      if (hasMoved(start) || operationInProgress(workTree)) return undefined;
+      return store(project, change, plan, isNew ? commit : undefined);
+    });
+    if (stored?.commit === undefined) return stored && { findings: [] };
+    const findings = [
+      ...(start.branch === undefined ? [detachedHead(project, change, stored.commit)] : []),
+      ...(output ? unreportedFindings(project, output, plan) : []),
     ];
-    await git(
-      root,
-      [...identity, ...commit],
-      entries.map((entry) => entry.slice(3)),
-    );
+    return { commit: stored.commit, findings };
   } catch (error) {
-    const forget = ['update-index', '--force-remove', '-z', '--stdin'];
-    if (untracked.length > 0) await git(root, forget, untracked).catch(() => undefined);
+    if (!(error instanceof GitError)) throw error;
     throw new Failure(
-      `Git did not commit: ${messageOf(error)}`,
+      `Git did not commit: ${error.message}`,
       'The change was undone. Mend that, then repeat it.',
     );
+  } finally {
+    draft?.discard();
   }
-  return (await git(root, ['rev-parse', 'HEAD'])).trimEnd();
 }
 
-/** Lays over the config what HEAD holds of each file that has changed since. */
-export async function committedConfig(project: Project): Promise<Overlay> {
-  const root = await workTreeOf(project);
-  const configDir = realPath(project.configDir);
-  const overlay = new Map<string, Buffer | null>();
-  for (const entry of await changesIn(root, [configDir])) {
-    const name = entry.slice(3);
-    const file = path.join(project.configDir, path.relative(configDir, path.join(root, name)));
-    const show = ['cat-file', '--filters', `HEAD:${name}`];
-    overlay.set(file, entry.startsWith('??') ? null : await gitBytes(root, show).catch(() => null));
+function refuseDuringOperation(workTree: WorkTree): void {
+  const operation = operationInProgress(workTree);
+  if (!operation) return;
+  const message = `Nothing was changed, because "git ${operation.name}" is in progress, and the commit could be lost when it ends.`;
+  const endings = listOf(operation.endings.map(quote), 'or');
+  throw new Refusal('conflict', message, { hint: `End it with ${endings}, then repeat the change.` });
+}
+
+/** Refuses a file that cannot be in one commit with its output. */
+function editedFile({ cwd, outDir }: Project, workTree: WorkTree, { file, after }: FileChange): DraftFile {
+  const { root } = workTree;
+  // A write goes through a link to its target, but a removal takes the link itself.
+  const real = after === null ? path.join(realPath(path.dirname(file)), path.basename(file)) : realPath(file);
+  const name = shownPath(root, real);
+  const shown = shownPath(cwd, file);
+  const [ofFile = root, ofOutput = root] = [real, outDir].map((each) => findWorkTree(each)?.root);
+  if (ofFile !== root || (ofOutput !== root && (isInside(ofOutput, root) || isInside(root, ofOutput)))) {
+    const message = `Nothing was changed, because ${shown} and the output are in different Git repositories, and one commit cannot hold both.`;
+    throw new Refusal('conflict', message, {
+      hint: 'Make the change without --commit. Then commit in the submodule, and then in the repository around it.',
+    });
   }
-  return overlay;
-}
-
-/** The lines of `git status --porcelain`, less files that differ from HEAD only in the index. */
-async function changesIn(root: string, folders: readonly string[]): Promise<string[]> {
-  const list = async (...args: string[]): Promise<string[]> =>
-    (await git(root, [...args, '-z', '--no-renames', '--', ...folders])).split('\0').filter(Boolean);
-  const entries = await list('status', '--porcelain', '--untracked-files=all');
-  const changedTwice = (entry: string): boolean => /^[AMD][MD]/.test(entry);
-  if (!entries.some(changedTwice)) return entries;
-  // Before the first commit there is no HEAD, and everything differs.
-  const differing = await list('diff', 'HEAD', '--name-only').then(
-    (names) => new Set(names),
-    () => undefined,
-  );
-  return entries.filter((entry) => !changedTwice(entry) || (differing?.has(entry.slice(3)) ?? true));
-}
-
-async function git(cwd: string, args: readonly string[], paths?: readonly string[]): Promise<string> {
-  return (await gitBytes(cwd, args, paths)).toString();
-}
-
-function gitBytes(cwd: string, args: readonly string[], paths: readonly string[] = []): Promise<Buffer> {
-  return new Promise((resolve, reject) => {
-    const child = execFile(
-      'git',
-      ['--literal-pathspecs', ...args],
-      { cwd, maxBuffer: Infinity, encoding: 'buffer' },
-      (error, stdout, stderr) =>
-        error
-          ? reject(new Error(String(stderr).trim() || String(stdout).trim() || error.message))
-          : resolve(stdout),
+  if (ignoredAmong(workTree, [name]).length > 0) {
+    throw new Refusal(
+      'conflict',
+      `Nothing was changed, because Git ignores ${shown}, so it cannot be committed.`,
+      {
+        hint: `Add it with "git add --force ${shown}", or make the change without --commit.`,
+      },
     );
-    // If Git ends without reading, its own error says why.
-    child.stdin?.on('error', () => undefined).end(paths.map((file) => `${file}\0`).join(''));
-  });
+  }
+  return { name, content: after, mode: fs.statSync(real, { throwIfNoEntry: false })?.mode };
+}
+
+function detachedHead({ cwd }: Project, { file }: FileChange, commit: string): Finding {
+  return {
+    code: 'detached-head',
+    location: locationInFile(shownPath(cwd, file)),
+    message: `HEAD is detached, so the commit ${commit.slice(0, 12)} is on no branch.`,
+    hint: 'Keep it with "git switch --create BRANCH", or "git push origin HEAD:BRANCH".',
+  };
 }

@@ -18,6 +18,7 @@ import type { RawObject } from '../values/raw';
 import { buildFleet } from '../pipeline/build';
 import { changeTo, overlayOf, type FileChange } from './file-change';
 import { generatedObjects, withPatchNulls } from './patch-nulls';
+import { deadOverrideFindings, droppedObjectFindings } from './patch-warnings';
 import type { Project } from '../pipeline/project';
 import { Refusal } from './refusal';
 import { pathsIn, shadowFindings } from './shadowed';
@@ -70,7 +71,11 @@ export function patchResource(
       change: changeFor(wanted),
       index: document.index,
       commitMessage: commitMessage(slug, patch, override),
-      findings: (fleet, patched) => shadowFindings(fleet, patched.slug, patch, override),
+      findings: (fleet, patched) => [
+        ...shadowFindings(fleet, patched.slug, patch, override),
+        ...deadOverrideFindings(fleet, patched, patch, override),
+        ...droppedObjectFindings(resource, patched, patch, override),
+      ],
     };
   });
 }

@@ -2,21 +2,20 @@ import { shownPath } from '../config/source/disk';
 import { Failure, messageOf } from '../diagnostics/failure';
 import type { OutputPlan } from '../output/plan';
 import { publish } from '../output/publish';
-import { commitFiles } from './commit';
-import { applyChange, isChange, reverseOf, type FileChange } from './file-change';
+import { applyChange, reverseOf, type FileChange } from './file-change';
 import type { Project } from '../pipeline/project';
 
 class SavedMeanwhile extends Error {}
 
 /**
- * Writes a config file and its output, and commits them if given a message: all of that, or none.
+ * Writes a config file and its output, and then runs `commit` if given: all of that, or none.
  * Undefined, with nothing written, if the file is no longer as it was read.
  */
 export async function store(
   project: Project,
   change: FileChange,
   plan: OutputPlan,
-  commitMessage?: string,
+  commit?: () => Promise<string>,
 ): Promise<{ readonly commit?: string } | undefined> {
   let [applied, published] = [false, false];
   try {
@@ -25,10 +24,7 @@ export async function store(
       if (!applied) throw new SavedMeanwhile();
     });
     published = true;
-    if (commitMessage === undefined) return {};
-    const output = [...plan.writes.map((file) => file.path), ...plan.removals];
-    const config = isChange(change) ? change.file : undefined;
-    return { commit: await commitFiles(project, { config, output }, commitMessage) };
+    return commit ? { commit: await commit() } : {};
   } catch (error) {
     if (error instanceof SavedMeanwhile) return undefined;
     if (published) publish(undoPlan(plan));

@@ -1,6 +1,6 @@
 import { setImmediate } from 'node:timers/promises';
 import { UnsafeEdit } from '../config/edit/document';
-import { loadConfig, type Config } from '../config/documents/load';
+import type { Config } from '../config/documents/load';
 import { shownPath, SourceCache } from '../config/source/tree';
 import { toDiagnostics } from '../diagnostics/collect';
 import { Failure } from '../diagnostics/failure';
@@ -8,14 +8,16 @@ import { hasErrors, type Diagnostic, type Finding } from '../diagnostics/finding
 import { quote } from '../diagnostics/words';
 import { diffOutputs } from '../pipeline/diff';
 import type { DiffReport } from '../diff/types';
+import { isIndexLocked } from '../git/index-lock';
+import { hasMoved } from '../git/state';
 import { withLock } from '../output/lock';
-import { planOutput, type OutputPlan } from '../output/plan';
-import { publish } from '../output/publish';
+import type { OutputPlan } from '../output/plan';
 import type { OutputFile } from '../output/render';
 import { buildFleet, type Fleet } from '../pipeline/build';
-import { planCommittedOutput } from './committed-output';
+import { readyToCommit, storeAndCommit } from './commit';
 import { configDiff } from './config-diff';
 import { isChange, overlayOf, refuseOutside, type FileChange } from './file-change';
+import { loadCheckedOutConfig } from '../pipeline/load';
 import type { Project } from '../pipeline/project';
 import { Refusal } from './refusal';
 import { isPartialRepair } from './repair';
@@ -24,7 +26,7 @@ import { store } from './store';
 import { planSynth } from '../pipeline/synth';
 import { findResource, resourceLocator, versionOf, writtenResources, type WrittenResource } from './written';
 
-/** How often a write starts again because its file was saved meanwhile. */
+/** How often a write starts again because its file was saved, or Git changed the checkout, meanwhile. */
 const ATTEMPTS = 10;
 const REPAIR_IN_STEPS =
   'It mends some errors and adds none. To save it without writing the output, repeat it with ?partial=true, or --partial.';
@@ -65,6 +67,8 @@ export interface WriteOutcome {
   readonly commit?: string;
 }
 
+type Propose = (config: Config) => Proposal;
+
 interface Rehearsal {
   readonly proposal: Proposal;
   readonly files: readonly OutputFile[];
@@ -77,7 +81,7 @@ interface Rehearsal {
 export async function writeConfig(
   project: Project,
   options: WriteOptions,
-  propose: (config: Config) => Proposal,
+  propose: Propose,
 ): Promise<WriteOutcome> {
   const withCache = { ...options, cache: options.cache ?? new SourceCache() };
   if (options.dryRun) return reviewed(rehearse(project, withCache, propose), options);
@@ -86,11 +90,10 @@ export async function writeConfig(
     // Lets a server answer between the writes of a long queue.
     await setImmediate();
     for (let attempt = 0; attempt < ATTEMPTS; attempt++) {
-      const rehearsal = rehearse(project, withCache, propose);
-      const outcome = reviewed(rehearsal, options);
-      const stored = await perform(project, withCache, rehearsal);
-      // Editors take no lock. If one has saved since the file was read, the request applies to what it saved.
-      if (stored) return { ...outcome, ...stored };
+      const attemptWrite = options.commit ? writeAndCommit : write;
+      const outcome = await attemptWrite(project, withCache, propose);
+      // Editors and Git take no lock of ours. If one has changed the config since, the request applies to the result.
+      if (outcome) return outcome;
     }
     throw new Refusal('conflict', 'Another program keeps changing the file.', { hint: 'Try again.' });
   });
@@ -107,9 +110,9 @@ export function targetOf(config: Config, slug: string, { versions }: WriteOption
   return resource;
 }
 
-function rehearse(project: Project, options: WriteOptions, propose: (config: Config) => Proposal): Rehearsal {
+function rehearse(project: Project, options: WriteOptions, propose: Propose): Rehearsal {
   const { cache, allowEmpty } = options;
-  const proposal = proposalFor(loadConfig({ ...project, cache }), propose);
+  const proposal = proposalFor(loadCheckedOutConfig({ ...project, cache }), propose);
   const { change } = proposal;
   refuseOutside(project, change.file);
   const overlay = overlayOf(change);
@@ -153,18 +156,42 @@ function reviewed({ proposal: { change }, plan, outcome }: Rehearsal, options: W
 }
 
 /** Undefined, with nothing written, if the file is no longer as it was read. */
-async function perform(
+async function write(
   project: Project,
-  { commit, cache, allowEmpty = [] }: WriteOptions,
-  { proposal: { change, commitMessage }, files, plan }: Rehearsal,
-): ReturnType<typeof store> {
-  const message = commit ? commitMessage : undefined;
-  if (!plan) return store(project, change, emptyPlan(project.outDir), message);
-  const committed = commit ? await planCommittedOutput(project, change, { cache, allowEmpty }) : undefined;
-  const stored = await store(project, change, committed ?? plan, message);
-  // With the commit made, the disk gets the output of all its config. That plan has passed its checks.
-  if (stored && committed) publish(planOutput({ ...project, files }));
-  return stored;
+  options: WriteOptions,
+  propose: Propose,
+): Promise<WriteOutcome | undefined> {
+  const rehearsal = rehearse(project, options, propose);
+  const { proposal, plan } = rehearsal;
+  const outcome = reviewed(rehearsal, options);
+  return (await store(project, proposal.change, plan ?? emptyPlan(project.outDir))) && outcome;
+}
+
+/** Also undefined if Git has changed the checkout since it was read. */
+async function writeAndCommit(
+  project: Project,
+  options: WriteOptions,
+  propose: Propose,
+): Promise<WriteOutcome | undefined> {
+  const start = await readyToCommit(project);
+  try {
+    const rehearsal = rehearse(project, options, propose);
+    const { proposal, files, plan } = rehearsal;
+    const outcome = reviewed(rehearsal, options);
+    const stored = await storeAndCommit(project, start, {
+      ...proposal,
+      files,
+      plan,
+      allowEmpty: options.allowEmpty,
+    });
+    if (!stored) return undefined;
+    const diagnostics = [...toDiagnostics(stored.findings), ...outcome.diagnostics];
+    return { ...outcome, diagnostics, commit: stored.commit };
+  } catch (error) {
+    // What was read in the middle of a `git switch` is no reason to refuse.
+    if (error instanceof Refusal && (isIndexLocked(start.workTree) || hasMoved(start))) return undefined;
+    throw error;
+  }
 }
 
 function emptyPlan(outDir: string): OutputPlan {
@@ -183,7 +210,7 @@ function diffWithDisk({ existing }: OutputPlan, files: readonly OutputFile[], fl
   }
 }
 
-function proposalFor(config: Config, propose: (config: Config) => Proposal): Proposal {
+function proposalFor(config: Config, propose: Propose): Proposal {
   try {
     return propose(config);
   } catch (error) {

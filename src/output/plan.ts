@@ -38,10 +38,15 @@ const HARMLESS = /\/(?:\.DS_Store|Thumbs\.db)$/;
 
 /** Compares the wanted output with the disk. Writes nothing. */
 export function planOutput(options: PlanOptions): OutputPlan {
-  const { cwd, outDir, files, clusters, allowEmpty = [] } = options;
+  const { outDir, files, clusters } = options;
   refuseOverlap(options);
   const { files: existing, foreign } = readOutput(outDir, clusters);
-  const locationOf: LocationOf = (relative) => locationInFile(shownPath(cwd, path.join(outDir, relative)));
+  return planOver(existing, options, foreignFindings(foreign, files, locatorIn(options)));
+}
+
+/** Compares the wanted output with generated files that need not be on disk, such as those of a commit. */
+export function planOver(existing: OutputFile[], options: PlanOptions, earlier: Finding[] = []): OutputPlan {
+  const { outDir, files, allowEmpty = [] } = options;
   const stale = new Map(existing.map((file) => [file.path, file.text]));
   const writes = files.filter((file) => {
     const text = stale.get(file.path);
@@ -49,10 +54,14 @@ export function planOutput(options: PlanOptions): OutputPlan {
     return text !== file.text;
   });
   const findings = [
-    ...foreignFindings(foreign, files, locationOf),
-    ...(stale.size > 0 ? emptiedClusters(existing, files, allowEmpty, locationOf) : []),
+    ...earlier,
+    ...(stale.size > 0 ? emptiedClusters(existing, files, allowEmpty, locatorIn(options)) : []),
   ];
   return { outDir, writes, removals: [...stale.keys()], existing, findings };
+}
+
+function locatorIn({ cwd, outDir }: PlanOptions): LocationOf {
+  return (relative) => locationInFile(shownPath(cwd, path.join(outDir, relative)));
 }
 
 function refuseOverlap({ cwd, outDir, configDir }: PlanOptions): void {

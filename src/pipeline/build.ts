@@ -3,18 +3,20 @@ import { duplicateNames } from '../config/documents/duplicates';
 import { gitOpsSourceFindings } from '../config/documents/gitops-source';
 import { sharedDestinationFindings } from '../config/documents/shared-destination';
 import { loadExtension } from '../config/extension';
-import { loadConfig, type Config } from '../config/documents/load';
+import type { Config } from '../config/documents/load';
 import { fileReader } from '../config/resolve/mounts';
-import { slipFindings } from '../config/slips/slips';
+import { isAllowedByAnyCluster, slipFindings } from '../config/slips/slips';
 import { lacksTargets, referenceFindings } from '../config/documents/references';
 import type { Overlay, SourceCache } from '../config/source/tree';
 import type { ClusterBuild } from '../constructs/manifest-file';
 import { toDiagnostics } from '../diagnostics/collect';
 import { severityOf, type Diagnostic, type Finding } from '../diagnostics/finding';
+import { watchLineEndings } from '../git/line-endings';
 import type { ClusterTargets } from '../schemas/common';
 import { slugOf } from '../schemas/resource';
 import { buildCluster, type BuildInput } from './cluster-build';
 import { requireClusters } from './cluster-names';
+import { loadCheckedOutConfig } from './load';
 import type { Project } from './project';
 
 export interface BuildOptions {
@@ -36,7 +38,7 @@ export interface Fleet {
 /** The pipeline that every door calls: load, resolve, synthesize, check. It writes nothing. */
 export function buildFleet(project: Project, { overlay, cache, allowEmpty = [] }: BuildOptions = {}): Fleet {
   const { cwd, configDir } = project;
-  const config = loadConfig({ cwd, configDir, overlay, cache });
+  const config = loadCheckedOutConfig({ cwd, configDir, overlay, cache });
   requireClusters(project.clusters?.filter((name) => !allowEmpty.includes(name)) ?? [], config);
   const { extension, findings: extensionFindings } = loadExtension(cwd, configDir);
 
@@ -49,11 +51,12 @@ export function buildFleet(project: Project, { overlay, cache, allowEmpty = [] }
 
   const isAimed = (document: Located<{ clusters?: ClusterTargets }>): boolean =>
     !lacksTargets(document, config);
+  const mounted = watchLineEndings(fileReader(configDir, overlay));
   const input: BuildInput = {
     resources: firstOfEach(config.resources, ({ value }) => slugOf(value)).filter(isAimed),
     tables: config.tables.filter(isAimed),
     bundles: config.bundles.filter(isAimed),
-    readFile: fileReader(configDir, overlay),
+    readFile: mounted.readFile,
     extension,
     isWhole: documentFindings.every((finding) => severityOf(finding) === 'warning'),
   };
@@ -65,6 +68,7 @@ export function buildFleet(project: Project, { overlay, cache, allowEmpty = [] }
 
   const findings = [
     documentFindings,
+    isAllowedByAnyCluster(config, 'crlf-checkout') ? [] : mounted.findings(cwd, configDir),
     slipFindings(config),
     sharedDestinationFindings(clusters),
     ...clusters.map(({ value, location }) => gitOpsSourceFindings(value, location)),

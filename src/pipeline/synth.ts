@@ -1,7 +1,8 @@
 import { toDiagnostics } from '../diagnostics/collect';
 import { hasErrors, type Diagnostic } from '../diagnostics/finding';
+import { readIndexedOutput } from '../git/stored-output';
 import { withLock } from '../output/lock';
-import { planOutput, type OutputPlan } from '../output/plan';
+import { planOutput, planOver, type OutputPlan } from '../output/plan';
 import { publish } from '../output/publish';
 import { renderClusters, type OutputFile } from '../output/render';
 import { buildFleet, type BuildOptions, type Fleet } from './build';
@@ -21,8 +22,12 @@ export function planSynth(project: Project, options: BuildOptions = {}): SynthPl
   const fleet = buildFleet(project, options);
   if (hasErrors(fleet.diagnostics)) return { fleet, files: [], diagnostics: fleet.diagnostics };
   const files = renderClusters(fleet.clusters);
-  const plan = planOutput({ ...project, files, allowEmpty: options.allowEmpty ?? [] });
-  const diagnostics = [...fleet.diagnostics, ...toDiagnostics(plan.findings)];
+  const wanted = { ...project, files, allowEmpty: options.allowEmpty ?? [] };
+  const plan = planOutput(wanted);
+  // `cdk8s synth --output` deletes the folder first. Git still knows which clusters had objects.
+  const deleted = plan.existing.length === 0 ? readIndexedOutput({ ...project, known: files }) : [];
+  const findings = [...plan.findings, ...(deleted.length > 0 ? planOver(deleted, wanted).findings : [])];
+  const diagnostics = [...fleet.diagnostics, ...toDiagnostics(findings)];
   return { fleet, files, plan: hasErrors(diagnostics) ? undefined : plan, diagnostics };
 }
 

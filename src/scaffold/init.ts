@@ -37,6 +37,7 @@ const CI_FILES: Record<CiService, Record<string, string>> = {
 interface Need {
   readonly file: string;
   readonly mentions: readonly string[];
+  readonly matches?: RegExp;
   readonly never?: RegExp;
   readonly remedy: string;
 }
@@ -53,6 +54,13 @@ const NEEDS: readonly Need[] = [
     mentions: ['node_modules', '.cdk8s.out'],
     never: /^\/?dist\/?\r?$/m,
     remedy: 'Have it ignore node_modules and .cdk8s.out, but not dist.',
+  },
+  {
+    file: '.gitattributes',
+    mentions: [],
+    matches: /^(?:\*\*?|\/?config\/(?:files\/)?\*\*)\s.*(?:-text|binary|eol=lf)/m,
+    remedy:
+      'Add "config/files/** -text", or core.autocrlf=true gives mounted files CRLF and restarts their pods.',
   },
   {
     file: '.vscode/settings.json',
@@ -118,16 +126,19 @@ function templatesFor(dir: string, ci: CiService): Record<string, string> {
     ...Object.fromEntries(names.map((name) => [name, `init/${name}`])),
     // npm leaves a .gitignore out of a package.
     '.gitignore': 'init/gitignore',
+    '.gitattributes': 'init/gitattributes',
     '.vscode/settings.json': 'init/vscode/settings.json',
     ...CI_FILES[ci],
   };
 }
 
 function notesOnKept(kept: readonly string[], read: (name: string) => string): string[] {
-  return NEEDS.filter(({ file, mentions, never }) => {
+  return NEEDS.filter(({ file, mentions, matches, never }) => {
     if (!kept.includes(file)) return false;
     const text = read(file);
-    return !mentions.every((word) => text.includes(word)) || never?.test(text);
+    return (
+      !mentions.every((word) => text.includes(word)) || matches?.test(text) === false || never?.test(text)
+    );
   }).map(({ file, remedy }) => `${file} was kept. ${remedy}`);
 }
 

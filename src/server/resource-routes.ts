@@ -1,7 +1,7 @@
 import type { OpenAPIHono } from '@hono/zod-openapi';
 import { z } from 'zod';
 import { mergeLayers } from '../config/layers/merge';
-import { loadConfig, type Config, type Declared } from '../config/documents/load';
+import type { Config, Declared } from '../config/documents/load';
 import { lacksTargets } from '../config/documents/references';
 import { layersOn } from '../config/resolve/resolve';
 import { runsOn } from '../config/documents/targets';
@@ -19,6 +19,7 @@ import {
   writtenResources,
   type WrittenResource,
 } from '../editing/written';
+import { loadCheckedOutConfig } from '../pipeline/load';
 import type { Service } from './options';
 import { answers, ETAG, listOf, ref, SlugParameter } from './responses';
 import type { ResourceDocument, ResourceList } from './types';
@@ -62,7 +63,7 @@ export function addResourceRoutes(app: OpenAPIHono, service: Service): void {
 }
 
 export function configOf({ project, cache }: Service): Config {
-  return loadConfig({ ...project, cache });
+  return loadCheckedOutConfig({ ...project, cache });
 }
 
 export function findCluster(config: Config, name: string): Declared<ClusterConfig> {

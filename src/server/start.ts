@@ -22,7 +22,7 @@ export interface RunningServer {
 
 export async function startServer(options: ServerOptions): Promise<RunningServer> {
   const { host, port } = options;
-  if (options.commit) await workTreeOf(options.project);
+  if (options.commit) workTreeOf(options.project);
   const listener = getRequestListener(createApp(options).fetch, {
     overrideGlobalObjects: false,
     errorHandler: () => problem(400, 'The request has no valid URL or Host.'),

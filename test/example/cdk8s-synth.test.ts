@@ -3,13 +3,14 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { CDK8S, copyOfExample } from '../support/example';
 import { readTree, ROOT, writeFiles } from '../support/repo';
+import { commitAll } from '../support/served';
 
 const COMMITTED = readTree(path.join(ROOT, 'dist'));
 
 /** Runs the real cdk8s command on this repository's cdk8s.yaml. */
-function cdk8sSynth(cwd: string) {
+function cdk8sSynth(cwd: string, ...flags: string[]) {
   fs.symlinkSync(path.join(ROOT, 'lib'), path.join(cwd, 'lib'), 'junction');
-  const args = [CDK8S, 'synth', '--no-check-upgrade'];
+  const args = [CDK8S, 'synth', '--no-check-upgrade', ...flags];
   return spawnSync(process.execPath, args, { cwd, encoding: 'utf8' });
 }
 
@@ -28,5 +29,17 @@ test('a cdk8s synth that fails says why and leaves the output untouched', () => 
     status: 1,
     stderr: expect.stringMatching(/config\/web.yaml:5:\d+ error unknown-node-pool/),
   });
+  expect(readTree(path.join(dir, 'dist'))).toEqual(COMMITTED);
+});
+
+test('cdk8s synth --output dist, which deletes the folder first, does not empty a cluster that Git knows', () => {
+  const dir = copyOfExample(['config', 'dist', 'cdk8s.yaml']);
+  commitAll(dir);
+  fs.rmSync(path.join(dir, 'config'), { recursive: true });
+  writeFiles(dir, { 'config/staging.yaml': 'kind: Cluster\nname: staging\n' });
+  const { status, stderr } = cdk8sSynth(dir, '--output', 'dist');
+  expect(status).toBe(1);
+  expect(stderr).toContain('would leave cluster "staging" with no objects');
+  expect(stderr).toContain('restored from Git');
   expect(readTree(path.join(dir, 'dist'))).toEqual(COMMITTED);
 });

@@ -86,6 +86,18 @@ describe('a folder that is in use', () => {
     expect(stderr).toMatch(/.gitignore was kept.*but not dist/);
   });
 
+  test.each([
+    ['*.png binary\n', true],
+    ['* text=auto\n', true],
+    ['# config/files/** -text\n', true],
+    ['* text=auto eol=lf\n', false],
+    ['config/files/** -text\r\n', false],
+  ])('with the .gitattributes %j, is told of core.autocrlf: %s', async (text, isTold) => {
+    const { dir, stderr } = await initialized({ '.gitattributes': text });
+    expect(read(dir, '.gitattributes')).toBe(text);
+    expect(stderr.includes('Add "config/files/** -text"')).toBe(isTold);
+  });
+
   test('gets no sample beside its own config', async () => {
     const { dir } = await initialized({ 'config/fleet.yml': 'kind: cluster\nname: ours\n' });
     expect(Object.keys(readTree(path.join(dir, 'config')))).toEqual(['extend.js', 'fleet.yml']);

@@ -57,6 +57,8 @@ async function patch(slug: string, json: string, flags: PatchFlags, io: Io): Pro
   const fields = parseFields(json === '-' ? await io.readStdin() : Buffer.from(json));
   const { override, dryRun, partial, commit } = flags;
   const allowEmpty = allowedEmpty(io, flags.allowEmpty);
+  // Ctrl-C then ends only Git and its hooks, so that the write is undone and Git's index is unlocked.
+  if (commit) void io.untilStopped();
   const outcome = await patchResource(projectFrom(flags, io), slug, fields, {
     override,
     dryRun,

@@ -1,3 +1,4 @@
+import type { Code } from '../../diagnostics/codes';
 import type { Finding } from '../../diagnostics/finding';
 import { locationInFile } from '../../diagnostics/location';
 import type { Config } from '../documents/load';
@@ -20,10 +21,14 @@ function mayHaveSlips(document: Section['document']): boolean {
   return document.hasEmptyValues || document.hasAmbiguousValues;
 }
 
-/** The file belongs to no document, so any cluster can allow it. */
-function skippedFileFindings({ misnamedFiles, clusters }: Config): Finding[] {
-  if (clusters.some(({ value }) => value.defaults?.allow?.includes('skipped-file'))) return [];
-  return misnamedFiles.map((name) => ({
+/** For a finding on a file, which belongs to no document. */
+export function isAllowedByAnyCluster({ clusters }: Config, code: Code): boolean {
+  return clusters.some(({ value }) => value.defaults?.allow?.includes(code));
+}
+
+function skippedFileFindings(config: Config): Finding[] {
+  if (isAllowedByAnyCluster(config, 'skipped-file')) return [];
+  return config.misnamedFiles.map((name) => ({
     code: 'skipped-file',
     severity: 'warning',
     location: locationInFile(name),
