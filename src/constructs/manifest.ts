@@ -48,8 +48,12 @@ export class ObjectGroup extends Construct {
   readonly manifests: Manifest[] = [];
 
   /** Adds a construct that makes its own object. */
-  add<Props, Child extends Manifest>(Kind: ObjectConstruct<Props, Child>, props: Props): Child {
-    const child = new Kind(this, Kind.kind, props);
+  add<Props, Child extends Manifest>(
+    Kind: ObjectConstruct<Props, Child>,
+    props: Props,
+    id: string = Kind.kind,
+  ): Child {
+    const child = new Kind(this, id, props);
     this.manifests.push(child);
     return child;
   }

@@ -1,16 +1,25 @@
 import type { ApiObject } from 'cdk8s';
 import type { Construct } from 'constructs';
-import type { ResolvedResource } from '../config/resolve/resolve';
-import { makes } from '../schemas/derived';
+import type { ResolvedJob, ResolvedResource } from '../config/resolve/resolve';
+import { JOB_LABEL, jobPodLabels } from '../fields/job-labels';
+import { kindOfJob, makes, needsHeadlessService } from '../schemas/derived';
+import { workloadOf } from '../schemas/workloads';
 import type { KubeObject } from '../values/object';
 import { ObjectGroup } from './manifest';
 import { Autoscaler } from './objects/autoscaler';
 import { Budget } from './objects/budget';
+import { CronJob } from './objects/cron-job';
 import { FilesConfigMap } from './objects/files';
+import type { ResourceProps } from './objects/generated';
+import { HttpRoute } from './objects/http-route';
 import { Ingress } from './objects/ingress';
+import { Job } from './objects/job';
 import { metadataFor } from './objects/metadata';
-import { Service } from './objects/service';
-import { DEFAULT_WORKLOAD } from './workloads';
+import { HeadlessService, Service } from './objects/service';
+import { Claim, claimName, volumesOf } from './objects/storage';
+import type { WorkloadConstruct } from './objects/workload';
+import { inSyncWaves } from './sync-waves';
+import { WORKLOADS } from './workloads';
 import { writtenObjects } from './written-objects';
 
 export interface ResourceObjectsProps {
@@ -38,18 +47,42 @@ export class ResourceObjects extends ObjectGroup {
     if (!resource) return;
     const { name, namespace, spec, layers } = resource;
     const metadata = metadataFor(name, namespace, spec.labels);
-    const props = { metadata, layers, resource };
+    const inWave = inSyncWaves(resource);
+    const props = { metadata, layers, inWave, resource };
     this.resource = resource;
 
     if (makes(spec, FilesConfigMap.kind)) this.add(FilesConfigMap, props);
-    const workload = this.add(DEFAULT_WORKLOAD, props);
+    if (makes(spec, Claim.kind)) this.addClaims(props);
+    const workload = this.add(WORKLOADS[workloadOf(spec)], props);
     this.node.defaultChild = this.workload = workload;
     if (makes(spec, Service.kind)) this.service = this.add(Service, props);
+    if (needsHeadlessService(spec)) this.add(HeadlessService, props, 'HeadlessService');
     if (makes(spec, Ingress.kind)) this.add(Ingress, props);
-    const hosted = { metadata, layers, hosting: spec.hosting, target: workload };
+    if (makes(spec, HttpRoute.kind)) this.add(HttpRoute, props);
+    const hosted = { metadata, layers, inWave, hosting: spec.hosting, target: workload };
     if (makes(spec, Autoscaler.kind)) this.autoscaler = this.add(Autoscaler, hosted);
     if (makes(spec, Budget.kind)) this.budget = this.add(Budget, hosted);
-    if (spec.objects)
-      this.addObjects(writtenObjects(spec.objects, namespace).filter((object) => !omit?.(object)));
+    for (const job of resource.jobs ?? []) this.addJob(job, props);
+    if (spec.objects) {
+      const written = writtenObjects(spec.objects, namespace).filter((object) => !omit?.(object));
+      this.addObjects(inWave ? written.map(inWave) : written);
+    }
+  }
+
+  private addClaims(props: ResourceProps): void {
+    const { name, spec } = props.resource;
+    for (const [key, volume] of volumesOf(spec)) {
+      const metadata = { ...props.metadata, name: claimName(name, key) };
+      this.add(Claim, { ...props, metadata, volume }, `storage:${key}`);
+    }
+  }
+
+  private addJob(job: ResolvedJob, props: ResourceProps): void {
+    const { name, namespace, key, spec } = job;
+    const labels = { ...props.resource.spec.labels, [JOB_LABEL]: key };
+    const metadata = { ...metadataFor(name, namespace, labels), name: `${name}-${key}` };
+    const resource = { ...job, spec: { ...spec, selector: jobPodLabels(name, key) } };
+    const Kind: WorkloadConstruct = kindOfJob(spec) === 'Job' ? Job : CronJob;
+    this.add(Kind, { ...props, metadata, resource }, `jobs:${key}`);
   }
 }

@@ -66,7 +66,7 @@ export class HostedWorkload extends Manifest implements WorkloadTarget {
     const replicas = hasStockReplicas && own.replicas === STOCK_REPLICAS ? 1 : own.replicas;
     const spec = compact({
       ...own,
-      ...construct.hostedSpec(hosting, { ...own, replicas }),
+      ...construct.hostedSpec?.(hosting, compact({ ...own, replicas })),
       template: { ...template, spec: this.podSpec(template.spec as JsonObject, own.selector as JsonObject) },
     });
     return { ...object, spec: this.withLaterPatches(spec, own) };

@@ -1,8 +1,9 @@
 import { ApiObject } from 'cdk8s';
-import type { Deployment } from 'cdk8s-plus-28';
+import type { DaemonSet, Deployment, StatefulSet } from 'cdk8s-plus-28';
 import { Construct } from 'constructs';
 import { mergeLayers } from '../config/layers/merge';
 import { unknownPoolMessage } from '../config/resolve/pool-choice';
+import { unusableProblems, usableSpec } from '../config/resolve/usable-fields';
 import { Autoscaler } from '../constructs/objects/autoscaler';
 import { Budget } from '../constructs/objects/budget';
 import type { HostingSpec } from '../constructs/objects/hosting';
@@ -20,13 +21,16 @@ import {
   type HostingConfig,
 } from '../schemas/hosting';
 import { parseWith } from '../schemas/parse';
+import type { WorkloadName } from '../schemas/workloads';
 import { checkObjects } from './check-chart';
 import { HostedWorkload } from './hosted-workload';
 import { checkProps, describe, errorsIn, readCluster, throwOnErrors } from './inputs';
 
+const HOSTABLE = Object.values(WORKLOADS).filter((construct) => 'hostedSpec' in construct);
+
 export interface HostingProps {
   /** The cdk8s-plus workload to host. Give this or `deployment`. */
-  readonly workload?: Deployment;
+  readonly workload?: Deployment | StatefulSet | DaemonSet;
   /** Another name for `workload`. */
   readonly deployment?: Deployment;
   /** What it leaves unset stays as the workload has it. The size goes to the first container. */
@@ -51,23 +55,23 @@ export class Hosting extends Construct {
     if (!workload) throw new Error('The prop "workload" or "deployment" is required.');
     if (props.workload && props.deployment) throw new Error('Give "workload" or "deployment", not both.');
     const original = ApiObject.of(workload);
-    const construct = WORKLOADS.find(
+    const construct = HOSTABLE.find(
       ({ apiVersion, kind }) => apiVersion === original.apiVersion && kind === original.kind,
     );
     if (!construct) {
       const kinds = listOf(
-        WORKLOADS.map(({ kind }) => kind),
+        HOSTABLE.map(({ kind }) => kind),
         'or',
       );
       throw new Error(`Hosting takes a ${kinds}, and ${workload.node.path} is a ${original.kind}.`);
     }
     const cluster = readCluster(props.cluster);
-    const { hosting, pool } = readHosting(props.hosting, cluster.value);
+    const { hosting, pool } = readHosting(props.hosting, cluster.value, construct.kind as WorkloadName);
     super(scope, id);
 
     const parent = original.node.scope as Construct;
     parent.node.tryRemoveChild(original.node.id);
-    const hasStockReplicas = workload.replicas === undefined;
+    const hasStockReplicas = 'replicas' in workload && workload.replicas === undefined;
     const target = new HostedWorkload(parent, original.node.id, {
       original,
       construct,
@@ -95,15 +99,32 @@ export class Hosting extends Construct {
 }
 
 /** The HostingConfig over the cluster's defaults, and the pool that it names. */
-function readHosting(written: unknown, cluster: ClusterConfig): { hosting: HostingSpec; pool?: NodePool } {
+function readHosting(
+  written: unknown,
+  cluster: ClusterConfig,
+  workload: WorkloadName,
+): { hosting: HostingSpec; pool?: NodePool } {
   const refuse = (problems: readonly Problem[]): unknown =>
     throwOnErrors(problems.map((problem) => findingFrom(problem, below(locationInFile('props'), 'hosting'))));
   const parsed = parseWith(HostingFieldsSchema, written);
   if ('problems' in parsed) refuse(parsed.problems);
   const own = 'value' in parsed ? parsed.value : undefined;
-  const { hosting = {} } = mergeLayers([{ hosting: cluster.defaults?.hosting }, { hosting: own }]);
+  const layers = [
+    { kind: 'defaults', fields: { hosting: cluster.defaults?.hosting } },
+    { kind: 'resource', fields: { hosting: own } },
+  ] as const;
+  const { hosting = {} } = usableSpec(
+    { ...mergeLayers(layers.map(({ fields }) => fields)), workload },
+    layers,
+  );
 
-  const problems = hostingProblems(hosting);
+  const problems = [
+    ...unusableProblems({ hosting: own }, workload).map((problem) => ({
+      ...problem,
+      path: problem.path.slice(1),
+    })),
+    ...hostingProblems(hosting),
+  ];
   const pools = cluster.nodePools ?? [];
   const pool = pools.find(({ name }) => name === hosting.nodePool);
   if (hosting.nodePool !== undefined && !pool) {

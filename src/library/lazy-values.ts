@@ -3,7 +3,15 @@ import type { Manifest } from '../constructs/manifest';
 import { isObject } from '../values/json';
 
 /** These decide which objects there are, so they must be known at once. The schema refuses a `Lazy` in them. */
-const NEEDED_AT_ONCE: readonly string[] = ['name', 'slug', 'namespace', 'clusters', 'hosting', 'files'];
+const NEEDED_AT_ONCE: readonly string[] = [
+  'name',
+  'slug',
+  'namespace',
+  'clusters',
+  'workload',
+  'hosting',
+  'files',
+];
 
 /** Carries the `Lazy` values of a Resource past its schema, as text, and puts them back in its objects. */
 export class LazyValues {

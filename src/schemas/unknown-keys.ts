@@ -42,11 +42,17 @@ const RELOCATED: ReadonlyMap<string, readonly string[]> = new Map([
   ['volumes', ['pod.volumes']],
   ['serviceaccountname', ['pod.serviceAccountName']],
   ['volumemounts', ['container.volumeMounts']],
+  ['volumeclaimtemplates', ['storage']],
+  ['persistence', ['storage']],
+  ['mountpath', ['path']],
+  ['storageclass', ['className']],
+  ['storageclassname', ['className']],
+  ['cron', ['schedule']],
   ['envfrom', ['container.envFrom']],
 ]);
 
 const NOT_IN_A_LAYER: ReadonlyMap<string, string> = new Map([
-  ...['kind', 'name', 'slug', 'clusters', 'overrides'].map((key): [string, string] => [
+  ...['kind', 'name', 'slug', 'clusters', 'workload', 'overrides'].map((key): [string, string] => [
     key,
     `Only the Resource itself can set ${quote(key)}, not a default, a profile or an override. Remove it here.`,
   ]),
@@ -57,6 +63,8 @@ const NOT_IN_A_LAYER: ReadonlyMap<string, string> = new Map([
   ['selector', 'Resources with one selector would fight over their pods. Set "selector" on each Resource.'],
 ]);
 
+const NOT_IN_A_JOB = /^(ports|storage|files|healthCheck|podLabels|podAnnotations|patches)$/;
+
 /** The known field, or path such as `hosting.cpu`, that an unknown key was most likely meant as. */
 export function likelyField(key: string, known: readonly string[]): string | undefined {
   const relocated = RELOCATED.get(key.toLowerCase())?.find((path) =>
@@ -66,7 +74,9 @@ export function likelyField(key: string, known: readonly string[]): string | und
 }
 
 export function hintForUnknownKey(key: string, known: readonly string[]): string {
-  const onlyOnResource = known.includes('hosting') ? NOT_IN_A_LAYER.get(key) : undefined;
+  if (known.includes('schedule') && !known.includes('jobs') && NOT_IN_A_JOB.test(key))
+    return `A job cannot set ${quote(key)}. Its fields are: ${known.join(', ')}.`;
+  const onlyOnResource = known.includes('jobs') ? NOT_IN_A_LAYER.get(key) : undefined;
   if (onlyOnResource !== undefined) return onlyOnResource;
   if (known.includes('secretKeyRef') && (key === 'value' || key === 'valueFrom')) {
     return `Leave out ${quote(key)}: write NAME: text, or NAME: {secretKeyRef: {name: ..., key: ...}}.`;

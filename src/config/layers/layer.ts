@@ -12,7 +12,7 @@ export interface Layer {
 }
 
 /** True for a layer that is written for many resources, so that a field may be of no use to one of them. */
-export function isShared(layer: Layer | undefined): boolean {
+export function isShared(layer: Pick<Layer, 'kind'> | undefined): boolean {
   return layer?.kind === 'defaults' || layer?.kind === 'profile';
 }
 

@@ -7,10 +7,12 @@ import { canJudgeRest } from '../documents/dropped-fields';
 import { hasDroppedField, type Located } from '../documents/documents';
 import type { Layer, MergedResource } from '../layers/layer';
 import { mergeLayers } from '../layers/merge';
+import { jobsOf, type MergedJob } from './jobs';
 import { mountedFiles, type FileReader, type MountedFile } from './mounts';
 import { poolFindings } from './pool-choice';
 import { specFindings } from './spec-rules';
 import { layersOn, stackOn } from './stack';
+import { usableSpec } from './usable-fields';
 
 export { layersOn, type Layer, type MergedResource };
 
@@ -18,7 +20,10 @@ export { layersOn, type Layer, type MergedResource };
 export interface ResolvedResource extends MergedResource {
   readonly pool?: NodePool;
   readonly files: readonly MountedFile[];
+  readonly jobs?: readonly ResolvedJob[];
 }
+
+export interface ResolvedJob extends MergedJob, ResolvedResource {}
 
 export interface Resolution {
   readonly resource: ResolvedResource;
@@ -57,18 +62,25 @@ export function resolveResource(
     !hasDroppedField(cluster, 'defaults', 'labels');
   const findings = isCheckable ? [...stack.findings, ...variant.findings] : [...stack.findings];
 
-  const poolName = merged.spec.hosting?.nodePool;
-  const pool =
-    poolName === undefined ? undefined : cluster.value.nodePools?.find(({ name }) => name === poolName);
-  if (poolName !== undefined && stack.isComplete && !hasDroppedField(stack, 'overrides', 'clusters', 'use')) {
-    findings.push(...poolFindings(merged, poolName, pool, cluster));
-  }
+  const poolOf = (owner: MergedResource): NodePool | undefined => {
+    const poolName = owner.spec.hosting?.nodePool;
+    if (poolName === undefined) return undefined;
+    const pool = cluster.value.nodePools?.find(({ name }) => name === poolName);
+    if (stack.isComplete && !hasDroppedField(stack, 'overrides', 'clusters', 'use'))
+      findings.push(...poolFindings(owner, poolName, pool, cluster));
+    return pool;
+  };
+  const pool = poolOf(merged);
   const files = mountedFiles(merged, readFile, stack.isComplete ? findings : []);
+  const jobs = merged.spec.jobs && jobsOf(merged).map((job) => ({ ...job, pool: poolOf(job), files }));
 
   let resource = variant.resolved.find(
-    (known) => deepEqual(known.pool, pool) && deepEqual(known.files, files),
+    (known) =>
+      deepEqual(known.pool, pool) &&
+      deepEqual(known.files, files) &&
+      (jobs ?? []).every((job, index) => deepEqual(job.pool, known.jobs?.[index]?.pool)),
   );
-  if (!resource) remember(variant.resolved, (resource = { pool, files, ...merged }));
+  if (!resource) remember(variant.resolved, (resource = { pool, files, jobs, ...merged }));
   // Without its pool or a file, a resource's other mistakes are still worth finding.
   return { resource, findings, sound: isCheckable && variant.findings.length === 0 };
 }
@@ -83,7 +95,7 @@ function variantFor(declared: Located<ResourceConfig>, layers: readonly Layer[])
   );
   if (known) return known;
 
-  const spec = mergeLayers(layers.map((layer) => layer.fields));
+  const spec = usableSpec(mergeLayers(layers.map((layer) => layer.fields)), layers);
   const namespace = spec.namespace ?? DEFAULT_NAMESPACE;
   const merged = { slug: slugOf(declared.value), name: declared.value.name, namespace, spec, layers };
   const variant = { merged, findings: specFindings(merged), resolved: [] };

@@ -3,19 +3,23 @@ import { below, formatPath, formatLocation, type Path } from '../../diagnostics/
 import { listOf, quote } from '../../diagnostics/words';
 import { ENV_SOURCES } from '../../schemas/env';
 import { hostingProblems } from '../../schemas/hosting';
-import { FILES_VOLUME, hasService, ingressPort, selectorLabels } from '../../schemas/derived';
+import { FILES_VOLUME, selectorLabels } from '../../schemas/derived';
+import { takes, workloadOf } from '../../schemas/workloads';
 import { isEmpty, own, type JsonObject } from '../../values/json';
 import { disagreement } from '../layers/disagreement';
 import { layerOf, locationOfField } from '../layers/origin';
 import { isShared, type MergedResource } from '../layers/layer';
 import { labelOf } from '../documents/targets';
+import { jobsOf } from './jobs';
+import { routeFindings } from './route-rules';
+import { invalid, workloadFindings } from './workload-rules';
 
 /** Rules between a resource's fields, which can only be judged once its layers are merged. */
 export function specFindings(resource: MergedResource): Finding[] {
   const { spec, name } = resource;
   const findings = resource.layers.length > 2 ? overrideConflicts(resource) : [];
   const refuse = (path: Path, message: string, hint?: string): void => {
-    findings.push({ code: 'invalid-value', location: locationOfField(resource, path), message, hint });
+    findings.push(invalid(resource, path, message, hint));
   };
 
   if (spec.image === undefined && spec.container?.image === undefined) {
@@ -30,16 +34,7 @@ export function specFindings(resource: MergedResource): Finding[] {
   for (const { path, message, hint } of spec.hosting ? hostingProblems(spec.hosting) : []) {
     refuse(['hosting', ...path], message, hint);
   }
-  for (const key in spec.env) {
-    const value = spec.env[key];
-    if (typeof value === 'object' && Object.keys(value).length !== 1) {
-      refuse(
-        ['env', key],
-        `${quote(key)} needs text, or exactly one of ${listOf(ENV_SOURCES, 'or')}.`,
-        'Keep one source, or write the value as text.',
-      );
-    }
-  }
+  findings.push(...envFindings(resource));
   if (spec.selector && isEmpty(spec.selector)) {
     refuse(
       ['selector'],
@@ -49,7 +44,7 @@ export function specFindings(resource: MergedResource): Finding[] {
   }
   for (const key in spec.podLabels) {
     const selected = own(selectorLabels(name, spec), key);
-    if (selected !== undefined && selected !== spec.podLabels[key]) {
+    if (takes(workloadOf(spec), 'selector') && selected !== undefined && selected !== spec.podLabels[key]) {
       refuse(
         ['podLabels', key],
         `The selector needs ${key}=${selected} on the pods.`,
@@ -62,21 +57,20 @@ export function specFindings(resource: MergedResource): Finding[] {
   if (isExposed && !spec.ports?.length && !isShared(layerOf(resource, ['service']))) {
     refuse(['service'], `A ${spec.service} Service needs a port.`, 'Add "ports", or set service: false.');
   }
-  if (spec.ingress && !(hasService(spec) && spec.ports?.length)) {
-    const ownsIngress = resource.layers.some((layer) => !isShared(layer) && layer.fields.ingress);
-    if (ownsIngress)
-      refuse(
-        ['ingress'],
-        'An ingress needs a Service with a port.',
-        'Add "ports", and do not set service: false.',
-      );
-  } else if (spec.ingress && ingressPort(spec) === undefined) {
-    const offered = spec.ports?.map((port) => port.name ?? port.servicePort ?? port.port).join(', ');
-    refuse(
-      ['ingress', 'port'],
-      `The Service has no port ${quote(String(spec.ingress.port))}.`,
-      `Its ports are: ${offered}.`,
-    );
+  findings.push(...routeFindings(resource), ...workloadFindings(resource));
+  for (const job of spec.jobs ? jobsOf(resource) : [])
+    findings.push(...envFindings(job), ...mountClashes(job));
+  return findings;
+}
+
+function envFindings(resource: MergedResource): Finding[] {
+  const { env } = resource.spec;
+  const findings: Finding[] = [];
+  for (const key in env) {
+    const value = env[key];
+    if (typeof value !== 'object' || Object.keys(value).length === 1) continue;
+    const message = `${quote(key)} needs text, or exactly one of ${listOf(ENV_SOURCES, 'or')}.`;
+    findings.push(invalid(resource, ['env', key], message, 'Keep one source, or write the value as text.'));
   }
   return findings;
 }

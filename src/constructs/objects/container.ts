@@ -5,9 +5,11 @@ import type { Port, ResourceSpec } from '../../schemas/resource';
 import { isEmpty, type JsonObject } from '../../values/json';
 import { fileMounts } from './files';
 import { hostedContainer } from './hosting';
+import { claimMounts } from './storage';
 import { typed } from './typed';
 
 export function mainContainer({ name, spec, files }: ResolvedResource): JsonObject {
+  const mounts = [...(files.length > 0 ? fileMounts(files) : []), ...claimMounts(spec)];
   const generated = typed<k8s.Container>({
     name,
     image: spec.image,
@@ -19,7 +21,7 @@ export function mainContainer({ name, spec, files }: ResolvedResource): JsonObje
     readinessProbe: spec.healthCheck?.readiness,
     livenessProbe: spec.healthCheck?.liveness,
     startupProbe: spec.healthCheck?.startup,
-    volumeMounts: files.length > 0 ? fileMounts(files) : undefined,
+    volumeMounts: mounts.length > 0 ? mounts : undefined,
   });
   return spec.container ? mergeMaps(generated, spec.container, 'container') : generated;
 }

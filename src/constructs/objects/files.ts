@@ -1,7 +1,6 @@
-import type * as crypto from 'node:crypto';
-import { createRequire } from 'node:module';
 import type { Construct } from 'constructs';
 import type { MountedFile } from '../../config/resolve/mounts';
+import { digestOf } from '../../values/digest';
 import type { JsonObject, StringMap } from '../../values/json';
 import { GeneratedObject, type ResourceProps } from './generated';
 
@@ -50,12 +49,8 @@ export function fileMounts(files: readonly MountedFile[]): JsonObject[] {
 }
 
 export function filesChecksum(files: readonly MountedFile[]): StringMap {
-  // Loaded here, since it takes a tenth of a small run and many fleets mount no file.
-  const { createHash } = createRequire(__filename)('node:crypto') as typeof crypto;
-  const contents = JSON.stringify(
-    files.map(({ mountPath, content, binary }) => [mountPath, content, binary]),
-  );
-  return { [CHECKSUM_ANNOTATION]: createHash('sha256').update(contents).digest('hex') };
+  const contents = files.map(({ mountPath, content, binary }) => [mountPath, content, binary]);
+  return { [CHECKSUM_ANNOTATION]: digestOf(contents) };
 }
 
 /** The mounted file's own name, made valid and unique. */

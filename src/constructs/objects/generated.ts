@@ -11,6 +11,10 @@ export interface GeneratedProps {
   readonly metadata: ObjectMeta;
   /** The layers of config whose `patches` apply. @default none */
   readonly layers?: readonly Layer[];
+  /** Puts the patched object in its sync wave. @default no wave */
+  readonly inWave?: (object: KubeObject) => KubeObject;
+  /** Sets what depends on the patched object. @default nothing */
+  readonly finish?: (object: KubeObject) => KubeObject;
 }
 
 export interface ResourceProps extends GeneratedProps {
@@ -20,8 +24,15 @@ export interface ResourceProps extends GeneratedProps {
 
 /** An object that Berth makes from config, with the config's `patches` and the sync options that it needs. */
 export abstract class GeneratedObject extends Manifest {
-  constructor(scope: Construct, id: string, { layers }: GeneratedProps, object: KubeObject) {
-    super(scope, id, withSyncOptions(layers ? patched(object, layers) : object));
+  constructor(
+    scope: Construct,
+    id: string,
+    { layers, inWave, finish }: GeneratedProps,
+    generated: KubeObject,
+  ) {
+    let object = layers ? patched(generated, layers) : generated;
+    if (finish) object = finish(object);
+    super(scope, id, withSyncOptions(inWave ? inWave(object) : object));
   }
 }
 

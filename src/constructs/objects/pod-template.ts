@@ -6,6 +6,7 @@ import { isEmpty, sortedMap, type JsonObject } from '../../values/json';
 import { mainContainer } from './container';
 import { filesChecksum, filesVolume } from './files';
 import { hostedPod } from './hosting';
+import { claimVolumes } from './storage';
 import { typed } from './typed';
 
 const RESTRICTED_POD = {
@@ -35,7 +36,8 @@ function podSpec(resource: ResolvedResource): JsonObject {
   const main = mainContainer(resource);
   const generated = hostedPod(spec.hosting, pool, { matchLabels: selectorLabels(name, spec) });
   generated.containers = [main];
-  if (files.length > 0) generated.volumes = [filesVolume(name)];
+  const volumes = [...(files.length > 0 ? [filesVolume(name)] : []), ...claimVolumes(name, spec)];
+  if (volumes.length > 0) generated.volumes = volumes;
   const pod = spec.pod ? withPodFields(generated, spec.pod, main) : generated;
   return spec.security === 'restricted' ? restricted(pod) : pod;
 }

@@ -27,6 +27,20 @@ export class Service extends GeneratedObject {
   }
 }
 
+/** Gives each pod of a StatefulSet a DNS name. `patches.Service` is written for the resource's own, and skips this. */
+export class HeadlessService extends Service {
+  constructor(scope: Construct, id: string, { metadata, resource }: ResourceProps) {
+    super(scope, id, {
+      metadata: { ...metadata, name: headlessName(resource.name) },
+      resource: { ...resource, spec: { ...resource.spec, service: 'Headless' } },
+    });
+  }
+}
+
+export function headlessName(resourceName: string): string {
+  return `${resourceName}-headless`;
+}
+
 /** Kubernetes wants every port of a Service named once there are two. */
 function servicePort(
   { name, port, protocol, servicePort: offered = port }: Port,

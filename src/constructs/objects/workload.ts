@@ -26,7 +26,7 @@ export interface TargetProps extends GeneratedProps {
 export interface WorkloadConstruct extends ObjectConstruct<ResourceProps, Workload> {
   readonly apiVersion: string;
   /** The fields of `spec` that a HostingConfig decides. Those of `own` stay where it says nothing of them. */
-  hostedSpec(hosting: HostingSpec | undefined, own?: JsonObject): JsonObject;
+  hostedSpec?(hosting: HostingSpec | undefined, own?: JsonObject): JsonObject;
 }
 
 /** What all kinds of workload share: metadata, a selector and a pod template. */
