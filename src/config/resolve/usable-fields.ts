@@ -51,7 +51,9 @@ export function usableSpec(merged: ResourceSpec, layers: readonly LayerFields[])
     isAboveZero(merged.hosting?.maxUnavailable)
   ) {
     // A DaemonSet takes only one of the two, so an inherited one gives way.
-    const inherited = ['maxSurge', 'maxUnavailable'].find((key) => !isSet(['hosting', key], (layer) => !isShared(layer)));
+    const inherited = ['maxSurge', 'maxUnavailable'].find(
+      (key) => !isSet(['hosting', key], (layer) => !isShared(layer)),
+    );
     if (inherited) dropped.push(['hosting', inherited]);
   }
   return dropped.reduce(without, merged as JsonObject) as ResourceSpec;
