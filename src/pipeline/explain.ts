@@ -1,28 +1,16 @@
+import { runsOn } from '../config/documents/targets';
 import { layerOf, locationOfField } from '../config/layers/origin';
 import { mergeOn, type Layer, type MergedResource } from '../config/resolve/resolve';
-import { runsOn } from '../config/documents/targets';
-import { DEFAULT_TARGET_PERCENT } from '../constructs/objects/autoscaler';
-import { strategy } from '../constructs/objects/deployment';
 import { Failure } from '../diagnostics/failure';
-import { atKey, below, formatPath, formatLocation, type Path } from '../diagnostics/location';
+import { atKey, below, formatPath, type Path } from '../diagnostics/location';
 import { didYouMean } from '../diagnostics/suggest';
 import { quote } from '../diagnostics/words';
-import { DEFAULT_NAMESPACE } from '../schemas/common';
-import { hasService } from '../schemas/derived';
-import { replicaRange } from '../schemas/hosting';
 import { slugOf } from '../schemas/resource';
 import { getIn, isObject, type Json, type JsonObject } from '../values/json';
 import type { Fleet } from './build';
+import { builtInDefaults } from './built-in-defaults';
 import { lateChanges, type LateChange } from './late-changes';
-
-/** One final value, and what set it. */
-export interface ValueOrigin {
-  readonly path: string;
-  readonly value: string;
-  readonly layer: string;
-  /** `file:line`; empty for a built-in default. */
-  readonly location: string;
-}
+import { valueOrigin, type SetValue, type ValueOrigin } from './value-origin';
 
 /** A resource's final values on each built cluster that it runs on. */
 export function explainResource({ config, clusters }: Fleet, slug: string): Map<string, ValueOrigin[]> {
@@ -40,21 +28,20 @@ export function explainResource({ config, clusters }: Fleet, slug: string): Map<
   for (const cluster of config.clusters) {
     const build = clusters.find((built) => built.cluster === cluster.value);
     if (!build || !runsOn(declared.value.clusters, cluster.value)) continue;
-    const origins = originsIn(mergeOn(declared, cluster));
-    explained.set(cluster.value.name, withLateChanges(origins, lateChanges(build, slug)));
+    const values = withLateChanges(valuesIn(mergeOn(declared, cluster)), lateChanges(build, slug));
+    explained.set(
+      cluster.value.name,
+      values.map((value) => valueOrigin(value, cluster)),
+    );
   }
   return explained;
 }
 
 /** A field shows the value that the final objects have. What only `extend.js` sets gets a row of its own. */
-function withLateChanges(origins: readonly ValueOrigin[], changes: readonly LateChange[]): ValueOrigin[] {
-  const rows = [...origins];
-  for (const { by, fields, inObject, value, location } of changes) {
-    const origin = {
-      value: value === undefined ? '(cleared)' : shown(value),
-      layer: by,
-      location: location ? formatLocation(location) : '',
-    };
+function withLateChanges(values: readonly SetValue[], changes: readonly LateChange[]): SetValue[] {
+  const rows = [...values];
+  for (const { by, fields, inObject, value = null, location } of changes) {
+    const origin = { value, layer: by, location };
     const stale = rows.filter(({ path }) => fields.includes(path));
     for (const row of stale) rows[rows.indexOf(row)] = { path: row.path, ...origin };
     if (stale.length === 0 && by === 'extend.js')
@@ -63,43 +50,38 @@ function withLateChanges(origins: readonly ValueOrigin[], changes: readonly Late
   return rows;
 }
 
-function originsIn(resource: MergedResource): ValueOrigin[] {
+function valuesIn(resource: MergedResource): SetValue[] {
   const written = leavesOf(resource.spec as Json, []).map(([path, value]) => ({
     path: formatPath(path),
     value,
     layer: nameOf(layerOf(resource, path)),
-    location: formatLocation(locationOfField(resource, path)),
+    location: locationOfField(resource, path),
   }));
   const patches = resource.layers.flatMap((layer) =>
     Object.entries(layer.fields.patches ?? {}).map(([kind, patch]) => ({
       path: `patches.${kind}`,
-      value: JSON.stringify(patch),
+      value: patch ?? null,
       layer: nameOf(layer),
-      location: formatLocation(atKey(below(layer.location, 'patches', kind))),
+      location: atKey(below(layer.location, 'patches', kind)),
     })),
   );
   const defaults = builtInDefaults(resource)
     .filter(([path]) => getIn(resource.spec, path) === undefined)
-    .map(([path, value]) => ({
-      path: formatPath(path),
-      value: shown(value),
-      layer: nameOf(undefined),
-      location: '',
-    }));
+    .map(([path, value]) => ({ path: formatPath(path), value, layer: nameOf(undefined) }));
   return [...written, ...clearedIn(resource), ...patches, ...defaults];
 }
 
 /** A value that is gone has no row of its own, yet its absence is often the thing to explain. */
-function clearedIn(resource: MergedResource): ValueOrigin[] {
+function clearedIn(resource: MergedResource): SetValue[] {
   const cleared = resource.layers.flatMap((layer) => {
     const { overrides, patches, ...fields } = layer.fields as JsonObject;
     return nullsIn(fields, [])
       .filter((path) => getIn(resource.spec, path) === undefined)
       .map((path) => ({
         path: formatPath(path),
-        value: '(cleared)',
+        value: null,
         layer: nameOf(layer),
-        location: formatLocation(atKey(below(layer.location, ...path))),
+        location: atKey(below(layer.location, ...path)),
       }));
   });
   return [...new Map(cleared.map((origin) => [origin.path, origin])).values()];
@@ -112,23 +94,7 @@ function nullsIn(value: Json | undefined, path: Path): Path[] {
     : [];
 }
 
-/** Read from the objects themselves where they have one, so that the two cannot drift apart. */
-function builtInDefaults({ spec }: MergedResource): (readonly [Path, Json])[] {
-  const { autoscaled } = replicaRange(spec.hosting);
-  const rolling = strategy(spec.hosting).rollingUpdate as JsonObject | undefined;
-  const defaults: (readonly [Path, Json | undefined])[] = [
-    [['namespace'], DEFAULT_NAMESPACE],
-    [['service'], hasService(spec) ? 'ClusterIP' : undefined],
-    [['hosting', 'minReplicas'], 1],
-    [['hosting', 'targetCpuUtilization'], autoscaled ? DEFAULT_TARGET_PERCENT : undefined],
-    [['hosting', 'deployStrategy'], 'Rolling'],
-    [['hosting', 'maxSurge'], rolling?.maxSurge],
-    [['hosting', 'maxUnavailable'], rolling?.maxUnavailable],
-  ];
-  return defaults.flatMap(([path, value]) => (value === undefined ? [] : [[path, value] as const]));
-}
-
-function leavesOf(value: Json | undefined, path: Path): (readonly [Path, string])[] {
+function leavesOf(value: Json | undefined, path: Path): (readonly [Path, Json])[] {
   if (value === undefined) return [];
   // A Secret may be among the objects, and this output ends up in logs.
   if (path[0] === 'objects' && path.length === 2 && getIn(value, ['kind']) === 'Secret') {
@@ -137,18 +103,17 @@ function leavesOf(value: Json | undefined, path: Path): (readonly [Path, string]
   const isNested =
     isObject(value) || (Array.isArray(value) && value.some((item) => typeof item === 'object'));
   const children = isNested ? Object.entries(value) : [];
-  if (children.length === 0) return path.length > 0 ? [[path, shown(value)]] : [];
+  if (children.length === 0) return path.length > 0 ? [[path, value]] : [];
   return children.flatMap(([key, child]) =>
     leavesOf(child, [...path, Array.isArray(value) ? Number(key) : key]),
   );
 }
 
-function shown(value: Json): string {
-  return typeof value === 'string' && /^\S+$/.test(value) ? value : JSON.stringify(value);
-}
-
 function nameOf(layer: Layer | undefined): string {
   if (!layer) return 'built-in default';
-  if (layer.kind === 'override') return `override ${layer.key}`;
-  return layer.kind === 'defaults' ? 'cluster defaults' : 'resource';
+  const { kind, profile, key } = layer;
+  if (kind === 'profile')
+    return key === undefined ? `profile ${profile}` : `profile ${profile}, override ${key}`;
+  if (kind === 'override') return `override ${key}`;
+  return kind === 'defaults' ? 'cluster defaults' : 'resource';
 }

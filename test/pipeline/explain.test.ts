@@ -60,3 +60,35 @@ patches: {Deployment: {spec: {replicas: 7}}}
   expect(stdout).toMatch(/container\.resources\.requests\.memory +1Gi +resource/);
   expect(stdout).toMatch(/hosting\.minReplicas +7 +patches +config\/web\.yaml:7/);
 });
+
+test('explain names the profile or variable behind a value, in text and in JSON', async () => {
+  const dir = tempRepo({
+    'config/c.yaml': 'kind: Cluster\nname: c\nvars:\n  domain: example.com\n',
+    'config/small.yaml':
+      'kind: Profile\nname: small\nhosting: {cpu: 1}\nenv: {OLD: x}\noverrides:\n  c: {hosting: {minReplicas: 2}}\n',
+    'config/web.yaml':
+      'kind: Resource\nname: web\nuse: [small]\nimage: web:1\nenv: {URL: "https://${vars.domain}", OLD: null}\nargs: ["$${vars.domain}"]\n',
+  });
+  const { stdout } = await berth(dir, ['explain', 'web']);
+  expect(stdout).toMatch(/hosting\.cpu +1 +profile small +config\/small\.yaml:3/);
+  expect(stdout).toMatch(/env\.URL +https:\/\/example\.com +resource, vars\.domain +config\/web\.yaml:5/);
+
+  const { clusters } = JSON.parse((await berth(dir, ['explain', 'web', '--format', 'json'])).stdout);
+  const [web, small] = ['config/web.yaml', 'config/small.yaml'];
+  const variables = [{ name: 'domain', file: 'config/c.yaml', line: 4 }];
+  const values = [
+    { path: 'hosting.minReplicas', value: 2, layer: 'profile small, override c', file: small, line: 6 },
+    {
+      path: 'env.URL',
+      value: 'https://example.com',
+      layer: 'resource, vars.domain',
+      file: web,
+      line: 5,
+      variables,
+    },
+    { path: 'env.OLD', value: null, layer: 'resource', file: web, line: 5 },
+    { path: 'args', value: ['${vars.domain}'], layer: 'resource', file: web, line: 6 },
+    { path: 'namespace', value: 'default', layer: 'built-in default', file: null, line: null },
+  ];
+  expect(clusters).toEqual([{ cluster: 'c', values: expect.arrayContaining(values) }]);
+});
