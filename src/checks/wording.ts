@@ -8,8 +8,10 @@ import type { LoadedPool } from '../scheduling/pools';
 
 const MOST_LISTED = 3;
 
+/** Rendered manifests may be checked for no cluster at all. */
 export function onClusters(text: string): ClusterText {
-  return (clusters) => `On ${quoteAll(clusters)}, ${text}`;
+  return (clusters) =>
+    clusters.length > 0 ? `On ${quoteAll(clusters)}, ${text}` : text.charAt(0).toUpperCase() + text.slice(1);
 }
 
 /** `"web"` for a resource's own workload; `StatefulSet "db"` for any other object. */

@@ -1,25 +1,30 @@
 import { count, listOf, printable } from '../diagnostics/words';
 import { groupBy } from '../values/group';
+import type { ExternalImport } from '../importer/external/import';
 import type { ManifestImport } from '../importer/manifests/import';
 import type { NodeImport } from '../importer/nodes/import';
+import type { LeftOut } from '../manifests/input';
 import { formatTable } from './command';
 
 /** Ends with the verdict, which is then what a terminal shows. */
 export function formatManifestImport(result: ManifestImport, dryRun: boolean): string {
-  const leftOut = [...groupBy(result.leftOut, ({ reason }) => reason)].map(
-    ([reason, all]) =>
-      `Left out (${reason}):\n${formatTable(
-        all.map(({ what }) => [what]),
-        '  ',
-      )}`,
-  );
   const sections = [
     filesSection(result, dryRun),
-    leftOut.join(''),
+    leftOutSection(result.leftOut),
     notesSection(result.notes),
     verdict(result),
   ];
   return printable(sections.filter(Boolean).join('\n'));
+}
+
+export function formatExternalImport(result: ExternalImport, dryRun: boolean): string {
+  const outcome =
+    result.files.length === 0
+      ? 'There is nothing to add. Nothing was written.\n'
+      : 'The checks count these objects, and Berth does not write them. No value of a Secret or ConfigMap is kept.\n';
+  return printable(
+    [filesSection(result, dryRun), leftOutSection(result.leftOut), outcome].filter(Boolean).join('\n'),
+  );
 }
 
 export function formatNodeImport({ file, action, pools, ungrouped }: NodeImport, dryRun: boolean): string {
@@ -37,7 +42,7 @@ export function formatNodeImport({ file, action, pools, ungrouped }: NodeImport,
   );
 }
 
-function filesSection({ files, clusters }: ManifestImport, dryRun: boolean): string {
+function filesSection({ files, clusters }: ManifestImport | ExternalImport, dryRun: boolean): string {
   if (files.length === 0) return '';
   const objects = count(files.flatMap(({ kinds }) => kinds).length, 'object');
   const rows = files.map(({ name, kinds }) => {
@@ -48,6 +53,13 @@ function filesSection({ files, clusters }: ManifestImport, dryRun: boolean): str
     ];
   });
   return `${dryRun ? 'Would import' : 'Imported'} ${objects} for ${listOf(clusters)}:\n${formatTable(rows, '  ')}`;
+}
+
+function leftOutSection(leftOut: readonly LeftOut[]): string {
+  const rowsOf = (all: readonly LeftOut[]): string[][] => all.map(({ what }) => [what]);
+  return [...groupBy(leftOut, ({ reason }) => reason)]
+    .map(([reason, all]) => `Left out (${reason}):\n${formatTable(rowsOf(all), '  ')}`)
+    .join('');
 }
 
 function notesSection(notes: readonly string[]): string {

@@ -3,7 +3,8 @@ import { groupKindOf, identityOf, type KubeObject } from '../values/object';
 import { oncePer } from '../values/once';
 import type { Replicas } from './replicas';
 
-export type SourceKind = 'resource' | 'routing' | 'bundle' | 'namespace' | 'extension' | 'gitops';
+export type SourceKind =
+  'resource' | 'routing' | 'bundle' | 'namespace' | 'extension' | 'gitops' | 'manifests';
 
 /**
  * Objects that come from one place, such as a Resource or a Bundle. A source never changes, and clusters on which

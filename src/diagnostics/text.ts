@@ -36,7 +36,7 @@ function formatOne(diagnostic: Diagnostic, colors: Colors): string {
 
 /** An excerpt of such a line would put the value in the CI log. */
 function mayShowSecret({ code, path, span }: Diagnostic): boolean {
-  const isData = /(^|\.)objects\[\d+\]\.(data|stringData)\b/.test(path);
+  const isData = /(^|(^|\.)(objects|items)\[\d+\]\.)(data|stringData)\b/.test(path);
   return code === 'secret-in-git' || isData || SECRET_LIKE.test(span?.lineText ?? '');
 }
 

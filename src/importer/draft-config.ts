@@ -7,7 +7,16 @@ import { Failure } from '../diagnostics/failure';
 import type { Diagnostic } from '../diagnostics/finding';
 import { buildFleet, type Fleet } from '../pipeline/build';
 import type { Project } from '../pipeline/project';
+import { configText } from './config-text';
 import { firstFree } from './names';
+
+export interface ImportedFile {
+  readonly name: string;
+  /** Of the objects in it. */
+  readonly kinds: readonly string[];
+}
+
+export const FIRST_CLUSTER = 'main';
 
 /** The project's config with files that are not written yet. An import may be what creates the config folder. */
 export class DraftConfig {
@@ -24,6 +33,15 @@ export class DraftConfig {
     const file = pathOf(firstFree([name], isTaken));
     this.files.set(file, Buffer.from(text));
     return shownPath(this.project.cwd, file);
+  }
+
+  /** Gives a config that has no cluster those that were asked for. */
+  addFirstClusters(): ImportedFile[] {
+    if (this.load().clusters.length > 0) return [];
+    return [...new Set(this.project.clusters ?? [FIRST_CLUSTER])].map((name) => ({
+      name: this.add('clusters', name, configText({ kind: 'Cluster', name })),
+      kinds: [],
+    }));
   }
 
   load(): Config {

@@ -4,7 +4,7 @@ import { reasonOf, shownPath } from '../config/source/disk';
 import { parseBytes } from '../config/source/parse';
 import { toDiagnostics } from '../diagnostics/collect';
 import { Failure } from '../diagnostics/failure';
-import type { Finding } from '../diagnostics/finding';
+import type { Diagnostic, Finding } from '../diagnostics/finding';
 import { below, type SourceLocation } from '../diagnostics/location';
 import { compareText } from '../diagnostics/words';
 import { isObject } from '../values/json';
@@ -22,11 +22,14 @@ export interface InputDocument {
   readonly location: SourceLocation;
 }
 
-/** Something in the input that is not imported. */
+/** Something in the input that is passed over. */
 export interface LeftOut {
   readonly what: string;
   readonly reason: string;
 }
+
+/** The input is not YAML, or is past a limit. */
+export class UnreadableInput extends Failure {}
 
 const MANIFEST_FILE = /\.(ya?ml|json)$/i;
 const KUSTOMIZATION = /^kustomization(\.ya?ml)?$/i;
@@ -52,14 +55,15 @@ export function readInput({ cwd, paths, stdin }: Input): { items: InputDocument[
     if (visited.has(identity)) return;
     visited.add(identity);
     if (KUSTOMIZATION.test(path.basename(file))) {
-      const reason = 'its patches, names and generators are not applied; import "kustomize build" for those';
+      const reason =
+        'its patches, names and generators are not applied; give the output of "kustomize build" for those';
       leftOut.push({ what: name, reason });
     } else if (!isFolder) {
       if (!named && !MANIFEST_FILE.test(file)) return;
       const bytes = attempt(name, () => fs.readFileSync(file));
       addFile(file, name, bytes);
     } else if (fs.existsSync(path.join(file, 'Chart.yaml'))) {
-      leftOut.push({ what: name, reason: 'a Helm chart; import the output of "helm template" instead' });
+      leftOut.push({ what: name, reason: 'a Helm chart; give the output of "helm template" instead' });
     } else {
       for (const entry of attempt(name, () => fs.readdirSync(file)).sort(compareText)) {
         if (!entry.startsWith('.') && entry !== 'node_modules') visit(path.join(file, entry), false);
@@ -71,14 +75,22 @@ export function readInput({ cwd, paths, stdin }: Input): { items: InputDocument[
     if (given === '-') addFile('stdin', 'stdin', stdin ?? Buffer.alloc(0));
     else visit(path.resolve(cwd, given), true);
   }
-  if (findings.length > 0) throw refusal('The input cannot be read.', findings);
+  if (findings.length > 0)
+    throw new UnreadableInput(
+      'The input cannot be read. Nothing was written.',
+      undefined,
+      withoutLines(findings),
+    );
   return { items, leftOut };
 }
 
-/** Quotes no line of the input, since one may hold a secret. */
 export function refusal(message: string, findings: readonly Finding[], hint?: string): Failure {
-  const diagnostics = toDiagnostics(findings).map(({ span, ...diagnostic }) => diagnostic);
-  return new Failure(`${message} Nothing was written.`, hint, diagnostics);
+  return new Failure(`${message} Nothing was written.`, hint, withoutLines(findings));
+}
+
+/** Quotes no line of the input, since one may hold a secret. */
+function withoutLines(findings: readonly Finding[]): Diagnostic[] {
+  return toDiagnostics(findings).map(({ span, ...diagnostic }) => diagnostic);
 }
 
 function addItem(item: InputDocument, items: InputDocument[]): void {

@@ -24,6 +24,8 @@ export interface BuildOptions {
   readonly cache?: SourceCache;
   /** Clusters that `project.clusters` may name although the config no longer has them. */
   readonly allowEmpty?: readonly string[];
+  /** Builds the clusters with their external objects, and nothing that Berth writes. */
+  readonly isExternalOnly?: boolean;
 }
 
 /** With errors among the diagnostics, it still holds whatever could be built. */
@@ -36,7 +38,10 @@ export interface Fleet {
 }
 
 /** The pipeline that every door calls: load, resolve, synthesize, check. It writes nothing. */
-export function buildFleet(project: Project, { overlay, cache, allowEmpty = [] }: BuildOptions = {}): Fleet {
+export function buildFleet(
+  project: Project,
+  { overlay, cache, allowEmpty = [], isExternalOnly }: BuildOptions = {},
+): Fleet {
   const { cwd, configDir } = project;
   const config = loadCheckedOutConfig({ cwd, configDir, overlay, cache });
   requireClusters(project.clusters?.filter((name) => !allowEmpty.includes(name)) ?? [], config);
@@ -60,11 +65,12 @@ export function buildFleet(project: Project, { overlay, cache, allowEmpty = [] }
     extension,
     isWhole: documentFindings.every((finding) => severityOf(finding) === 'warning'),
   };
+  const wanted = isExternalOnly ? externalPartOf(input) : input;
   const clusters = firstOfEach(config.clusters, ({ value }) => value.name);
   const built = clusters
     .filter(({ value }) => project.clusters?.includes(value.name) ?? true)
     .sort((a, b) => (a.value.name < b.value.name ? -1 : 1))
-    .map((cluster) => buildCluster(cluster, input));
+    .map((cluster) => buildCluster(cluster, wanted));
 
   const findings = [
     documentFindings,
@@ -80,6 +86,11 @@ export function buildFleet(project: Project, { overlay, cache, allowEmpty = [] }
     diagnostics: toDiagnostics(findings),
     findings,
   };
+}
+
+function externalPartOf(input: BuildInput): BuildInput {
+  const bundles = input.bundles.filter(({ value }) => value.external);
+  return { ...input, resources: [], tables: [], bundles, extension: undefined };
 }
 
 /** The later ones are reported as duplicates, and building them too would only say so again. */

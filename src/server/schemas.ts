@@ -48,7 +48,7 @@ const Diff = z.object({
   kept: z.array(ObjectName),
   summaries: z.array(
     z.object({
-      kind: z.enum(['resource', 'routing', 'bundle', 'namespace', 'extension', 'gitops']),
+      kind: z.enum(['resource', 'routing', 'bundle', 'namespace', 'extension', 'gitops', 'manifests']),
       namespace: text.nullable(),
       name: text,
       clusters: texts,

@@ -13,17 +13,18 @@ import {
   type ProjectFlags,
 } from '../command';
 import { colorsFor, type Io } from '../io';
+import { manifestInput, printLeftOut, withManifestFlags, type ManifestFlags } from '../manifest-flags';
 
 type Format = 'text' | 'json' | 'github' | 'gitlab' | 'sarif';
 
-interface CheckFlags extends ProjectFlags {
+interface CheckFlags extends ProjectFlags, ManifestFlags {
   readonly strict?: boolean;
   readonly format: Format;
 }
 
 export function registerCheck(program: Command, context: Context): void {
-  const command = withProjectFlags(program.command('check'))
-    .description('Report every error and warning in the config, and write nothing')
+  const command = withManifestFlags(withProjectFlags(program.command('check')))
+    .description('Report every error and warning in the config or in rendered YAML, and write nothing')
     .option('--strict', 'fail on warnings too')
     .addOption(formatOption('text', 'json', 'github', 'gitlab', 'sarif'))
     .action((flags: CheckFlags) => check(flags, context));
@@ -32,16 +33,28 @@ export function registerCheck(program: Command, context: Context): void {
     'berth check',
     'berth check --strict --cluster prod-eu',
     'berth check --format sarif > berth.sarif',
+    'helm template shop ./chart -n shop | berth check --manifests - -n shop',
   );
 }
 
 async function check(flags: CheckFlags, context: Context): Promise<void> {
   const { io } = context;
   const project = projectFrom(flags, io);
-  const { planSynth } = await import('../../pipeline/synth');
-  const { diagnostics } = planSynth(project, { allowEmpty: allowedEmpty(io) });
+  const diagnostics = await diagnosticsOf(project, flags, io);
   await print(diagnostics, flags.format, project, io);
   if (hasErrors(diagnostics) || (flags.strict && diagnostics.length > 0)) context.exitCode = 1;
+}
+
+async function diagnosticsOf(project: Project, flags: CheckFlags, io: Io): Promise<readonly Diagnostic[]> {
+  const input = await manifestInput(flags, io);
+  if (!input) {
+    const { planSynth } = await import('../../pipeline/synth');
+    return planSynth(project, { allowEmpty: allowedEmpty(io) }).diagnostics;
+  }
+  const { checkManifests } = await import('../../pipeline/manifests');
+  const { diagnostics, leftOut } = checkManifests(project, input, flags);
+  printLeftOut(leftOut, io);
+  return diagnostics;
 }
 
 async function print(

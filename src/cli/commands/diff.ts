@@ -1,9 +1,10 @@
 import path from 'node:path';
 import { Option, type Command } from 'commander';
-import { Failure } from '../../diagnostics/failure';
+import { Failure, UsageFailure } from '../../diagnostics/failure';
 import { count, printable } from '../../diagnostics/words';
 import { acceptanceOf, acceptancesOf, checkAcceptance } from '../../diff/accept';
 import type { DiffReport, Hazard } from '../../diff/types';
+import type { ProjectDiff } from '../../pipeline/diff';
 import {
   formatOption,
   printDiagnostics,
@@ -16,8 +17,15 @@ import {
   type ProjectFlags,
 } from '../command';
 import { colorsFor, type Io } from '../io';
+import {
+  inputFrom,
+  manifestInput,
+  printLeftOut,
+  withManifestFlags,
+  type ManifestFlags,
+} from '../manifest-flags';
 
-interface DiffFlags extends ProjectFlags {
+interface DiffFlags extends ProjectFlags, ManifestFlags {
   readonly base?: string;
   readonly baseDir?: string;
   readonly format: 'text' | 'markdown' | 'json';
@@ -26,14 +34,17 @@ interface DiffFlags extends ProjectFlags {
 }
 
 export function registerDiff(program: Command, context: Context): void {
-  const command = withProjectFlags(program.command('diff'))
+  const command = withManifestFlags(withProjectFlags(program.command('diff')))
     .description('Say what syncing the current config would restart, delete or reroute')
     .addOption(
       new Option('--base <ref>', 'compare with the output at the merge base with this Git ref').conflicts(
         'baseDir',
       ),
     )
-    .option('--base-dir <dir>', 'compare with the output in this folder')
+    .option(
+      '--base-dir <dir>',
+      'compare with the output in this folder; with --manifests, a folder or file of YAML',
+    )
     .addOption(formatOption('text', 'markdown', 'json'))
     .option('--fail-on-hazard', 'exit with status 1 unless every hazard is accepted')
     .option('--accept <code:name>', 'accept a hazard, such as pdb-removed:web; repeatable', repeatable)
@@ -43,6 +54,7 @@ export function registerDiff(program: Command, context: Context): void {
     'berth diff',
     'berth diff --base origin/main --format markdown',
     'berth diff --fail-on-hazard --accept pdb-removed:checkoutservice',
+    'kustomize build overlays/prod | berth diff --manifests - --base-dir rendered/',
   );
 }
 
@@ -50,16 +62,17 @@ async function diff(flags: DiffFlags, context: Context): Promise<void> {
   const { io } = context;
   const accepted = new Set(flags.accept);
   accepted.forEach(checkAcceptance);
-  const { diffProject } = await import('../../pipeline/diff');
-  const dir = flags.baseDir === undefined ? undefined : path.resolve(io.cwd, flags.baseDir);
-  const { diagnostics, report, baseIsEmpty } = diffProject(projectFrom(flags, io), { ref: flags.base, dir });
+  const { diagnostics, report, baseIsEmpty } = await compare(flags, io);
   printDiagnostics(diagnostics, io);
   if (!report) {
     context.exitCode = 1;
     return;
   }
 
-  if (baseIsEmpty) io.stderr.write('The base has no output from Berth, so everything is new.\n');
+  if (baseIsEmpty)
+    io.stderr.write(
+      `The base has no ${flags.manifests ? 'objects' : 'output from Berth'}, so everything is new.\n`,
+    );
   const usable = new Set(report.hazards.flatMap(acceptancesOf));
   for (const value of accepted) {
     if (!usable.has(value)) io.stderr.write(`--accept ${printable(value)} matches no hazard.\n`);
@@ -75,6 +88,28 @@ async function diff(flags: DiffFlags, context: Context): Promise<void> {
       `If that is intended, add: ${missing.join(' ')}`,
     );
   }
+}
+
+async function compare(flags: DiffFlags, io: Io): Promise<ProjectDiff> {
+  const { base: ref, baseDir, manifests } = flags;
+  if (manifests && (baseDir === undefined || (baseDir === '-' && manifests.includes('-'))))
+    throw new UsageFailure(
+      '--manifests needs a --base-dir.',
+      'Give it the YAML that was rendered before the change.',
+    );
+  const project = projectFrom(flags, io);
+  const input = await manifestInput(flags, io);
+  if (!input || baseDir === undefined) {
+    const { diffProject } = await import('../../pipeline/diff');
+    return diffProject(project, {
+      ref,
+      dir: baseDir === undefined ? undefined : path.resolve(io.cwd, baseDir),
+    });
+  }
+  const { diffManifests } = await import('../../pipeline/manifests');
+  const result = diffManifests(project, input, await inputFrom([baseDir], io), flags);
+  printLeftOut(result.leftOut, io);
+  return result;
 }
 
 async function printReport(

@@ -1,6 +1,5 @@
-import { InvalidArgumentError, type Command } from 'commander';
+import { Option, type Command } from 'commander';
 import { UsageFailure } from '../../diagnostics/failure';
-import type { Input } from '../../manifests/input';
 import { dnsLabelProblem, labelKeyProblem } from '../../values/names';
 import {
   printDiagnostics,
@@ -11,9 +10,16 @@ import {
   type ProjectFlags,
 } from '../command';
 import type { Io } from '../io';
+import { checkedBy, inputFrom } from '../manifest-flags';
 
 interface ImportFlags extends ProjectFlags {
   readonly dryRun?: boolean;
+}
+
+interface ManifestFlags extends ImportFlags {
+  readonly namespace?: string;
+  readonly skipInvalid?: boolean;
+  readonly external?: boolean;
 }
 
 const DRY_RUN = 'report, but write nothing';
@@ -35,16 +41,15 @@ function registerManifests(parent: Command, io: Io): void {
       checkedBy(dnsLabelProblem),
     )
     .option('--skip-invalid', 'leave out the objects that have errors, and list them')
+    .addOption(
+      new Option('--external', 'record objects that are made outside Git, for the checks alone').conflicts(
+        'skipInvalid',
+      ),
+    )
     .option('--dry-run', DRY_RUN)
-    .action(async (paths: string[], flags: ImportFlags & { namespace?: string; skipInvalid?: boolean }) => {
+    .action((paths: string[], flags: ManifestFlags) => {
       flags.cluster?.forEach(requireClusterName);
-      const { importManifests } = await import('../../importer/manifests/import');
-      const { formatManifestImport } = await import('../import-text');
-      const result = await importManifests(projectFrom(flags, io), await inputFrom(paths, io), flags);
-      printDiagnostics(result.warnings, io);
-      io.stdout.write(formatManifestImport(result, flags.dryRun === true));
-      if (!flags.dryRun && result.files.length > 0)
-        io.stderr.write('\nNext: read the new files, then run "berth synth".\n');
+      return flags.external ? recordExternal(paths, flags, io) : adopt(paths, flags, io);
     });
   withExamples(
     command,
@@ -52,7 +57,26 @@ function registerManifests(parent: Command, io: Io): void {
     'helm template shop ./chart -n shop -f prod.yaml | berth import manifests - -n shop --cluster prod',
     'kustomize build overlays/prod | berth import manifests - --cluster prod',
     'kubectl get deploy,svc,hpa,pdb,sa,cm -n shop -o yaml | berth import manifests -',
+    'kubectl get quota,limits,sa,ds -A -o yaml | berth import manifests - --external --cluster prod',
   );
+}
+
+async function adopt(paths: readonly string[], flags: ManifestFlags, io: Io): Promise<void> {
+  const { importManifests } = await import('../../importer/manifests/import');
+  const { formatManifestImport } = await import('../import-text');
+  const result = await importManifests(projectFrom(flags, io), await inputFrom(paths, io), flags);
+  printDiagnostics(result.warnings, io);
+  io.stdout.write(formatManifestImport(result, flags.dryRun === true));
+  if (!flags.dryRun && result.files.length > 0)
+    io.stderr.write('\nNext: read the new files, then run "berth synth".\n');
+}
+
+async function recordExternal(paths: readonly string[], flags: ManifestFlags, io: Io): Promise<void> {
+  const { importExternal } = await import('../../importer/external/import');
+  const { formatExternalImport } = await import('../import-text');
+  const result = await importExternal(projectFrom(flags, io), await inputFrom(paths, io), flags);
+  printDiagnostics(result.diagnostics, io);
+  io.stdout.write(formatExternalImport(result, flags.dryRun === true));
 }
 
 function registerNodes(parent: Command, io: Io): void {
@@ -85,18 +109,6 @@ function registerNodes(parent: Command, io: Io): void {
     'kubectl get nodes -o json | berth import nodes - --cluster prod',
     'berth import nodes nodes.json --cluster lab --by example.com/pool',
   );
-}
-
-async function inputFrom(paths: readonly string[], io: Io): Promise<Input> {
-  return { cwd: io.cwd, paths, stdin: paths.includes('-') ? await io.readStdin() : undefined };
-}
-
-function checkedBy(problemWith: (text: string) => string | undefined): (text: string) => string {
-  return (text) => {
-    const problem = problemWith(text);
-    if (problem !== undefined) throw new InvalidArgumentError(problem);
-    return text;
-  };
 }
 
 /** An import may create the cluster, and its name becomes a file's. */

@@ -31,6 +31,7 @@ const VERBS = { create: 'created', update: 'updated', delete: 'deleted', keep: '
 const KIND_NAMES = {
   resource: '',
   extension: '',
+  manifests: '',
   routing: 'routing table',
   bundle: 'bundle',
   namespace: 'namespace',

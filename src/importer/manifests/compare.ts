@@ -4,7 +4,7 @@ import { differencesBetween, type Difference } from '../../kubernetes/updates/co
 import { withoutDefaults } from '../../kubernetes/defaults/without-defaults';
 import { deepEqual, isObject, own, type Json, type JsonObject } from '../../values/json';
 import type { KubeObject } from '../../values/object';
-import { filterKeys } from '../values';
+import { filterKeys } from '../../values/maps';
 
 /** Where `output` differs in meaning from `input`, besides Berth's own labels and annotations. */
 export function differencesFrom(input: KubeObject, output: KubeObject, name: string): Difference[] {

@@ -9,7 +9,7 @@ import { DEFAULT_NAMESPACE } from '../../schemas/common';
 import { deepEqual, getIn, type JsonObject } from '../../values/json';
 import { dns1035LabelProblem } from '../../values/names';
 import type { KubeObject } from '../../values/object';
-import { nonEmpty, omit } from '../values';
+import { nonEmpty, omit } from '../../values/maps';
 import { differencesFrom, patchTowards } from './compare';
 import { propose, type Proposal } from './propose';
 import type { Manifest } from './read';

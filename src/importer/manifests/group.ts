@@ -4,7 +4,7 @@ import { isNamespaced } from '../../kubernetes/kinds';
 import { workloadKindOf } from '../../kubernetes/workload-kinds';
 import { isObject, own, type Json, type JsonObject } from '../../values/json';
 import { groupOf, groupKindOf, type KubeObject } from '../../values/object';
-import { mapAt, textAt } from '../values';
+import { mapAt, textAt } from '../../values/maps';
 import type { Manifest } from './read';
 
 /** The objects of one config file. */

@@ -5,9 +5,9 @@ import { createFilesAtomically } from '../../output/atomic';
 import { withLock } from '../../output/lock';
 import type { Project } from '../../pipeline/project';
 import { configText } from '../config-text';
-import { brokenConfig, DraftConfig } from '../draft-config';
+import { brokenConfig, DraftConfig, FIRST_CLUSTER, type ImportedFile } from '../draft-config';
 import { type Input, type LeftOut } from '../../manifests/input';
-import { listAt, textAt } from '../values';
+import { listAt, textAt } from '../../values/maps';
 import { draftDocuments, type Draft, type Targets } from './documents';
 import { withoutExisting } from './existing';
 import { groupManifests, membersOf, type Group } from './group';
@@ -27,15 +27,13 @@ interface ManifestOptions {
 
 export interface ManifestImport extends Proof {
   readonly clusters: readonly string[];
-  /** With the kinds of the objects in each. */
-  readonly files: readonly { readonly name: string; readonly kinds: readonly string[] }[];
+  readonly files: readonly ImportedFile[];
   readonly leftOut: readonly LeftOut[];
   readonly notes: readonly string[];
   /** What the checks say of the new files. */
   readonly warnings: readonly Diagnostic[];
 }
 
-const FIRST_CLUSTER = 'main';
 const FOLDERS = { Resource: 'resources', Bundle: 'bundles' } as const;
 
 /** Writes config for Kubernetes manifests: all of it, or on a `Failure` none. */
@@ -72,11 +70,7 @@ function plan(
   project: Project,
   allGroups: readonly Group[],
 ): ManifestImport | Rejected[] {
-  const newClusters =
-    config.load().clusters.length > 0 ? [] : [...new Set(project.clusters ?? [FIRST_CLUSTER])];
-  const clusterFiles = newClusters.map((name) =>
-    config.add('clusters', name, configText({ kind: 'Cluster', name })),
-  );
+  const clusterFiles = config.addFirstClusters();
   const before = config.build();
   const names = before.clusters.map(({ cluster }) => cluster.name);
   const targets: Targets = {
@@ -106,7 +100,7 @@ function plan(
     ),
     clusters: names,
     files: [
-      ...clusterFiles.map((name) => ({ name, kinds: [] })),
+      ...clusterFiles,
       ...[...drafts].map(([name, { group }]) => ({
         name,
         kinds: membersOf(group).map(({ object }) => object.kind),
@@ -114,7 +108,7 @@ function plan(
     ],
     leftOut,
     notes: [
-      ...(project.clusters || drafts.size === 0 ? [] : clusterNote(names, newClusters.length > 0)),
+      ...(project.clusters || drafts.size === 0 ? [] : clusterNote(names, clusterFiles.length > 0)),
       ...notesOn(
         [...drafts.values()],
         targets.clusters.map(({ value }) => value),

@@ -1,6 +1,6 @@
 import { deepEqual, type JsonObject } from '../../values/json';
 import type { KubeObject } from '../../values/object';
-import { nonEmpty, hasOnly, listAt, mapAt } from '../values';
+import { nonEmpty, hasOnly, listAt, mapAt } from '../../values/maps';
 
 /** `ports` are the container's. Where the Service does not offer each of them under its name, a patch lists its own. */
 export function serviceFields(service: KubeObject, ports: readonly JsonObject[]): JsonObject {

@@ -4,7 +4,7 @@ import { NAME_LABEL } from '../../schemas/derived';
 import { deepEqual, getIn, isEmpty, own, type JsonObject } from '../../values/json';
 import { envNameProblem } from '../../values/names';
 import type { KubeObject } from '../../values/object';
-import { nonEmpty, filterKeys, hasOnly, listAt, mapAt, omit, textAt } from '../values';
+import { nonEmpty, filterKeys, hasOnly, listAt, mapAt, omit, textAt } from '../../values/maps';
 import { commonPoolFor } from './pools';
 
 const SPREAD_KEYS = { 'topology.kubernetes.io/zone': 'zone', 'kubernetes.io/hostname': 'node' };

@@ -1,6 +1,6 @@
 import type { ClusterConfig, NodePool } from '../../schemas/cluster';
 import { deepEqual, isEmpty, type JsonObject } from '../../values/json';
-import { nonEmpty, listAt, mapAt } from '../values';
+import { nonEmpty, listAt, mapAt } from '../../values/maps';
 
 /** A pod's `nodeSelector` and `tolerations`, or a pool's. */
 export function placementOf(podOrPool: JsonObject | NodePool): JsonObject {

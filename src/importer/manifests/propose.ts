@@ -1,6 +1,6 @@
 import { own, type JsonObject } from '../../values/json';
 import { groupKindOf, type KubeObject } from '../../values/object';
-import { nonEmpty, filterKeys, listAt, mapAt } from '../values';
+import { nonEmpty, filterKeys, listAt, mapAt } from '../../values/maps';
 import { autoscalerFields } from './autoscaler';
 import { ingressField, serviceFields } from './network-fields';
 import { NAME_LABEL } from '../../schemas/derived';

@@ -2,20 +2,20 @@ import { Failure } from '../../diagnostics/failure';
 import { findingFrom, type Finding, type Problem } from '../../diagnostics/finding';
 import { below, formatLocation, type SourceLocation } from '../../diagnostics/location';
 import { conformObject } from '../../kubernetes/conform';
-import { isNamespaced } from '../../kubernetes/kinds';
 import type { Rounding } from '../../kubernetes/report';
 import { isServerSideOnly } from '../../kubernetes/repeated-items';
 import { validateObject } from '../../kubernetes/validate';
-import { deepEqual, isObject, type JsonObject } from '../../values/json';
-import { identityOf, groupKindOf, type KubeObject } from '../../values/object';
-import { asText } from '../../values/raw';
-import { readInput, refusal, type Input, type InputDocument, type LeftOut } from '../../manifests/input';
-import { mapAt, textAt } from '../values';
+import { deepEqual, type JsonObject } from '../../values/json';
+import { identityOf, isKind, type KubeObject } from '../../values/object';
+import { refusal, type Input, type LeftOut } from '../../manifests/input';
+import { readObjects } from '../../manifests/objects';
 import { toAutoscalingV2 } from './autoscaler';
-import { leftOutReasons } from './left-out';
-import { isLive, lastApplied, withoutServerValues, withoutStatus } from './live';
-import { withoutNulls } from './nulls';
+import { leftOutReasons } from '../../manifests/left-out';
+import { isLive, lastApplied, withoutServerValues, withoutStatus } from '../../manifests/live';
+import { withoutNulls } from '../../manifests/nulls';
 import { servedVersionOf } from './versions';
+
+const NO_SECRETS = 'Secrets do not belong in Git; keep creating them another way';
 
 /** An object of the input that has errors. */
 export interface Rejected {
@@ -51,23 +51,20 @@ export function readManifests(
   input: Input,
   namespace: string,
 ): { manifests: Manifest[]; leftOut: LeftOut[]; rejected: Rejected[] } {
-  const { items, leftOut } = readInput(input);
-  const rejected: Rejected[] = [];
+  const { objects, malformed, others, leftOut } = readObjects(input, namespace);
+  leftOut.push(...others.map((at) => ({ what: formatLocation(at), reason: 'not a Kubernetes object' })));
+  const rejected = malformed.map((finding): Rejected => ({ what: 'An object', findings: [finding] }));
   const duplicates: Finding[] = [];
-  const candidates = items.flatMap((item) => asCandidate(item, leftOut, rejected) ?? []);
-  const objects = candidates.map(({ object }) => object);
-  const isClusterScoped = scopeOf(objects);
-  const located = candidates.map((candidate) => {
-    const { object } = candidate;
-    const given = asText(object.metadata.namespace) || namespace;
-    const metadata = { ...object.metadata, namespace: isClusterScoped(object) ? undefined : given };
-    return { ...candidate, object: { ...object, metadata } as KubeObject };
-  });
+  const located = objects.map((read): Manifest => ({
+    ...read,
+    live: isLive(read.object),
+    applied: lastApplied(read.object),
+  }));
 
   const reasonFor = leftOutReasons(located.map(({ object }) => object));
   const manifests = new Map<string, Manifest>();
   for (const candidate of located) {
-    const reason = reasonFor(candidate.object);
+    const reason = isKind(candidate.object, '', 'Secret') ? NO_SECRETS : reasonFor(candidate.object);
     if (reason !== undefined) leftOut.push({ what: nameOf(candidate.object), reason });
     const manifest = reason === undefined ? clean(candidate, rejected) : undefined;
     if (!manifest) continue;
@@ -85,54 +82,6 @@ export function readManifests(
     );
   }
   return { manifests: [...manifests.values()], leftOut, rejected };
-}
-
-/** Folders hold values files and the like. What looks like half an object is a mistake, and is not passed over. */
-function asCandidate(
-  { value, location }: InputDocument,
-  leftOut: LeftOut[],
-  rejected: Rejected[],
-): Manifest | undefined {
-  const map = isObject(value) ? value : {};
-  const lacks = ['apiVersion', 'kind'].filter((key) => typeof map[key] !== 'string');
-  const name = asText(mapAt(map, 'metadata').name);
-  if (lacks.length === 2 || (lacks.length === 1 && map.metadata === undefined)) {
-    leftOut.push({ what: formatLocation(location), reason: 'not a Kubernetes object' });
-  } else if (lacks.length === 0 && /^(kustomize\.config\.k8s\.io|skaffold)\//.test(String(map.apiVersion))) {
-    leftOut.push({ what: formatLocation(location), reason: 'settings of another tool' });
-  } else if (lacks.length === 0 && typeof name === 'string' && name !== '') {
-    const object = { ...map, metadata: { ...mapAt(map, 'metadata'), name } } as KubeObject;
-    return {
-      object,
-      location,
-      live: isLive(object),
-      applied: lastApplied(object),
-      namedNamespace: Boolean(object.metadata.namespace),
-    };
-  } else {
-    const finding: Finding = {
-      code: 'invalid-value',
-      location: lacks.length > 0 ? location : below(location, 'metadata'),
-      message: `This object has no ${lacks[0] ?? 'metadata.name'}.`,
-      hint: 'A sync needs the apiVersion, kind and name of each object. If this is a patch, import what it is built into.',
-    };
-    rejected.push({ what: 'An object', findings: [finding] });
-  }
-  return undefined;
-}
-
-function scopeOf(objects: readonly KubeObject[]): (object: KubeObject) => boolean {
-  const defined = new Set(
-    objects
-      .filter((object) => groupKindOf(object) === 'apiextensions.k8s.io/CustomResourceDefinition')
-      .filter((definition) => textAt(definition, 'spec', 'scope') === 'Cluster')
-      .map(
-        (definition) =>
-          `${textAt(definition, 'spec', 'group')}/${textAt(definition, 'spec', 'names', 'kind')}`,
-      ),
-  );
-  return (object) =>
-    isNamespaced(object.apiVersion, object.kind) === false || defined.has(groupKindOf(object));
 }
 
 function clean(manifest: Manifest, rejected: Rejected[]): Manifest | undefined {

@@ -1,5 +1,5 @@
 import { groupKindOf, type KubeObject } from '../../values/object';
-import { mapAt } from '../values';
+import { mapAt } from '../../values/maps';
 import type { Group } from './group';
 
 export function isScaler(object: KubeObject): boolean {

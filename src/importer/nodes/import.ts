@@ -8,7 +8,7 @@ import type { Project } from '../../pipeline/project';
 import { configText } from '../config-text';
 import { DraftConfig } from '../draft-config';
 import type { Input } from '../../manifests/input';
-import { mapAt } from '../values';
+import { mapAt } from '../../values/maps';
 import { groupNodes, POOL_LABELS } from './groups';
 import { mergePools, type PoolOutcome } from './pools';
 import { readNodes } from './read';

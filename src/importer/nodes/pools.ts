@@ -4,7 +4,7 @@ import type { NodePool } from '../../schemas/cluster';
 import { deepEqual, isEmpty, own, type JsonObject } from '../../values/json';
 import { selects } from '../../values/selector';
 import { firstFree } from '../names';
-import { nonEmpty, listAt, mapAt } from '../values';
+import { nonEmpty, listAt, mapAt } from '../../values/maps';
 import {
   formatTaint,
   hasMixedSizes,

@@ -4,7 +4,7 @@ import { conformObject } from '../../kubernetes/conform';
 import { isObject, type JsonObject, type StringMap } from '../../values/json';
 import { asText } from '../../values/raw';
 import { readInput, refusal, type Input } from '../../manifests/input';
-import { listAt, mapAt, textAt } from '../values';
+import { listAt, mapAt, textAt } from '../../values/maps';
 import type { NodeFacts, Taint } from './groups';
 
 export function readNodes(input: Input): NodeFacts[] {

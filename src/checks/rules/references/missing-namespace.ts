@@ -43,7 +43,7 @@ export default defineRule({
         message: onClusters(
           `the Namespace ${quote(name)} is not among the objects. Without it, Kubernetes will refuse all that is in it.`,
         ),
-        hint: `${suggestions.didYouMean(name) ?? 'Add it, or correct the name.'} ${externalHint(ref)}`,
+        hint: `${suggestions.didYouMean(name) ?? 'Add it, or correct the name.'} ${externalHint(ref, first)}`,
       });
     }
   },

@@ -48,7 +48,7 @@ export default defineRule({
         message: onClusters(
           `${nameOf(from)} uses ${kind} ${quote(name)}, which is not among the objects of ${scope}. Without it, ${outcome}.`,
         ),
-        hint: `${nearest ?? 'Add it, or correct the name.'} ${externalHint(target)}`,
+        hint: `${nearest ?? 'Add it, or correct the name.'} ${externalHint(target, from)}`,
       });
     }
   },

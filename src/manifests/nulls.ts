@@ -1,8 +1,8 @@
-import { formatPath, type Path } from '../../diagnostics/location';
-import { isNamespaced } from '../../kubernetes/kinds';
-import { isObject, type Json, type JsonObject } from '../../values/json';
-import { groupOf, type KubeObject } from '../../values/object';
-import { nonEmpty, omit } from '../values';
+import { formatPath, type Path } from '../diagnostics/location';
+import { isNamespaced } from '../kubernetes/kinds';
+import { isObject, type Json, type JsonObject } from '../values/json';
+import { groupOf, type KubeObject } from '../values/object';
+import { nonEmpty, omit } from '../values/maps';
 
 const TEXT_MAPS = new Set<unknown>(['labels', 'annotations', 'data', 'matchLabels', 'nodeSelector']);
 

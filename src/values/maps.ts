@@ -1,4 +1,4 @@
-import { getIn, isEmpty, isObject, type Json, type JsonObject } from '../values/json';
+import { getIn, isEmpty, isObject, type Json, type JsonObject } from './json';
 
 /** The map at a path, or an empty one. */
 export function mapAt(value: unknown, ...path: (string | number)[]): JsonObject {

@@ -1,8 +1,8 @@
 /** Objects as `kubectl get` prints them, brought back to what someone wrote. */
-import { withoutDefaults } from '../../kubernetes/defaults/without-defaults';
-import { deepEqual, getIn, isObject, own, type Json, type JsonObject } from '../../values/json';
-import { groupKindOf, type KubeObject } from '../../values/object';
-import { nonEmpty, filterKeys, listAt, mapAt, omit, textAt } from '../values';
+import { withoutDefaults } from '../kubernetes/defaults/without-defaults';
+import { deepEqual, getIn, isObject, own, type Json, type JsonObject } from '../values/json';
+import { groupKindOf, type KubeObject } from '../values/object';
+import { nonEmpty, filterKeys, listAt, mapAt, omit, textAt } from '../values/maps';
 
 const LAST_APPLIED = 'kubectl.kubernetes.io/last-applied-configuration';
 

@@ -1,5 +1,5 @@
-import { groupKindOf, type KubeObject } from '../../values/object';
-import { hasOnly, listAt, mapAt, textAt } from '../values';
+import { groupKindOf, type KubeObject } from '../values/object';
+import { hasOnly, listAt, mapAt, textAt } from '../values/maps';
 import { isLive, withoutStatus } from './live';
 
 export const HELM_HOOK = 'helm.sh/hook';
@@ -25,7 +25,7 @@ const BOOTSTRAP_MARKS = [
   'apf.kubernetes.io/autoupdate-spec',
 ];
 
-/** Tells why an object of the input does not belong in Git, if it does not. */
+/** Tells why an object of the input is not one that a sync should apply, if it does not. */
 export function leftOutReasons(all: readonly KubeObject[]): (object: KubeObject) => string | undefined {
   const inNamespace = ({ metadata }: KubeObject, name: string): string => `${metadata.namespace}/${name}`;
   const ofType = (type: string): KubeObject[] => all.filter((object) => groupKindOf(object) === type);
@@ -77,8 +77,6 @@ export function leftOutReasons(all: readonly KubeObject[]): (object: KubeObject)
   }
 
   return (object) => {
-    if (groupKindOf(object) === '/Secret')
-      return 'Secrets do not belong in Git; keep creating them another way';
     if (listAt(object, 'metadata', 'ownerReferences').length > 0) return 'made by the object that owns them';
     if (RUNTIME_TYPES.has(groupKindOf(object)) || (isLive(object) && isMadeByCluster(object)))
       return KEPT_BY_CLUSTER;

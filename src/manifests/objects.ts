@@ -1,0 +1,84 @@
+import type { Finding } from '../diagnostics/finding';
+import { below, formatLocation, type SourceLocation } from '../diagnostics/location';
+import { isNamespaced } from '../kubernetes/kinds';
+import { isObject } from '../values/json';
+import { mapAt, textAt } from '../values/maps';
+import { groupKindOf, type KubeObject } from '../values/object';
+import { asText } from '../values/raw';
+import { readInput, type Input, type LeftOut } from './input';
+
+/** An object as it is typed, but in the namespace that it would be applied to. */
+export interface InputObject {
+  readonly object: KubeObject;
+  readonly location: SourceLocation;
+  readonly namedNamespace: boolean;
+}
+
+export interface InputObjects {
+  readonly objects: InputObject[];
+  /** What looks like an object, but lacks its apiVersion, kind or name. */
+  readonly malformed: Finding[];
+  /** Documents that are nothing like an object, such as Helm values. */
+  readonly others: SourceLocation[];
+  readonly leftOut: LeftOut[];
+}
+
+const OTHER_TOOL = /^(kustomize\.config\.k8s\.io|skaffold)\//;
+
+/** `namespace` is for objects that name none. */
+export function readObjects(input: Input, namespace: string): InputObjects {
+  const { items, leftOut } = readInput(input);
+  const found: InputObjects = { objects: [], malformed: [], others: [], leftOut };
+  const whole: Omit<InputObject, 'namedNamespace'>[] = [];
+  for (const { value, location } of items) {
+    const map = isObject(value) ? value : {};
+    const lacks = ['apiVersion', 'kind'].filter((key) => typeof map[key] !== 'string');
+    const name = asText(mapAt(map, 'metadata').name);
+    if (lacks.length === 2 || (lacks.length === 1 && map.metadata === undefined)) {
+      found.others.push(location);
+    } else if (lacks.length === 0 && OTHER_TOOL.test(String(map.apiVersion))) {
+      leftOut.push({ what: formatLocation(location), reason: 'settings of another tool' });
+    } else if (lacks.length === 0 && typeof name === 'string' && name !== '') {
+      whole.push({
+        object: { ...map, metadata: { ...mapAt(map, 'metadata'), name } } as KubeObject,
+        location,
+      });
+    } else {
+      found.malformed.push({
+        code: 'invalid-value',
+        location: lacks.length > 0 ? location : below(location, 'metadata'),
+        message: `This object has no ${lacks[0] ?? 'metadata.name'}.`,
+        hint: 'A sync needs the apiVersion, kind and name of each object. If this is a patch, give what it is built into.',
+      });
+    }
+  }
+
+  const isClusterScoped = scopeOf(whole.map(({ object }) => object));
+  for (const { object, location } of whole) {
+    const given = asText(object.metadata.namespace);
+    const metadata = {
+      ...object.metadata,
+      namespace: isClusterScoped(object) ? undefined : given || namespace,
+    };
+    found.objects.push({
+      object: { ...object, metadata } as KubeObject,
+      location,
+      namedNamespace: Boolean(given),
+    });
+  }
+  return found;
+}
+
+function scopeOf(objects: readonly KubeObject[]): (object: KubeObject) => boolean {
+  const defined = new Set(
+    objects
+      .filter((object) => groupKindOf(object) === 'apiextensions.k8s.io/CustomResourceDefinition')
+      .filter((definition) => textAt(definition, 'spec', 'scope') === 'Cluster')
+      .map(
+        (definition) =>
+          `${textAt(definition, 'spec', 'group')}/${textAt(definition, 'spec', 'names', 'kind')}`,
+      ),
+  );
+  return (object) =>
+    isNamespaced(object.apiVersion, object.kind) === false || defined.has(groupKindOf(object));
+}

@@ -1,0 +1,76 @@
+/** Rendered YAML as a source of objects for the model, each as the API server would get it from kubectl. */
+import type { ObjectSource } from '../cluster/objects';
+import type { Finding } from '../diagnostics/finding';
+import { below, type SourceLocation } from '../diagnostics/location';
+import { conformObject } from '../kubernetes/conform';
+import type { Rounding } from '../kubernetes/report';
+import { groupBy } from '../values/group';
+import { deepEqual, getIn, type JsonObject } from '../values/json';
+import { identityOf, type KubeObject } from '../values/object';
+import type { Input, LeftOut } from './input';
+import { leftOutReasons } from './left-out';
+import { isLive, lastApplied, withoutServerValues, withoutStatus } from './live';
+import { withoutNulls } from './nulls';
+import { readObjects } from './objects';
+
+export interface Rendered {
+  /** Objects of one namespace and name share a source, so that a diff shows a Deployment beside its Service. */
+  readonly sources: readonly ObjectSource[];
+  /** On documents that are not objects. */
+  readonly findings: readonly Finding[];
+  /** Files and folders that are not rendered YAML. */
+  readonly leftOut: readonly LeftOut[];
+}
+
+/** `namespace` is for objects that name none. */
+export function readRendered(input: Input, namespace: string): Rendered {
+  const { objects, malformed, others, leftOut } = readObjects(input, namespace);
+  const reasonFor = leftOutReasons(objects.map(({ object }) => object));
+  const locations = new Map<KubeObject, SourceLocation>();
+  const firsts = new Map<string, KubeObject>();
+  for (const { object: typed, location } of objects) {
+    if (reasonFor(typed) !== undefined) continue;
+    const object = asApplied(typed);
+    const first = firsts.get(identityOf(object));
+    // Applying an object twice does no harm. Copies that differ are a finding of the checks.
+    if (first && deepEqual(first, object)) continue;
+    if (!first) firsts.set(identityOf(object), object);
+    locations.set(object, location);
+  }
+
+  const locate: ObjectSource['locate'] = (object, path) =>
+    below(locations.get(object) as SourceLocation, ...path);
+  const namesakes = groupBy(
+    [...locations.keys()],
+    ({ metadata }) => `${metadata.namespace}/${metadata.name}`,
+  );
+  const sources = [...namesakes.values()].map((group): ObjectSource => {
+    const { name, namespace = null } = group[0].metadata;
+    return { kind: 'manifests', namespace, name, objects: group, generated: 0, allow: [], locate };
+  });
+  return { sources, findings: [...malformed, ...others.map(notAnObject)], leftOut };
+}
+
+/** Unlike config, a number here is not read as text where text is due, since the API server refuses that. */
+export function asApplied(typed: KubeObject): KubeObject {
+  const { object } = withoutNulls(JSON.parse(JSON.stringify(withoutStatus(typed))) as KubeObject);
+  roundUpQuantities(object);
+  return isLive(typed) ? withoutServerValues(object, lastApplied(typed)) : object;
+}
+
+/** The API server takes a fraction of a byte or a millicore, which config may not hold. */
+function roundUpQuantities(object: KubeObject): void {
+  const roundings: Rounding[] = [];
+  conformObject(object, [], roundings);
+  for (const { path, rounded } of roundings)
+    (getIn(object, path.slice(0, -1)) as JsonObject)[String(path.at(-1))] = rounded;
+}
+
+function notAnObject(location: SourceLocation): Finding {
+  return {
+    code: 'invalid-value',
+    location,
+    message: 'This document is not a Kubernetes object: it needs an apiVersion, a kind and a name.',
+    hint: 'Give only rendered manifests, such as the output of "helm template" or "kustomize build".',
+  };
+}
