@@ -1,8 +1,10 @@
 import type { ClusterModel } from '../cluster/model';
 import type { ObjectSource } from '../cluster/objects';
 import type { Finding } from '../diagnostics/finding';
+import { isUnknownToSchema } from '../kubernetes/newer-fields';
 import { isServerSideOnly } from '../kubernetes/repeated-items';
 import { validateObject } from '../kubernetes/validate';
+import { isNewerThanSchema } from '../kubernetes/version';
 import { oncePer } from '../values/once';
 import { NEEDS, type ClusterRule, type ObjectProblem, type ObjectRule } from './rule';
 import { RULES } from './rules.generated';
@@ -15,8 +17,11 @@ export function checkCluster(model: ClusterModel): Finding[] {
   const { facts } = model;
   const findings: Finding[] = [];
   const appliesServerSide = facts.syncedBy.includes('flux');
+  const isNewer = isNewerThanSchema(facts.kubernetesVersion);
   for (const source of model.sources) {
     for (const finding of findingsInSource(source)) {
+      // The rule on the cluster's version warns of these instead.
+      if (isNewer && isUnknownToSchema(finding)) continue;
       if (appliesServerSide || !isServerSideOnly(finding)) findings.push({ ...finding, cluster: facts.name });
     }
   }

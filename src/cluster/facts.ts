@@ -5,6 +5,8 @@ import type { StringMap } from '../values/json';
 /** What is known of a cluster besides its objects. */
 export interface ClusterFacts {
   readonly name: string;
+  /** As it is written: `1.33`, or `v1.33.4`. */
+  readonly kubernetesVersion?: string;
   readonly nodePools: readonly NodePoolFacts[];
   /** The cluster has no other nodes than those of `nodePools`. */
   readonly allPoolsListed?: boolean;

@@ -33,6 +33,24 @@ export const smallestDefaults = oncePer((limitRanges: readonly SourcedObject[]):
   return { requests: smallest('requests'), limits: smallest('limits') };
 });
 
+/** The defaults that a pod may get. The server reads LimitRanges in no fixed order, and the first to give a value wins. */
+export const possibleDefaults = oncePer((limitRanges: readonly SourcedObject[]): ContainerDefaults[] => {
+  const all = limitRanges.map(defaultsOf);
+  const rotations = all.map((_, start) => [...all.slice(start), ...all.slice(0, start)]);
+  return [...rotations, ...(all.length > 2 ? rotations.map((order) => order.toReversed()) : [])].map(
+    (order) =>
+      order.reduce((first, next) => ({
+        requests: filled(first.requests, next.requests),
+        limits: filled(first.limits, next.limits),
+      })),
+  );
+});
+
+/** An external LimitRange that is given by name only may fill in any value. */
+export function hasUnknownDefaults(limitRanges: readonly SourcedObject[]): boolean {
+  return limitRanges.some((limitRange) => limitRange.isExternal && limitsOf(limitRange).length === 0);
+}
+
 /** A pod's spec with the requests and limits that the server fills in. It is the same object if there are none. */
 export function withDefaults(podSpec: JsonObject, defaults: ContainerDefaults): JsonObject {
   let result = withPodRequests(podSpec);

@@ -6,6 +6,7 @@ import type { Problem } from '../diagnostics/finding';
 import { isObject, type Json, type JsonObject } from '../values/json';
 import { asBoolean, asNumber, asText, TypedScalar } from '../values/raw';
 import { preferredTypeOf, typeOf } from './kinds';
+import { keepsUnknownFields } from './newer-fields';
 import { HERE, Report, type Rounding, type Step } from './report';
 import { checkScalar, unknownField, wrongType } from './scalars';
 import { CUSTOM_RESOURCE, structNamed, type Shape, type Struct } from './schema';
@@ -77,7 +78,7 @@ function conformStruct(struct: Struct, raw: unknown, at: Report): JsonObject | u
     else if (key === '$patch' && raw[key] === 'delete') result[key] = 'delete';
     else if (key === '$patch')
       at.fail(key, '$patch can only be "delete".', 'To clear a field, set it to null.');
-    else if (struct.open) conformEntry(ANY, raw, key, result, at);
+    else if (struct.open || keepsUnknownFields(raw)) conformEntry(ANY, raw, key, result, at);
     else if (raw[key] !== undefined) unknownField(struct, key, at);
   }
   return result;

@@ -2,6 +2,7 @@ import type { Problem } from '../diagnostics/finding';
 import { isObject } from '../values/json';
 import type { KubeObject } from '../values/object';
 import { typeOf } from './kinds';
+import { isUnknownToSchema } from './newer-fields';
 import { Report, type Rule } from './report';
 import { checkAutoscaler, checkAutoscalerV1, checkBudget } from './rules/autoscaling';
 import { checkConfigMap, checkSecret } from './rules/data';
@@ -80,7 +81,7 @@ export function validateObject(object: KubeObject): Problem[] {
 
   at.field('metadata', metadata, checkMetadata, type);
   RULES[type]?.(object as never, at, undefined);
-  if (at.problems.every(isServerSideOnly)) checkSize(object, at);
+  if (at.problems.every((one) => isServerSideOnly(one) || isUnknownToSchema(one))) checkSize(object, at);
   return at.problems.length === 0 ? at.problems : withCertainRepeats(at.problems, object);
 }
 

@@ -29,6 +29,7 @@ export function factsOf(cluster: Located<ClusterConfig>): ClusterFacts {
   const { name, nodePools = [], allPoolsListed, survive, gitops, defaults } = cluster.value;
   return {
     name,
+    kubernetesVersion: cluster.value.kubernetesVersion,
     nodePools,
     allPoolsListed,
     survive,

@@ -1,10 +1,15 @@
 import { findingFrom, type Finding } from '../../diagnostics/finding';
 import { locationInFile } from '../../diagnostics/location';
+import { keepingUnknownFields } from '../../kubernetes/newer-fields';
+import { isNewerThanSchema } from '../../kubernetes/version';
 import type { BundleConfig } from '../../schemas/bundle';
 import type { ClusterConfig } from '../../schemas/cluster';
 import type { ProfileConfig } from '../../schemas/profile';
 import type { ResourceConfig } from '../../schemas/resource';
 import type { RoutingTableConfig } from '../../schemas/routing-table';
+import { isObject } from '../../values/json';
+import { textOf } from '../../values/loose';
+import { asText } from '../../values/raw';
 import { hasDroppedField, kindOf, readDocument, type DocumentKind, type Located } from './documents';
 import { withProfiles } from './profiles';
 import type { SourceDocument } from '../source/parse';
@@ -58,12 +63,16 @@ export function loadConfig(options: Parameters<typeof readSources>[0]): Config {
     [...lost].some((text) => /\bvars"?:/.test(text));
   const loadedDocuments = hasVariables ? loadedWithVariables : loadedAsWritten;
 
+  const read = hasVariables ? readWithVariables : readDocument;
+  const hasNewerCluster = sources.documents.some(({ value }) => isNewerCluster(value));
+
   for (const document of sources.documents) {
     let loaded = loadedDocuments.get(document);
     if (!loaded) {
-      loaded = load(document, hasVariables ? readWithVariables : readDocument);
+      loaded = load(document, read);
       if (options.cache) loadedDocuments.set(document, loaded);
     }
+    if (hasNewerCluster) loaded = withUnknownFieldsKept(document, read, loaded);
     if (loaded.kind && loaded.declared) byKind[loaded.kind].push(loaded.declared);
     if (loaded.findings.length === 0) continue;
     for (const finding of loaded.findings) findings.push(finding);
@@ -99,12 +108,28 @@ function wordsIn(texts: Iterable<string>): Set<string> {
   return words;
 }
 
-function load(document: SourceDocument, read: typeof readDocument): Loaded {
+function load(document: SourceDocument, read: typeof readDocument, raw: unknown = document.value): Loaded {
   const location = { origin: document, path: [] };
   const kind = kindOf(document.value);
   if (typeof kind !== 'string') return { findings: kind ? [findingFrom(kind, location)] : [] };
-  const { located, findings } = read(kind, document.value, location);
+  const { located, findings } = read(kind, raw, location);
   return { kind, declared: located && { document, ...located }, findings };
+}
+
+function isNewerCluster(raw: unknown): boolean {
+  return (
+    isObject(raw) && isNewerThanSchema(textOf(asText(raw.kubernetesVersion))) && kindOf(raw) === 'Cluster'
+  );
+}
+
+/** Each cluster then judges them in its final objects, by its own version. Berth's own fields stay strict. */
+function withUnknownFieldsKept(document: SourceDocument, read: typeof readDocument, loaded: Loaded): Loaded {
+  const maps = loaded.findings.flatMap(({ code, location }) =>
+    code === 'unknown-field' ? [location.path.slice(0, -1)] : [],
+  );
+  return maps.length === 0
+    ? loaded
+    : load(document, read, maps.reduce<unknown>(keepingUnknownFields, document.value));
 }
 
 /** Other documents refer to a cluster by its labels, and to a resource by its slug. */

@@ -1,0 +1,158 @@
+import { limitsOf } from '../../cluster/limit-ranges';
+import type { SourcedObject } from '../../cluster/objects';
+import type { Path } from '../../diagnostics/location';
+import { quote } from '../../diagnostics/words';
+import { containersOf } from '../../kubernetes/pod-template';
+import { amountsOf, podRequests, type Amounts } from '../../scheduling/requests';
+import type { JsonObject } from '../../values/json';
+import { mapOf } from '../../values/loose';
+import { formatQuantity } from '../../values/quantity';
+import { podLimits } from './pod-limits';
+
+/** Why a LimitRange refuses a pod or a claim. */
+export interface Breach {
+  /** From the root of the pod or claim. */
+  readonly path: Path;
+  /** A clause, such as `container "web" has no cpu limit, and ...`. */
+  readonly reason: string;
+}
+
+/** A container, pod or claim. */
+interface Bounded {
+  readonly type: 'Container' | 'Pod' | 'PersistentVolumeClaim';
+  readonly name: string;
+  /** Where its `requests` and `limits` are, or the nearest thing to that. */
+  readonly path: Path;
+  readonly requests: Amounts;
+  readonly limits: Amounts;
+}
+
+type Side = 'requests' | 'limits';
+
+const NOUNS = { requests: 'request', limits: 'limit' };
+
+/** `admitted` is the pod's spec with the LimitRanges' defaults. */
+export function podBreaches(
+  written: JsonObject,
+  admitted: JsonObject,
+  limitRanges: readonly SourcedObject[],
+): Breach[] {
+  const containers = boundedContainers(admitted);
+  const pod: Bounded = {
+    type: 'Pod',
+    name: 'the pod as a whole',
+    path: admitted.resources ? ['spec', 'resources'] : (containers[0]?.path ?? []),
+    requests: podRequests({ ...admitted, overhead: null }),
+    limits: podLimits(admitted),
+  };
+  return [
+    ...breachesByDefaults(boundedContainers(written), containers, admitted),
+    ...[...containers, pod].flatMap((bounded) => breachesOf(bounded, limitRanges)),
+  ];
+}
+
+export function claimBreaches(claim: JsonObject, limitRanges: readonly SourcedObject[]): Breach[] {
+  const requests = amountsOf(mapOf(mapOf(claim.spec).resources).requests);
+  const path = ['spec', 'resources'];
+  return breachesOf(
+    { type: 'PersistentVolumeClaim', name: 'it', path, requests, limits: new Map() },
+    limitRanges,
+  );
+}
+
+function boundedContainers(spec: JsonObject): Bounded[] {
+  return containersOf({ path: [], labels: {}, spec }).map(({ container, path }) => ({
+    type: 'Container',
+    name: `container ${quote(String(container.name))}`,
+    path: [...path, 'resources'],
+    requests: amountsOf(mapOf(container.resources).requests),
+    limits: amountsOf(mapOf(container.resources).limits),
+  }));
+}
+
+/** The server validates a pod after it adds the defaults, which may not fit the values that are written. */
+function breachesByDefaults(
+  written: readonly Bounded[],
+  containers: readonly Bounded[],
+  admitted: JsonObject,
+): Breach[] {
+  const breaches: Breach[] = [];
+  const podLevel = mapOf(admitted.resources);
+  containers.forEach(({ name, path, requests, limits }, index) => {
+    for (const [resource, limit] of limits) {
+      if (written[index]?.limits.has(resource)) continue;
+      const given = `${name} gets a default ${resource} limit of ${formatQuantity(resource, limit)}`;
+      const request = requests.get(resource) ?? 0n;
+      if (request > limit) {
+        const reason = `${given}, below its request of ${formatQuantity(resource, request)}`;
+        breaches.push({ path: [...path, 'requests', resource], reason });
+      } else if (path[1] === 'containers' && limit > (amountsOf(podLevel.limits).get(resource) ?? limit)) {
+        breaches.push({
+          path: ['spec', 'resources', 'limits', resource],
+          reason: `${given}, above that of the pod`,
+        });
+      }
+    }
+  });
+  for (const [resource, request] of amountsOf(podLevel.requests)) {
+    const isDefaulted = written.some(
+      ({ requests, limits }) => !requests.has(resource) && !limits.has(resource),
+    );
+    const total = podRequests({ ...admitted, resources: null, overhead: null }).get(resource) ?? 0n;
+    if (!isDefaulted || total <= request) continue;
+    const reason = `with their defaults, the containers request more ${resource} than the pod does`;
+    breaches.push({ path: ['spec', 'resources', 'requests', resource], reason });
+  }
+  return breaches;
+}
+
+function breachesOf(bounded: Bounded, limitRanges: readonly SourcedObject[]): Breach[] {
+  const breaches: Breach[] = [];
+  const { type, name, path, requests, limits } = bounded;
+  for (const limitRange of limitRanges) {
+    const refuse = (
+      side: Side,
+      resource: string,
+      rule: string,
+      has = describe(bounded, side, resource),
+    ): void => {
+      const reason = `${name} has ${has}, and LimitRange ${quote(limitRange.name)} ${rule}`;
+      breaches.push({ path: [...path, side, resource], reason });
+    };
+    for (const item of limitsOf(limitRange).filter((each) => each.type === type)) {
+      for (const [resource, min] of amountsOf(item.min)) {
+        const rule = `needs at least ${formatQuantity(resource, min)}`;
+        if ((requests.get(resource) ?? -1n) < min) refuse('requests', resource, rule);
+        else if ((limits.get(resource) ?? min) < min) refuse('limits', resource, rule);
+      }
+      for (const [resource, max] of amountsOf(item.max)) {
+        const rule = `allows at most ${formatQuantity(resource, max)}`;
+        const isUnlimited = type !== 'PersistentVolumeClaim' && !limits.has(resource);
+        if (isUnlimited || (limits.get(resource) ?? 0n) > max) refuse('limits', resource, rule);
+        else if ((requests.get(resource) ?? 0n) > max) refuse('requests', resource, rule);
+      }
+      for (const [resource, ratio] of amountsOf(
+        type === 'PersistentVolumeClaim' ? {} : item.maxLimitRequestRatio,
+      )) {
+        const rule = `needs a limit of at most ${Number(ratio) / 1000} times the request`;
+        const [request, limit] = [requests.get(resource), limits.get(resource)];
+        if (!limit || !request) refuse(limit ? 'requests' : 'limits', resource, rule);
+        // The server divides in floating point too.
+        else if ((Number(limit) / Number(request)) * 1000 > Number(ratio))
+          refuse(
+            'limits',
+            resource,
+            rule,
+            `${describe(bounded, 'limits', resource)} for a request of ${formatQuantity(resource, request)}`,
+          );
+      }
+    }
+  }
+  return breaches;
+}
+
+function describe(bounded: Bounded, side: Side, resource: string): string {
+  const amount = bounded[side].get(resource);
+  const value = `${resource} ${NOUNS[side]}`;
+  return amount === undefined ? `no ${value}` : `a ${value} of ${formatQuantity(resource, amount)}`;
+}

@@ -1,0 +1,162 @@
+import { admittedPodSpec } from '../../cluster/admitted-pod';
+import { claimTemplatesOf } from '../../cluster/claim-templates';
+import { hasUnknownDefaults } from '../../cluster/limit-ranges';
+import type { ClusterModel } from '../../cluster/model';
+import type { SourcedObject } from '../../cluster/objects';
+import { quotaCovers, scopesOfClaim, scopesOfPod, type Scopes } from '../../cluster/quota-scopes';
+import type { Replicas } from '../../cluster/replicas';
+import type { Workload } from '../../cluster/workload';
+import { quote } from '../../diagnostics/words';
+import { add, amountsOf, type Amounts } from '../../scheduling/requests';
+import { groupBy } from '../../values/group';
+import { getIn, type JsonObject } from '../../values/json';
+import { mapsOf } from '../../values/loose';
+import { refOf } from '../../values/object';
+import { oncePer } from '../../values/once';
+import { formatQuantity } from '../../values/quantity';
+import { lastingPodsOf } from './lasting-pods';
+import { oneOf, usageOfClaim, usageOfObject, usageOfPod } from './quota-usage';
+
+/** What one object takes of one quota. */
+export interface QuotaUser {
+  readonly owner: SourcedObject;
+  /** The owner, if it makes pods. */
+  readonly workload?: Workload;
+  /** Whether the quota's scopes take in its pods. */
+  readonly coversPods: boolean;
+  readonly pods: Replicas;
+  /** What each further pod takes, with its claims. */
+  readonly perPod: Amounts;
+  readonly atRest: Amounts;
+}
+
+export interface LoadedQuota {
+  readonly quota: SourcedObject;
+  readonly hard: Amounts;
+  readonly users: readonly QuotaUser[];
+  /** With every workload at its fewest pods. */
+  readonly atRest: Amounts;
+}
+
+/** A part of the quota that is too small. */
+export interface Excess {
+  readonly resource: string;
+  readonly needed: bigint;
+  readonly allowed: bigint;
+}
+
+interface Charge {
+  readonly usage: Amounts;
+  readonly scopes?: Scopes;
+}
+
+interface Charges extends Pick<QuotaUser, 'owner' | 'workload' | 'pods'> {
+  readonly once: readonly Charge[];
+  readonly pod?: Charge;
+  readonly withEachPod: readonly Charge[];
+}
+
+const NO_PODS: Replicas = { min: 0, max: 0 };
+
+/** What the controllers put in every namespace. */
+const BUILT_IN = [
+  { resource: 'configmaps', kind: 'ConfigMap', name: 'kube-root-ca.crt' },
+  { resource: 'serviceaccounts', kind: 'ServiceAccount', name: 'default' },
+];
+
+export const loadedQuotas = oncePer((model: ClusterModel): readonly LoadedQuota[] => {
+  const quotas = groupBy(model.ofKind('', 'ResourceQuota'), ({ namespace }) => namespace ?? '');
+  if (quotas.size === 0) return [];
+  const objects = groupBy(model.objects, ({ namespace }) => namespace ?? '');
+  return [...quotas].flatMap(([namespace, inNamespace]) => {
+    const charges = (objects.get(namespace) ?? [])
+      .filter((each) => !isListedByOwner(each))
+      .map((owner) => chargesOf(model, owner));
+    return inNamespace.map((quota) => load(model, quota, charges));
+  });
+});
+
+/** What the quota lacks for `more` on top of `used`. */
+export function excessesOf({ hard }: LoadedQuota, used: Amounts, more: Amounts, times: number = 1): Excess[] {
+  return [...hard].flatMap(([resource, allowed]) => {
+    const added = (more.get(resource) ?? 0n) * BigInt(times);
+    const needed = (used.get(resource) ?? 0n) + added;
+    return added > 0n && needed > allowed ? [{ resource, needed, allowed }] : [];
+  });
+}
+
+/** The first thing that the quota lacks for `more`, among those that it has enough of at rest. */
+export function excessBeyondRest(loaded: LoadedQuota, more: Amounts, times: number = 1): Excess | undefined {
+  const { atRest } = loaded;
+  return excessesOf(loaded, atRest, more, times).find(
+    ({ resource, allowed }) => (atRest.get(resource) ?? 0n) <= allowed,
+  );
+}
+
+/** `needs 4 requests.cpu, and ResourceQuota "team" allows 3`. */
+export function describeExcess({ quota }: LoadedQuota, { resource, needed, allowed }: Excess): string {
+  return `needs ${formatQuantity(resource, needed)} ${resource}, and ResourceQuota ${quote(quota.name)} allows ${formatQuantity(resource, allowed)}`;
+}
+
+function load(model: ClusterModel, quota: SourcedObject, all: readonly Charges[]): LoadedQuota {
+  const covered = (charges: readonly Charge[]): Amounts => {
+    const total: Amounts = new Map();
+    for (const { usage, scopes } of charges) if (quotaCovers(quota, scopes)) add(total, usage);
+    return total;
+  };
+  const builtIn = BUILT_IN.filter(
+    ({ kind, name }) => !model.find({ group: '', kind, name, namespace: quota.namespace }),
+  );
+  const total = covered(builtIn.map(({ resource }) => ({ usage: oneOf(resource) })));
+  const users = all.map(({ owner, workload, pods, once, pod, withEachPod }) => {
+    const perPod = covered(pod ? [pod, ...withEachPod] : []);
+    const atRest = covered(once);
+    add(atRest, perPod, pods.min);
+    add(total, atRest);
+    return {
+      owner,
+      workload,
+      pods,
+      perPod,
+      atRest,
+      coversPods: pod !== undefined && quotaCovers(quota, pod.scopes),
+    };
+  });
+  return { quota, hard: amountsOf(getIn(quota.object, ['spec', 'hard'])), users, atRest: total };
+}
+
+function chargesOf(model: ClusterModel, owner: SourcedObject): Charges {
+  const ofClaim = (claim: JsonObject): Charge => ({
+    usage: usageOfClaim(model, claim),
+    scopes: scopesOfClaim(claim),
+  });
+  const once =
+    owner.groupKind === '/Pod'
+      ? []
+      : [
+          owner.groupKind === '/PersistentVolumeClaim'
+            ? ofClaim(owner.object)
+            : { usage: usageOfObject(model, owner) },
+        ];
+  const workload = model.findWorkload(refOf(owner.object));
+  if (!workload || workload.isStopped) return { owner, pods: NO_PODS, once, withEachPod: [] };
+
+  const spec = admittedPodSpec(model, workload);
+  const scopes = new Map(scopesOfPod(spec));
+  if (hasUnknownDefaults(model.inNamespace('', 'LimitRange', owner.namespace))) scopes.delete('BestEffort');
+  // Of an external workload that gives no containers, no scope is known.
+  const pod = { usage: usageOfPod(spec), scopes: spec.containers ? scopes : undefined };
+  const withEachPod = claimTemplatesOf(workload).map(({ claim }) => ofClaim(claim));
+  if (workload.groupKind === 'batch/CronJob') withEachPod.push({ usage: oneOf('jobs.batch') });
+  return { owner, workload, pods: lastingPodsOf(model, workload), once, pod, withEachPod };
+}
+
+/** A listing of a live namespace holds what controllers made, which is counted with its owner. */
+function isListedByOwner({ isExternal, object }: SourcedObject): boolean {
+  return (
+    isExternal &&
+    mapsOf(object.metadata.ownerReferences).some(
+      ({ apiVersion }) => apiVersion === 'apps/v1' || apiVersion === 'batch/v1',
+    )
+  );
+}

@@ -1,0 +1,34 @@
+import type { Path } from '../diagnostics/location';
+import { getIn, isObject, type JsonObject } from '../values/json';
+import { mapsOf } from '../values/loose';
+import type { Workload } from './workload';
+
+/** A claim that a controller makes for each pod of a workload. */
+export interface ClaimTemplate {
+  readonly claim: JsonObject;
+  /** From the root of the workload's object. */
+  readonly path: Path;
+}
+
+/** A StatefulSet's templates, and those of any pod's ephemeral volumes. */
+export function claimTemplatesOf({ object, pod }: Workload): ClaimTemplate[] {
+  const paths = [
+    ...mapsOf(getIn(object, ['spec', 'volumeClaimTemplates'])).map((_, index) => [
+      'spec',
+      'volumeClaimTemplates',
+      index,
+    ]),
+    ...mapsOf(pod.spec.volumes).map((_, index) => [
+      ...pod.path,
+      'spec',
+      'volumes',
+      index,
+      'ephemeral',
+      'volumeClaimTemplate',
+    ]),
+  ];
+  return paths.flatMap((path) => {
+    const claim = getIn(object, path);
+    return isObject(claim) ? { claim, path } : [];
+  });
+}

@@ -1,0 +1,81 @@
+import type { Path } from '../../diagnostics/location';
+import { getIn } from '../../values/json';
+import { mapOf } from '../../values/loose';
+import {
+  inContainers,
+  inContexts,
+  inItems,
+  inPod,
+  outside,
+  where,
+  type Control,
+  type JudgedPod,
+} from './control';
+
+const VOLUME_FIELDS =
+  'name configMap csi downwardAPI emptyDir ephemeral image persistentVolumeClaim projected secret'.split(' ');
+
+/** What `restricted` adds to `baseline`. */
+export const RESTRICTED: readonly Control[] = [
+  {
+    demand: 'needs allowPrivilegeEscalation: false',
+    since: 8,
+    violations: onLinux((pod) =>
+      where(inContainers(pod, 'securityContext', 'allowPrivilegeEscalation'), (value) => value !== false),
+    ),
+  },
+  {
+    demand: 'needs capabilities.drop: [ALL]',
+    since: 22,
+    violations: onLinux((pod) =>
+      where(
+        inContainers(pod, 'securityContext', 'capabilities', 'drop'),
+        (value) => !(Array.isArray(value) && value.includes('ALL')),
+      ),
+    ),
+  },
+  {
+    demand: 'forbids adding any capability but NET_BIND_SERVICE',
+    since: 22,
+    violations: onLinux((pod) =>
+      outside(inItems(inContainers(pod, 'securityContext', 'capabilities', 'add')), ['NET_BIND_SERVICE']),
+    ),
+  },
+  {
+    demand: 'needs runAsNonRoot: true',
+    violations: (pod) => [
+      ...outside(inContexts(pod, 'runAsNonRoot'), [true]),
+      ...unsetAtBothLevels(pod, 'runAsNonRoot'),
+    ],
+  },
+  {
+    demand: 'forbids runAsUser: 0',
+    since: 23,
+    violations: (pod) => where(inContexts(pod, 'runAsUser'), (value) => value === 0),
+  },
+  {
+    demand: 'needs seccompProfile.type: RuntimeDefault',
+    since: 19,
+    violations: onLinux((pod) => unsetAtBothLevels(pod, 'seccompProfile')),
+  },
+  {
+    demand: 'forbids volumes that attach storage directly, without a claim',
+    violations: (pod) =>
+      where(inItems(inPod(pod, 'volumes')), (volume) =>
+        // The baseline already reports a hostPath.
+        Object.entries(mapOf(volume)).some(
+          ([field, value]) => value != null && field !== 'hostPath' && !VOLUME_FIELDS.includes(field),
+        ),
+      ),
+  },
+];
+
+function onLinux(violations: Control['violations']): Control['violations'] {
+  return (pod) => (pod.minor >= 25 && getIn(pod.spec, ['os', 'name']) === 'windows' ? [] : violations(pod));
+}
+
+/** The containers that neither have a setting nor inherit it from the pod. */
+function unsetAtBothLevels(pod: JudgedPod, field: string): Path[] {
+  if (getIn(pod.spec, ['securityContext', field]) != null) return [];
+  return where(inContainers(pod, 'securityContext', field), (value) => value === undefined);
+}
