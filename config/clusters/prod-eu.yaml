@@ -1,6 +1,7 @@
 kind: Cluster
 name: prod-eu
 labels: {env: prod, zone: eu}
+vars: {shopHost: eu.shop.example.com}
 
 nodePools:
   - name: general

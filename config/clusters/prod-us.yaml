@@ -1,6 +1,7 @@
 kind: Cluster
 name: prod-us
 labels: {env: prod, zone: us}
+vars: {shopHost: us.shop.example.com}
 
 nodePools:
   - name: general

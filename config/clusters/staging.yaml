@@ -1,6 +1,7 @@
 kind: Cluster
 name: staging
 labels: {env: staging, zone: eu}
+vars: {shopHost: shop.staging.example.com}
 
 nodePools:
   - name: general

@@ -13,7 +13,9 @@ export const CODES: ReadonlyMap<string, CodeInfo> = new Map<string, CodeInfo>([
 export const ALLOWABLE_CODES: readonly string[] = [...CODES]
   .filter(
     ([code, { severity }]) =>
-      severity === 'warning' || RULES.some((rule) => rule.code === code && !rule.mandatory),
+      severity === 'warning' ||
+      code === 'policy' ||
+      RULES.some((rule) => rule.code === code && !rule.mandatory),
   )
   .map(([code]) => code)
   .sort();

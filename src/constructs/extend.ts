@@ -15,6 +15,7 @@ import { createdAt, ExtensionChart } from './extension-chart';
 import type { ObjectGroup } from './manifest';
 import { withSyncOptions } from './sync-options';
 import type { ManifestFile } from './manifest-file';
+import { policyFindings } from './policy';
 import { writtenObjects } from './written-objects';
 
 const UNRESOLVED_LAZY = '{"producer":{}}';
@@ -63,7 +64,7 @@ export function synthesizeExtended(
         ),
         ...addedFiles(theirs, extension),
       ],
-      findings: [],
+      findings: kept.flatMap(([manifestFile, group]) => policyFindings(manifestFile, group, cluster)),
     };
   } catch (error) {
     const finding: Finding = {

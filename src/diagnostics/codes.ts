@@ -16,6 +16,7 @@ export const INPUT_CODES = {
   'limit-exceeded': { severity: 'error', summary: 'A file or object is past a limit.' },
   'unknown-node-pool': { severity: 'error', summary: 'A cluster has no node pool of this name.' },
   'unroutable-task': { severity: 'error', summary: 'No runner matches a task.' },
+  policy: { severity: 'error', summary: 'A validation that extend.js added fails.' },
   'empty-value': { severity: 'warning', summary: 'A key with no value changes the output.' },
   'ambiguous-value': {
     severity: 'warning',

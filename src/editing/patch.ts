@@ -2,8 +2,10 @@ import { editDocument } from '../config/edit/document';
 import { onlyClears, patchLayer } from '../config/edit/layer-patch';
 import { renamedVariables, withRenames } from '../config/edit/renames';
 import { isMap } from '../config/edit/render';
+import { isShared } from '../config/layers/layer';
 import { mergeLayers } from '../config/layers/merge';
-import type { Config } from '../config/documents/load';
+import type { Config, Declared } from '../config/documents/load';
+import { withProfiles } from '../config/documents/profiles';
 import { layersOn, type Layer } from '../config/resolve/resolve';
 import { labelOf, overrideApplies, runsOn } from '../config/documents/targets';
 import { toDiagnostics } from '../diagnostics/collect';
@@ -12,7 +14,7 @@ import { formatPath, type Path } from '../diagnostics/location';
 import { listOf, quote } from '../diagnostics/words';
 import { TargetsSchema } from '../schemas/common';
 import { parseWith } from '../schemas/parse';
-import { ResourceConfigSchema, type ResourceFields } from '../schemas/resource';
+import { ResourceConfigSchema, type ResourceConfig, type ResourceFields } from '../schemas/resource';
 import { getIn, isEmpty, own } from '../values/json';
 import type { RawObject } from '../values/raw';
 import { buildFleet } from '../pipeline/build';
@@ -107,12 +109,12 @@ function inheritedBy(
   patch: RawObject,
   override?: string,
 ): unknown[] {
-  const declared = config.resources.find(({ document }) => document === resource.document);
+  const declared = declaredAfter(resource, config, override === undefined ? patch.use : undefined);
   const targets = TargetsSchema.safeParse(patch.clusters ?? resource.fields.clusters).data;
-  const comesBefore = ({ kind, key = '' }: Layer): boolean =>
+  const comesBefore = (layer: Layer): boolean =>
     override === undefined
-      ? kind === 'defaults'
-      : kind !== 'override' || (key !== override && labelOf(key) !== undefined);
+      ? isShared(layer)
+      : layer.kind !== 'override' || (layer.key !== override && labelOf(layer.key ?? '') !== undefined);
 
   return config.clusters
     .filter(({ value }) =>
@@ -126,6 +128,18 @@ function inheritedBy(
         : [cluster.value.defaults ?? {}];
       return { ...mergeLayers(layers), patches: patchedKinds(layers) };
     });
+}
+
+/** The resource, with the profiles that it has once a patch has set `use`. */
+function declaredAfter(
+  { document }: WrittenResource,
+  config: Config,
+  use: unknown,
+): Declared<ResourceConfig> | undefined {
+  const declared = config.resources.find((resource) => resource.document === document);
+  if (!declared || use === undefined) return declared;
+  const value = { ...declared.value, use: ResourceConfigSchema.shape.use.safeParse(use).data };
+  return withProfiles([{ ...declared, value, profiles: [] }], config.profiles)[0];
 }
 
 /** Patches do not merge, but a `null` in place of one drops those of earlier layers. */

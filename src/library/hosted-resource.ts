@@ -1,9 +1,6 @@
 import path from 'node:path';
 import { Chart } from 'cdk8s';
 import type { Construct } from 'constructs';
-import type { Located } from '../config/documents/documents';
-import { duplicateProfiles } from '../config/documents/duplicates';
-import { profileUseFindings, withProfiles } from '../config/documents/profiles';
 import { isShared } from '../config/layers/layer';
 import { mergeLayers } from '../config/layers/merge';
 import { fileReader } from '../config/resolve/mounts';
@@ -15,7 +12,7 @@ import type { ClusterConfig } from '../schemas/cluster';
 import type { ProfileConfig } from '../schemas/profile';
 import type { ResourceConfig } from '../schemas/resource';
 import { buildCluster } from '../pipeline/cluster-build';
-import { checkProps, located, readCluster, requireClusterFor, throwOnErrors } from './inputs';
+import { checkProps, readCluster, readResource, requireClusterFor, throwOnErrors } from './inputs';
 import { LazyValues } from './lazy-values';
 
 export interface HostedResourceProps {
@@ -37,21 +34,15 @@ export class HostedResource extends ResourceObjects {
   constructor(scope: Construct, id: string, props: HostedResourceProps) {
     checkProps(props, ['resource'], ['cluster', 'profiles', 'configDir']);
     const cluster = readCluster(props.cluster);
-    const profiles = (props.profiles ?? []).map((profile, index) =>
-      located('Profile', profile, `profiles[${index}]`, props.cluster),
-    );
     const lazyValues = new LazyValues();
     const written = lazyValues.withPlaceholders(props.resource) as object;
-    const read = (fields: object): readonly Located<ResourceConfig>[] =>
-      withProfiles([located('Resource', fields, 'resource', props.cluster)], profiles);
-    const [resource] = read(written) as [Located<ResourceConfig>];
+    const resource = readResource(written, 'resource', props);
     requireClusterFor(resource, props.cluster);
-    throwOnErrors([...duplicateProfiles(profiles), ...profileUseFindings([resource], profiles)]);
     const shared = layersOn(resource, cluster)
       .filter(isShared)
       .map(({ fields }) => fields);
     const namespace = resource.value.namespace ?? mergeLayers(shared).namespace ?? Chart.of(scope).namespace;
-    const resources = read({ ...written, namespace });
+    const resources = [readResource({ ...written, namespace }, 'resource', props)];
     const readFile = fileReader(path.resolve(props.configDir ?? 'config'));
     const { build, findings } = buildCluster(cluster, { resources, tables: [], bundles: [], readFile });
     const warnings = throwOnErrors(findings.map(withImageInDoubt));

@@ -1,4 +1,6 @@
 import { readDocument, type ConfigOf, type DocumentKind, type Located } from '../config/documents/documents';
+import { duplicateProfiles } from '../config/documents/duplicates';
+import { profileUseFindings, withProfiles } from '../config/documents/profiles';
 import { runsOn } from '../config/documents/targets';
 import { declaresVariables, readWithVariables } from '../config/variables/read';
 import { toDiagnostics } from '../diagnostics/collect';
@@ -7,6 +9,8 @@ import { locationInFile } from '../diagnostics/location';
 import { quote } from '../diagnostics/words';
 import type { ClusterConfig } from '../schemas/cluster';
 import type { ClusterTargets } from '../schemas/common';
+import type { ProfileConfig } from '../schemas/profile';
+import type { ResourceConfig } from '../schemas/resource';
 
 const NO_CLUSTER: ClusterConfig = { name: 'default' };
 
@@ -21,6 +25,18 @@ export function located<K extends DocumentKind>(
   const reading = read(kind, value, locationInFile(prop));
   throwOnErrors(reading.findings);
   return reading.located as Located<ConfigOf<K>>;
+}
+
+/** A resource with its profiles, and with variables if the cluster has any. */
+export function readResource(
+  fields: unknown,
+  prop: string,
+  { cluster, profiles = [] }: { cluster?: ClusterConfig; profiles?: readonly ProfileConfig[] },
+): Located<ResourceConfig> {
+  const known = profiles.map((profile, index) => located('Profile', profile, `profiles[${index}]`, cluster));
+  const resources = withProfiles([located('Resource', fields, prop, cluster)], known);
+  throwOnErrors([...duplicateProfiles(known), ...profileUseFindings(resources, known)]);
+  return resources[0] as Located<ResourceConfig>;
 }
 
 /** Plain JavaScript has no compiler to catch a misspelt prop, which would be ignored. */

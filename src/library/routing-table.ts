@@ -9,7 +9,7 @@ import { slugOf, type ResourceConfig } from '../schemas/resource';
 import type { RoutingTableConfig } from '../schemas/routing-table';
 import { buildCluster } from '../pipeline/cluster-build';
 import type { HostedResourceProps } from './hosted-resource';
-import { checkProps, located, readCluster, requireClusterFor, throwOnErrors } from './inputs';
+import { checkProps, located, readCluster, readResource, requireClusterFor, throwOnErrors } from './inputs';
 
 export interface RoutingTableProps extends Omit<HostedResourceProps, 'resource'> {
   /** A RoutingTable document. Without a namespace it takes the chart's. */
@@ -22,12 +22,12 @@ export interface RoutingTableProps extends Omit<HostedResourceProps, 'resource'>
 export class RoutingTable extends Construct {
   constructor(scope: Construct, id: string, props: RoutingTableProps) {
     super(scope, id);
-    checkProps(props, ['table'], ['cluster', 'resources', 'configDir']);
+    checkProps(props, ['table'], ['cluster', 'resources', 'profiles', 'configDir']);
     const namespace = props.table.namespace ?? Chart.of(this).namespace;
     const table = located('RoutingTable', { ...props.table, namespace }, 'table');
     requireClusterFor(table, props.cluster);
     const resources = (props.resources ?? []).map((resource, index) =>
-      located('Resource', resource, `resources[${index}]`),
+      readResource(resource, `resources[${index}]`, props),
     );
     const readFile = fileReader(path.resolve(props.configDir ?? 'config'));
     const { build, findings } = buildCluster(readCluster(props.cluster), {

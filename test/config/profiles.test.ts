@@ -87,6 +87,7 @@ test.each([
   ['env: {DEBUG: }', 'invalid-value small.yaml:3'],
   ['use: [other]', 'unknown-field small.yaml:3'],
   ['selector: {app: web}', 'unknown-field small.yaml:3'],
+  ['workload: DaemonSet', 'unknown-field small.yaml:3'],
   ['clusters: all', 'unknown-field small.yaml:3'],
   ['overrides: {stagign: {args: [a]}}', 'unknown-reference small.yaml:3'],
   ['overrides:\n  env=prod: {args: [a]}\n  tier=gold: {args: [b]}', 'invalid-value small.yaml:5'],
@@ -127,4 +128,16 @@ test('a key with no value in a profile is a warning where it clears a default', 
     'web.yaml': resources(2, 'use: [small]'),
   });
   expect(findingsOf(fleet)).toEqual(['empty-value p.yaml:3']);
+});
+
+test.each([
+  ['CronJob\nschedule: "0 2 * * *"', ['CronJob']],
+  ['DaemonSet', ['DaemonSet']],
+  ['Deployment', ['Deployment', 'PodDisruptionBudget']],
+])('what a kind of workload cannot use is ignored when it comes from a profile: %s', (workload, kinds) => {
+  const profile =
+    'timeZone: Etc/UTC\noverrides: {prod: {hosting: {minReplicas: 2, pdb: {maxUnavailable: 1}}}}';
+  const fleet = fleetWith(profile, `workload: ${workload}`, 1);
+  expect(findingsOf(fleet)).toEqual([]);
+  expect(objectsOf(fleet, 'prod').map(({ kind }) => kind)).toEqual(kinds);
 });

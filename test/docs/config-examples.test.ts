@@ -4,7 +4,7 @@ import { parseBytes } from '../../src/config/source/parse';
 import { locationInFile } from '../../src/diagnostics/location';
 import { blocksOf, PAGES } from './pages';
 
-const BERTH_KIND = /^kind: (Cluster|Resource|RoutingTable|Bundle)\b/m;
+const BERTH_KIND = /^kind: (Cluster|Resource|RoutingTable|Bundle|Profile)\b/m;
 
 const blocks = PAGES.flatMap((page) => blocksOf(page, 'yaml', 'yml'));
 

@@ -29,16 +29,24 @@ test('under the stock app.synth(), the constructs give the objects that the CLI 
   const configDir = path.join(ROOT, 'config');
   const config = loadConfig({ cwd: ROOT, configDir });
   const resources = config.resources.map(({ value }) => value);
+  const profiles = config.profiles.map(({ value }) => value);
   const outdir = tempRepo();
   const app = new App({ outdir });
   for (const { value } of config.clusters) {
     const chart = new Chart(app, value.name, { disableResourceNameHashes: true });
     resources.forEach(
-      (resource, index) => new HostedResource(chart, `r${index}`, { resource, cluster: value, configDir }),
+      (resource, index) =>
+        new HostedResource(chart, `r${index}`, { resource, cluster: value, profiles, configDir }),
     );
     config.tables.forEach(
       (table, index) =>
-        new RoutingTable(chart, `t${index}`, { table: table.value, cluster: value, resources, configDir }),
+        new RoutingTable(chart, `t${index}`, {
+          table: table.value,
+          cluster: value,
+          resources,
+          profiles,
+          configDir,
+        }),
     );
   }
   app.synth();
@@ -51,6 +59,16 @@ test('under the stock app.synth(), the constructs give the objects that the CLI 
       byIdentity(objectsIn(fs.readFileSync(path.join(outdir, `${value.name}.k8s.yaml`), 'utf8'))),
     ).toEqual(byIdentity(written));
   }
+});
+
+test('a profile or variable that the props lack is an error', () => {
+  const hosted = (fields: object) => () =>
+    new HostedResource(Testing.chart(), 'web', {
+      resource: { name: 'web', image: 'i', ...fields },
+      cluster: { name: 'c', vars: {} },
+    });
+  expect(hosted({ use: ['small'] })).toThrow('There is no profile "small".');
+  expect(hosted({ args: ['${vars.mode}'] })).toThrow('has no variable "mode".');
 });
 
 test("a resource takes its chart's namespace and labels, and keeps its warnings", () => {

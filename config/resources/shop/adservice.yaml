@@ -1,7 +1,7 @@
 kind: Resource
 name: adservice
-namespace: shop
 clusters: all
+use: [shop]
 image: us-central1-docker.pkg.dev/online-boutique-ci/microservices-demo/adservice:v0.10.6
 ports: [{port: 9555}]
 env:
@@ -14,8 +14,6 @@ hosting:
 healthCheck:
   readiness: {grpc: {port: 9555}, initialDelaySeconds: 20, periodSeconds: 15}
   liveness: {grpc: {port: 9555}, initialDelaySeconds: 20, periodSeconds: 15}
-container:
-  securityContext: {readOnlyRootFilesystem: true}
 pod:
   serviceAccountName: adservice
   terminationGracePeriodSeconds: 5

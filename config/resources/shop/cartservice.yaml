@@ -1,7 +1,7 @@
 kind: Resource
 name: cartservice
-namespace: shop
 clusters: all
+use: [shop, redundant]
 image: us-central1-docker.pkg.dev/online-boutique-ci/microservices-demo/cartservice:v0.10.6
 ports: [{port: 7070}]
 env:
@@ -13,15 +13,8 @@ hosting:
 healthCheck:
   readiness: {grpc: {port: 7070}, initialDelaySeconds: 15}
   liveness: {grpc: {port: 7070}, initialDelaySeconds: 15, periodSeconds: 10}
-container:
-  securityContext: {readOnlyRootFilesystem: true}
 pod:
   serviceAccountName: cartservice
   terminationGracePeriodSeconds: 5
 objects:
   - {apiVersion: v1, kind: ServiceAccount, metadata: {name: cartservice}}
-overrides:
-  env=prod:
-    hosting:
-      minReplicas: 2
-      pdb: {maxUnavailable: 1}

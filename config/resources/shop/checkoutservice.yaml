@@ -1,7 +1,7 @@
 kind: Resource
 name: checkoutservice
-namespace: shop
 clusters: all
+use: [shop, small]
 image: us-central1-docker.pkg.dev/online-boutique-ci/microservices-demo/checkoutservice:v0.10.6
 ports: [{port: 5050}]
 env:
@@ -13,16 +13,11 @@ env:
   CURRENCY_SERVICE_ADDR: currencyservice:7000
   CART_SERVICE_ADDR: cartservice:7070
 hosting:
-  cpu: 100m
-  memory: 64Mi
-  limits: {cpu: 200m, memory: 128Mi}
   minReplicas: 3
   pdb: {minAvailable: 2} # A drain may take one pod at a time.
 healthCheck:
   readiness: {grpc: {port: 5050}}
   liveness: {grpc: {port: 5050}}
-container:
-  securityContext: {readOnlyRootFilesystem: true}
 pod:
   serviceAccountName: checkoutservice
 objects:

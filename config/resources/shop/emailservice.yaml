@@ -1,21 +1,15 @@
 kind: Resource
 name: emailservice
-namespace: shop
 clusters: all
+use: [shop, small]
 image: us-central1-docker.pkg.dev/online-boutique-ci/microservices-demo/emailservice:v0.10.6
 ports: [{port: 8080, servicePort: 5000}]
 env:
   PORT: 8080
   DISABLE_PROFILER: 1
-hosting:
-  cpu: 100m
-  memory: 64Mi
-  limits: {cpu: 200m, memory: 128Mi}
 healthCheck:
   readiness: {grpc: {port: 8080}, periodSeconds: 5}
   liveness: {grpc: {port: 8080}, periodSeconds: 5}
-container:
-  securityContext: {readOnlyRootFilesystem: true}
 pod:
   serviceAccountName: emailservice
   terminationGracePeriodSeconds: 5

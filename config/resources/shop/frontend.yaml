@@ -1,11 +1,11 @@
 kind: Resource
 name: frontend
-namespace: shop
 clusters: all
+use: [shop, small]
 image: us-central1-docker.pkg.dev/online-boutique-ci/microservices-demo/frontend:v0.10.6
 ports: [{port: 8080, servicePort: 80}]
 ingress:
-  host: shop.staging.example.com
+  host: ${vars.shopHost}
   tlsSecret: shop-tls
 env:
   PORT: 8080
@@ -18,10 +18,6 @@ env:
   AD_SERVICE_ADDR: adservice:9555
   SHOPPING_ASSISTANT_SERVICE_ADDR: shoppingassistantservice:80
   ENABLE_PROFILER: 0
-hosting:
-  cpu: 100m
-  memory: 64Mi
-  limits: {cpu: 200m, memory: 128Mi}
 healthCheck:
   readiness:
     initialDelaySeconds: 10
@@ -35,8 +31,6 @@ healthCheck:
       path: /_healthz
       port: 8080
       httpHeaders: [{name: Cookie, value: shop_session-id=x-liveness-probe}]
-container:
-  securityContext: {readOnlyRootFilesystem: true}
 pod:
   serviceAccountName: frontend
 objects:
@@ -48,8 +42,5 @@ overrides:
       maxReplicas: 12
       targetCpuUtilization: 70
       pdb: {maxUnavailable: 1}
-  prod-eu:
-    ingress: {host: eu.shop.example.com}
   prod-us:
-    ingress: {host: us.shop.example.com}
     hosting: {maxReplicas: 20}

@@ -1,7 +1,7 @@
 kind: Resource
 name: recommendationservice
-namespace: shop
 clusters: all
+use: [shop]
 image: us-central1-docker.pkg.dev/online-boutique-ci/microservices-demo/recommendationservice:v0.10.6
 ports: [{port: 8080}]
 env:
@@ -16,8 +16,6 @@ hosting:
 healthCheck:
   readiness: {grpc: {port: 8080}, periodSeconds: 5}
   liveness: {grpc: {port: 8080}, periodSeconds: 5}
-container:
-  securityContext: {readOnlyRootFilesystem: true}
 pod:
   serviceAccountName: recommendationservice
   terminationGracePeriodSeconds: 5

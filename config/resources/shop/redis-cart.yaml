@@ -1,7 +1,7 @@
 kind: Resource
 name: redis-cart
-namespace: shop
 clusters: all
+use: [shop]
 image: redis:alpine
 ports: [{port: 6379}]
 hosting:
@@ -13,7 +13,6 @@ healthCheck:
   readiness: {tcpSocket: {port: 6379}, periodSeconds: 5}
   liveness: {tcpSocket: {port: 6379}, periodSeconds: 5}
 container:
-  securityContext: {readOnlyRootFilesystem: true}
   volumeMounts: [{name: redis-data, mountPath: /data}]
 pod:
   volumes: [{name: redis-data, emptyDir: {}}]
