@@ -37,6 +37,14 @@ const BINDING: Shape = {
   },
 };
 
+const DEVICE_COUNT: Shape = { defaults: { allocationMode: 'ExactCount', count: 1 } };
+
+const DEVICE_CLAIM: Shape = {
+  fields: {
+    devices: { fields: { requests: { fields: { exactly: DEVICE_COUNT, firstAvailable: DEVICE_COUNT } } } },
+  },
+};
+
 // No workload's `replicas` has a default here: left out, it belongs to an autoscaler, which is not the same as 1.
 const SHAPES: Readonly<Record<string, Shape>> = {
   'apps/Deployment': withSpec({
@@ -99,6 +107,7 @@ const SHAPES: Readonly<Record<string, Shape>> = {
   '/PersistentVolume': withSpec({
     defaults: { volumeMode: 'Filesystem', persistentVolumeReclaimPolicy: 'Retain' },
     quantities: ['capacity'],
+    fields: { hostPath: { defaults: { type: '' } }, csi: { defaults: { readOnly: false } }, nfs: { defaults: { readOnly: false } } },
   }),
   '/ResourceQuota': withSpec({ quantities: ['hard'] }),
   '/LimitRange': withSpec({
@@ -131,6 +140,14 @@ const SHAPES: Readonly<Record<string, Shape>> = {
   'storage.k8s.io/StorageClass': {
     defaults: { reclaimPolicy: 'Delete', volumeBindingMode: 'Immediate', parameters: {} },
   },
+  'storage.k8s.io/CSIDriver': withSpec({
+    defaults: { attachRequired: true, volumeLifecycleModes: ['Persistent'] },
+  }),
+  'resource.k8s.io/ResourceClaim': withSpec(DEVICE_CLAIM),
+  'resource.k8s.io/ResourceClaimTemplate': withSpec({
+    defaults: { metadata: {} },
+    fields: { metadata: METADATA, spec: DEVICE_CLAIM },
+  }),
   'scheduling.k8s.io/PriorityClass': {
     defaults: { preemptionPolicy: 'PreemptLowerPriority', globalDefault: false },
   },

@@ -1,4 +1,5 @@
 import { getIn, own } from '../../values/json';
+import { mapsOf } from '../../values/loose';
 import { groupKindOf, type KubeObject } from '../../values/object';
 import { quantityMillis } from '../../values/quantity';
 import { differencesBetween, isWithin, type Difference } from './compare';
@@ -14,6 +15,11 @@ type Rule = string | readonly [field: string, refuses: (difference: Difference, 
 const wasSet = ({ before }: Difference): boolean => before !== undefined;
 const wasFrozen = (_: Difference, { before }: Update): boolean => before.immutable === true;
 const FROZEN: readonly Rule[] = ['data', 'binaryData', 'immutable'].map((field) => [field, wasFrozen]);
+
+/** The kinds of disk that a PersistentVolume may have, besides `csi`. */
+const VOLUME_SOURCES = `awsElasticBlockStore azureDisk azureFile cephfs cinder fc flexVolume flocker gcePersistentDisk
+  glusterfs hostPath iscsi local nfs photonPersistentDisk portworxVolume quobyte rbd scaleIO storageos
+  vsphereVolume`.split(/\s+/);
 
 const RULES: Readonly<Record<string, readonly Rule[]>> = {
   'apps/Deployment': ['spec.selector'],
@@ -58,7 +64,9 @@ const RULES: Readonly<Record<string, readonly Rule[]>> = {
     ['spec.resources.requests.storage', shrinks],
   ],
   '/PersistentVolume': [
-    ...['volumeMode', 'csi', 'nfs', 'hostPath', 'local', 'iscsi', 'fc'].map((field) => `spec.${field}`),
+    'spec.volumeMode',
+    ...VOLUME_SOURCES.map((source) => `spec.${source}`),
+    ['spec.csi', (difference) => !addsExpansionSecret(difference)],
     ['spec.nodeAffinity', (_, { before }) => specOf(before, 'nodeAffinity') !== undefined],
   ],
   '/ResourceQuota': ['spec.scopes'],
@@ -70,7 +78,16 @@ const RULES: Readonly<Record<string, readonly Rule[]>> = {
   'scheduling.k8s.io/PriorityClass': ['value', 'preemptionPolicy'],
   'networking.k8s.io/IngressClass': ['spec.controller'],
   'node.k8s.io/RuntimeClass': ['handler'],
-  'apiextensions.k8s.io/CustomResourceDefinition': ['spec.scope', 'spec.names.kind'],
+  'storage.k8s.io/VolumeAttributesClass': ['driverName', 'parameters'],
+  'storage.k8s.io/CSIDriver': ['spec.attachRequired', 'spec.volumeLifecycleModes'],
+  'resource.k8s.io/ResourceClaim': ['spec'],
+  'resource.k8s.io/ResourceClaimTemplate': ['spec'],
+  'discovery.k8s.io/EndpointSlice': ['addressType'],
+  'apiextensions.k8s.io/CustomResourceDefinition': [
+    'spec.scope',
+    'spec.names.kind',
+    ['spec.versions', (_, update) => dropsStoredVersion(update)],
+  ],
 };
 
 /** What a Job that was created suspended may still change. */
@@ -123,6 +140,16 @@ function needsAddress(service: KubeObject): boolean {
 
 function isAlwaysLoadBalancer({ before, after }: Update): boolean {
   return typeOfService(before) === 'LoadBalancer' && typeOfService(after) === 'LoadBalancer';
+}
+
+function addsExpansionSecret(difference: Difference): boolean {
+  return isWithin(difference, 'spec.csi.controllerExpandSecretRef') && difference.before === undefined;
+}
+
+/** The server remembers that objects may be stored in a version, until someone migrates them and says so. */
+function dropsStoredVersion({ before, after }: Update): boolean {
+  const stored = mapsOf(specOf(before, 'versions')).find(({ storage }) => storage === true);
+  return stored !== undefined && !mapsOf(specOf(after, 'versions')).some(({ name }) => name === stored.name);
 }
 
 function shrinks({ before, after }: Difference): boolean {
