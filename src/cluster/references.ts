@@ -2,7 +2,7 @@ import type { Path } from '../diagnostics/location';
 import { containersOf } from '../kubernetes/pod-template';
 import { getIn, type JsonObject } from '../values/json';
 import { mapOf, mapsOf, textOf } from '../values/loose';
-import type { ObjectRef } from '../values/object';
+import type { KubeObject, ObjectRef } from '../values/object';
 import { oncePer } from '../values/once';
 import type { ClusterModel } from './model';
 import type { SourcedObject } from './objects';
@@ -148,18 +148,20 @@ function dataUse(kind: string, holder: unknown, at: Path, field: string): Use[] 
   ];
 }
 
+export function writtenKeys({ data, stringData, binaryData }: KubeObject): ReadonlySet<string> {
+  return new Set([data, stringData, binaryData].flatMap((map) => Object.keys(mapOf(map))));
+}
+
 /** The keys of a ConfigMap or Secret. `known` is absent if it may have others than those that are written. */
 export const keysOf = oncePer(
   ({ object, isExternal }: SourcedObject): { readonly known?: ReadonlySet<string> } => {
-    const keys = [object.data, object.stringData, object.binaryData].flatMap((data) =>
-      Object.keys(mapOf(data)),
-    );
+    const keys = writtenKeys(object);
     const marks = Object.keys({ ...object.metadata.labels, ...object.metadata.annotations });
     // An empty Secret is a place for a controller to write to, and some controllers add to what is marked for them.
     const isFilledLater =
       object.type === 'kubernetes.io/service-account-token' ||
       marks.some((mark) => /inject|autogenerate|replicate-from|reflects/.test(mark)) ||
-      (keys.length === 0 && (isExternal || object.kind === 'Secret'));
-    return isFilledLater ? {} : { known: new Set(keys) };
+      (keys.size === 0 && (isExternal || object.kind === 'Secret'));
+    return isFilledLater ? {} : { known: keys };
   },
 );

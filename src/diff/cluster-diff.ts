@@ -5,8 +5,9 @@ import { compareText } from '../diagnostics/words';
 import { differencesBetween, type Difference } from '../kubernetes/updates/compare';
 import { refusedFields } from '../kubernetes/updates/immutable';
 import { restartCauses } from '../kubernetes/updates/restarts';
-import { deepEqual, getIn } from '../values/json';
+import { deepEqual } from '../values/json';
 import { refOf, type KubeObject } from '../values/object';
+import { isKept, outcomeOfUpdate, PLAIN_UPDATE, type UpdateOutcome } from './sync-outcome';
 import type { Action } from './types';
 
 /** A cluster as it is, and as a sync would leave it. A source that both models share is not compared. */
@@ -24,7 +25,7 @@ export interface ClusterDiff extends ModelPair {
   readonly workloads: readonly WorkloadDiff[];
 }
 
-export interface ObjectDiff {
+export interface ObjectDiff extends UpdateOutcome {
   /** Where it is now, or where it was. */
   readonly source: ObjectSource;
   /** Whether Berth made it from a Resource's fields. */
@@ -37,7 +38,10 @@ export interface ObjectDiff {
   readonly action: Action | 'keep' | 'none';
   readonly differences: readonly Difference[];
   readonly restartCauses: readonly Difference[];
+  /** What the API server would refuse as an update. `failsUnder` says whether a tool sends one. */
   readonly refusedFields: readonly string[];
+  /** It leaves the output, and the config now lists it as external. */
+  readonly turnsExternal: boolean;
   /** Set if the object makes pods. */
   readonly workload?: WorkloadDiff;
 }
@@ -52,17 +56,15 @@ export interface WorkloadDiff {
 export function diffCluster(models: ModelPair): ClusterDiff {
   const { before, after } = models;
   const workloads = changedWorkloads(models);
-  const present = unsharedObjects(after, before).map((later) =>
-    diffObject(later, before.find(refOf(later.object))?.object, later.object, workloads),
+  const gone = unsharedObjects(before, after).filter(({ object }) => !findWritten(after, object));
+  const objects = [...unsharedObjects(after, before), ...gone].map((each) =>
+    diffObject(each, models, workloads),
   );
-  const gone = unsharedObjects(before, after)
-    .filter(({ object }) => !after.find(refOf(object)))
-    .map((earlier) => diffObject(earlier, earlier.object, undefined, workloads));
   return {
     before,
     after,
     cluster: after.facts.name,
-    objects: [...present, ...gone].sort((a, b) => compareText(sourceKey(a.source), sourceKey(b.source))),
+    objects: objects.sort((a, b) => compareText(sourceKey(a.source), sourceKey(b.source))),
     workloads: [...workloads.values()],
   };
 }
@@ -72,26 +74,27 @@ export function sourceKey({ kind, namespace, name }: SourceName): string {
   return namespace === null ? `${name}/.${kind}` : `${namespace}/${name}.${kind}`;
 }
 
-/** Only with the opt-outs of both tools is an object certain to stay when it leaves Git. */
-export function optsOutOfPruning(object: KubeObject): boolean {
-  const annotation = (key: string): string => String(getIn(object, ['metadata', 'annotations', key]));
-  return (
-    /(^|,)\s*Prune=false\s*(,|$)/.test(annotation('argocd.argoproj.io/sync-options')) &&
-    annotation('kustomize.toolkit.fluxcd.io/prune') === 'disabled'
-  );
+/** An external object is not in the output, so for a sync it is as good as absent. */
+export function findWritten(model: ClusterModel, object: KubeObject): KubeObject | undefined {
+  const found = model.find(refOf(object));
+  return found?.isExternal ? undefined : found?.object;
 }
 
 function unsharedObjects(model: ClusterModel, other: ClusterModel): SourcedObject[] {
   const shared = new Set(other.sources);
   const repeats = new Set(model.duplicates.map(({ repeat }) => repeat));
   return model.sources
-    .filter((source) => !shared.has(source))
+    .filter((source) => !shared.has(source) && !source.isExternal)
     .flatMap((source) => objectsOf(source).filter((sourced) => !repeats.has(sourced)));
+}
+
+function writtenWorkloads({ workloads }: ClusterModel): Workload[] {
+  return workloads.filter(({ isExternal }) => !isExternal);
 }
 
 function changedWorkloads(models: ModelPair): Map<string, WorkloadDiff> {
   const changed = new Map<string, WorkloadDiff>();
-  const unpaired = new Map(models.before.workloads.map((workload) => [workload.identity, workload]));
+  const unpaired = new Map(writtenWorkloads(models.before).map((workload) => [workload.identity, workload]));
   const compare = (identity: string, before?: Workload, after?: Workload): void => {
     const pool = {
       before: before && models.before.poolOf(before)?.name,
@@ -103,7 +106,7 @@ function changedWorkloads(models: ModelPair): Map<string, WorkloadDiff> {
       pool.before === pool.after;
     if (!isSame) changed.set(identity, { before, after, pool });
   };
-  for (const after of models.after.workloads) {
+  for (const after of writtenWorkloads(models.after)) {
     compare(after.identity, unpaired.get(after.identity), after);
     unpaired.delete(after.identity);
   }
@@ -113,23 +116,38 @@ function changedWorkloads(models: ModelPair): Map<string, WorkloadDiff> {
 
 function diffObject(
   { source, object, identity, resource }: SourcedObject,
-  before: KubeObject | undefined,
-  after: KubeObject | undefined,
+  models: ModelPair,
   workloads: ReadonlyMap<string, WorkloadDiff>,
 ): ObjectDiff {
-  const isOfResource = resource !== undefined;
-  const versions = { source, isOfResource, object, before, after, workload: workloads.get(identity) };
+  const [before, after] = [findWritten(models.before, object), findWritten(models.after, object)];
+  const { facts } = models.after;
+  const workload = workloads.get(identity);
+  const turnsExternal = !after && models.after.find(refOf(object)) !== undefined;
+  const versions = {
+    source,
+    isOfResource: resource !== undefined,
+    object,
+    before,
+    after,
+    workload,
+    turnsExternal,
+  };
   if (!before || !after || deepEqual(before, after)) {
-    const action = !before ? 'create' : after ? 'none' : optsOutOfPruning(object) ? 'keep' : 'delete';
-    return { ...versions, action, differences: [], restartCauses: [], refusedFields: [] };
+    const action = !before ? 'create' : after ? 'none' : isKept(object, facts) ? 'keep' : 'delete';
+    return { ...versions, ...PLAIN_UPDATE, action, differences: [], restartCauses: [], refusedFields: [] };
   }
   const differences = differencesBetween(before, after);
-  const causes = restartCauses(before, after, differences);
+  const refused = refusedFields(before, after, differences);
+  const outcome = differences.length > 0 ? outcomeOfUpdate(after, refused.length > 0, facts) : PLAIN_UPDATE;
+  const replacesPods =
+    outcome.recreatedBy.length > 0 && workload?.after && workload.after.kind.pods !== 'run-to-completion';
+  const causes = replacesPods ? differences : restartCauses(before, after, differences);
   return {
     ...versions,
+    ...outcome,
     action: differences.length + causes.length > 0 ? 'update' : 'none',
     differences,
     restartCauses: causes,
-    refusedFields: refusedFields(before, after, differences),
+    refusedFields: refused,
   };
 }

@@ -1,17 +1,26 @@
 import { writtenReplicas } from '../cluster/replicas';
+import { hookOf } from '../cluster/sync';
 import { count } from '../diagnostics/words';
 import { getIn } from '../values/json';
 import { isKind } from '../values/object';
 import { isWithin } from '../kubernetes/updates/compare';
 import type { ObjectDiff } from './cluster-diff';
 import { keepsServiceAccount, rollsOutChanges } from '../kubernetes/updates/restarts';
+import { namesOfTools } from './sync-outcome';
 import { titleOf } from './title';
 
 /** What the cluster does with an update, where that is not what the edit suggests. */
 export function notesOn(diff: ObjectDiff): string[] {
-  const { object, before, after, differences, restartCauses, refusedFields } = diff;
-  if (!before || !after || refusedFields.length > 0) return [];
+  const { object, before, after, differences, restartCauses, refusedFields, recreatedBy } = diff;
+  if (!before || !after) return [];
   const title = titleOf(object);
+  if (recreatedBy.includes('argocd') && hookOf(after))
+    return [
+      `${title} is a hook: Argo CD makes it anew on each sync, and a change to hooks alone starts none.`,
+    ];
+  if (recreatedBy.length > 0)
+    return [`${title} is forced: ${namesOfTools(recreatedBy)} deletes it and makes it anew.`];
+  if (refusedFields.length > 0) return [];
   const changes = (field: string): boolean => differences.some((difference) => isWithin(difference, field));
   const isClaim = isKind(object, '', 'PersistentVolumeClaim');
   const workload = diff.workload?.after;

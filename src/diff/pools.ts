@@ -4,7 +4,8 @@ import { compareText } from '../diagnostics/words';
 import { lastingPods } from '../scheduling/pools';
 import { add, podRequests, type Amounts } from '../scheduling/requests';
 import { formatQuantity } from '../values/quantity';
-import { optsOutOfPruning, type ClusterDiff } from './cluster-diff';
+import type { ClusterDiff } from './cluster-diff';
+import { isKept } from './sync-outcome';
 import type { PoolChange } from './types';
 
 /** How much more or less each pool of one cluster is asked for at minimum replicas, as `berth pools` counts. */
@@ -18,7 +19,7 @@ export function poolChanges(diff: ClusterDiff): PoolChange[] {
     add(total, podRequests(workload.pod.spec), sign * pods);
   };
   for (const { before, after } of diff.workloads) {
-    if (before && (after || !optsOutOfPruning(before.object))) tally(diff.before, before, -1);
+    if (before && (after || !isKept(before.object, diff.after.facts))) tally(diff.before, before, -1);
     if (after) tally(diff.after, after, 1);
   }
   return [...totals]

@@ -3,7 +3,9 @@ import type { SourceKind } from '../cluster/objects';
 /** Gravest first, which is the order of a report. */
 export const HAZARD_CODES = [
   'resource-removed',
+  'removed-in-use',
   'immutable-field',
+  'port-lost',
   'scaled-to-zero',
   'recreate-downtime',
   'autoscaler-handover',

@@ -40,13 +40,16 @@ export function modelPairs(
       );
     const readme = earlier.find(({ path }) => path === `${name}/${README}`);
     const nodePools = readme && changed.has(readme) ? earlierPools(readme, after) : after.facts.nodePools;
-    const shared = new Map(after.sources.map((source) => [sourceKey(source), source]));
+    const written = after.sources.filter(({ isExternal }) => !isExternal);
+    const shared = new Map(written.map((source) => [sourceKey(source), source]));
     const sources = earlier.flatMap((file): ObjectSource | [] => {
       const subject = subjectOfPath(file.path);
       const same = subject && !changed.has(file) ? shared.get(sourceKey(subject)) : undefined;
       return same ?? readSource(file, nodePools, after) ?? [];
     });
-    return { before: new ClusterModel({ ...after.facts, nodePools }, sources), after };
+    // The output does not record external objects, so they are taken to have been there. A written one comes first.
+    const external = after.sources.filter(({ isExternal }) => isExternal);
+    return { before: new ClusterModel({ ...after.facts, nodePools }, [...sources, ...external]), after };
   });
 }
 

@@ -1,31 +1,127 @@
+import { deepEqual } from '../../src/values/json';
 import type { KubeObject } from '../../src/values/object';
 import { platformEdits } from '../diff/platform-edits';
-import { object } from '../diff/support';
+import { object, patched, reportOn, withContainer, workload } from '../diff/support';
+import { printTally } from './support/cases';
 import { useControlPlane } from './support/control-plane';
 import { createNamespace, keyOf, refusedAmong } from './support/revisions';
-import { APPLY_MODES } from './support/sync';
+import { Application, APPLY_MODES } from './support/sync';
+import { inParallel } from './support/wait';
 
 const cluster = useControlPlane();
 
-test.each(APPLY_MODES)('the server refuses what the table of platform edits says, under %s-side apply', async (mode) => {
-  await createNamespace(cluster, mode);
-  const edits = platformEdits(mode);
-  expect(await refusedAmong(cluster, mode, edits.map(([, before]) => before))).toEqual([]);
-  const refused = await refusedAmong(cluster, mode, edits.map(([, , after]) => after));
+test.each(APPLY_MODES)(
+  'the server refuses what the table of platform edits says, under %s-side apply',
+  async (mode) => {
+    await createNamespace(cluster, mode);
+    const edits = platformEdits(mode);
+    expect(
+      await refusedAmong(
+        cluster,
+        mode,
+        edits.map(([, before]) => before),
+      ),
+    ).toEqual([]);
+    const refused = await refusedAmong(
+      cluster,
+      mode,
+      edits.map(([, , after]) => after),
+    );
+    expect(
+      edits.map(([title, , after]) => `${title}: ${refused.includes(keyOf(after)) ? 'refused' : 'applies'}`),
+    ).toEqual(edits.map(([title, , , outcome]) => `${title}: ${outcome}`));
+  },
+);
+
+const PROTOCOLS: Record<string, string> = { t: 'TCP', u: 'UDP' };
+
+/** `t7 u7x` is TCP and UDP on port 7, the second with another target. */
+const serviceWith = (ports: string, name: string): KubeObject =>
+  object(
+    'v1',
+    'Service',
+    {
+      spec: {
+        ports: ports.split(' ').map((word) => ({
+          name: word.slice(0, 2),
+          protocol: PROTOCOLS[word[0]!],
+          port: Number(word[1]),
+          targetPort: word[2] ? 99 : Number(word[1]),
+        })),
+      },
+    },
+    name,
+  );
+
+const portsOf = (service: any) =>
+  (service.spec.ports ?? []).toSorted((a: any, b: any) => a.name.localeCompare(b.name));
+
+test('port-lost is raised for exactly the edits of ports that client-side apply gets wrong', async () => {
+  const lists = ['t7', 'u7', 't7 t8', 't7 u7', 'u7 t7', 't7x u7', 't7 u7x', 't7 u7 t8', 't8'];
+  const edits = lists
+    .flatMap((from) => lists.filter((to) => to !== from).map((to) => [from, to] as const))
+    .map(([from, to], index) => ({
+      title: `${from} to ${to}`,
+      before: serviceWith(from, `ports-${index}`),
+      after: serviceWith(to, `ports-${index}`),
+    }));
   expect(
-    edits.map(([title, , after]) => `${title}: ${refused.includes(keyOf(after)) ? 'refused' : 'applies'}`),
-  ).toEqual(edits.map(([title, , , outcome]) => `${title}: ${outcome}`));
+    await refusedAmong(
+      cluster,
+      'client',
+      edits.map(({ before }) => before),
+    ),
+  ).toEqual([]);
+  const refused = await refusedAmong(
+    cluster,
+    'client',
+    edits.map(({ after }) => after),
+  );
+  const isWrong = await inParallel(
+    edits,
+    async ({ after }) =>
+      refused.includes(keyOf(after)) || !deepEqual(portsOf(await cluster.get(after)), portsOf(after)),
+  );
+  const wrong = edits.filter((_, index) => isWrong[index]).map(({ title }) => title);
+  printTally(
+    'Edits of ports',
+    isWrong.map((each) => (each ? 'wrong' : 'right')),
+  );
+  expect(wrong).toContain('t7 to t7 u7');
+  expect(
+    edits
+      .filter(({ before, after }) => reportOn([before], [after]).hazards.length > 0)
+      .map(({ title }) => title),
+  ).toEqual(wrong);
 });
 
-test('exp', async () => {
-  const L = ['T7', 'U7', 'T7 U7', 'U7 T7', 'T7 T8', 'T7 U7 T8', 'T8 T7 U7', 'T7 T8 U7', 'T8', 'T7 U7 T8 U8', 'T7 U7x', 'T7x U7', 'T7 U7 T8x', 'T7 U7 S7'];
-  const P: any = { T: 'TCP', U: 'UDP', S: 'SCTP' };
-  const ports = (l: string) => l.split(' ').map((p) => ({ name: p.slice(0, 2).toLowerCase(), port: +p[1]!, protocol: P[p[0]!], targetPort: p[2] ? 99 : +p[1]! }));
-  const pairs = L.flatMap((a) => L.map((b) => [a, b] as const));
-  const mk = (side: 0 | 1) => pairs.map((p, i) => object('v1', 'Service', { spec: { selector: {a: 'v' + side}, ports: ports(p[side]) } }, `s${i}`)) as KubeObject[];
-  await refusedAmong(cluster, 'client', mk(0));
-  const refused = await refusedAmong(cluster, 'client', mk(1));
-  const live = new Map((await cluster.list('v1', 'Service', 'default')).map((s: any) => [s.metadata.name, s.spec.ports ?? []]));
-  const show = (ps: any[]) => ps.map((p) => `${p.protocol[0]}${p.port}${p.targetPort === 99 ? 'x' : ''}${p.name[0] !== p.protocol[0].toLowerCase() ? '!' : ''}`).sort().join(' ');
-  require('fs').writeFileSync('/tmp/diff-ports.txt', pairs.map(([a, b], i) => `${a} -> ${b}: ${refused.includes(`Service/s${i}`) ? 'REFUSED' : show(live.get(`s${i}`)) === show(ports(b)) ? 'ok' : 'GOT ' + show(live.get(`s${i}`))}`).join('\n'));
+test("a container loses a port in the same way, and the hazard's annotation keeps both", async () => {
+  const [tcp, udp] = ['TCP', 'UDP'].map((protocol) => ({ containerPort: 7, protocol }));
+  const deployment = (...ports: unknown[]) =>
+    withContainer(workload('Deployment', { replicas: 0 }), { ports });
+  const versions = (name: string, metadata: object) =>
+    [
+      [serviceWith('t7', name), patched(deployment(tcp), { metadata: { name } })],
+      [serviceWith('t7 u7', name), deployment(tcp, udp)].map((each) =>
+        patched(each, { metadata: { name, ...metadata } }),
+      ),
+    ] as const;
+  const annotations = { 'argocd.argoproj.io/sync-options': 'ServerSideApply=true' };
+  const outcomes = await inParallel(
+    [versions('plain', {}), versions('annotated', { annotations })],
+    async ([before, after]) => {
+      const application = new Application(cluster, 'client');
+      await application.sync(before);
+      await application.sync(after);
+      const [service, live] = await inParallel(after, (each) => cluster.get(each));
+      return {
+        ports: [service.spec.ports.length, live.spec.template.spec.containers[0].ports.length],
+        hazards: reportOn(before, after).hazards.length,
+      };
+    },
+  );
+  expect(outcomes).toEqual([
+    { ports: [1, 1], hazards: 2 },
+    { ports: [2, 2], hazards: 0 },
+  ]);
 });

@@ -3,13 +3,14 @@ import { withoutDefaults } from '../../src/kubernetes/defaults/without-defaults'
 import { restartsPods } from '../../src/kubernetes/updates/restarts';
 import type { KubeObject } from '../../src/values/object';
 import { OBJECT_EDITS } from './object-edits';
+import { platformEdits } from './platform-edits';
 import { object, outcomeOf, patched, withContainer, workload } from './support';
 
 const deployment = workload('Deployment');
 const lines = (before: KubeObject, after: KubeObject) =>
   differencesBetween(before, after).map(describeDifference);
 
-test.each(OBJECT_EDITS)('%s', (_, before, after, outcome) => {
+test.each([...OBJECT_EDITS, ...platformEdits('default')])('%s', (_, before, after, outcome) => {
   expect(outcomeOf(before, after)).toBe(outcome);
   expect(restartsPods(before, after)).toBe(outcome === 'restarts');
 });

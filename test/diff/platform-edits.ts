@@ -6,7 +6,10 @@ export function platformEdits(namespace: string): ObjectEdit[] {
   const edits: ObjectEdit[] = [];
   const edit = (title: string, base: any, patch: object, outcome: Outcome): void => {
     const group = `${namespace}${edits.length}.example.com`;
-    const metadata = { name: base.spec?.versions ? `things.${group}` : `${namespace}${edits.length}`, ...base.metadata };
+    const metadata = {
+      name: base.spec?.versions ? `things.${group}` : `${namespace}${edits.length}`,
+      ...base.metadata,
+    };
     const before = patched(base, { metadata, ...(base.spec?.versions && { spec: { group } }) });
     edits.push([`${base.kind}: ${title}`, before, patched(before, patch), outcome]);
   };
@@ -28,7 +31,12 @@ export function platformEdits(namespace: string): ObjectEdit[] {
   edit('its own labels', template, { metadata: { labels: { a: 'b' } } }, 'applies');
 
   const storage = { apiVersion: 'storage.k8s.io/v1' };
-  const attributes = { ...storage, kind: 'VolumeAttributesClass', driverName: 'a.io', parameters: { iops: '1' } };
+  const attributes = {
+    ...storage,
+    kind: 'VolumeAttributesClass',
+    driverName: 'a.io',
+    parameters: { iops: '1' },
+  };
   edit('other parameters', attributes, { parameters: { iops: '2' } }, 'refused');
   edit('another driver', attributes, { driverName: 'b.io' }, 'refused');
 

@@ -83,3 +83,25 @@ export function commitAll(dir: string): void {
   git(dir, 'add', '--all');
   git(dir, 'commit', '--allow-empty', '--message', 'Change');
 }
+
+/** The report on a bundle whose objects change, on a cluster that these tools sync. */
+export async function reportOnBundle(
+  before: readonly object[],
+  after: readonly object[],
+  ...tools: ('argocd' | 'flux')[]
+): Promise<DiffReport> {
+  const settings = { argocd: { name: 'prod' }, flux: {} };
+  const gitops = {
+    repoURL: 'https://git.example.com/fleet.git',
+    ...Object.fromEntries(tools.map((tool) => [tool, settings[tool]])),
+  };
+  const cluster = tools.length > 0 ? { ...PROD, gitops } : PROD;
+  const fleet = (objects: readonly object[]) => [
+    cluster,
+    ...(objects.length > 0 ? [{ kind: 'Bundle', name: 'all', objects }] : []),
+  ];
+  return reportIn(await edited(fleet(before), fleet(after)));
+}
+
+export const hazardsOf = ({ hazards }: DiffReport): string[] =>
+  hazards.map(({ code, name }) => `${code}:${name}`);

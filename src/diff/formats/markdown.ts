@@ -6,6 +6,7 @@ import {
   NO_CHANGES,
   outlineOf,
   POOLS_TITLE,
+  ROUTES_TITLE,
   subjectOf,
   type HazardEntry,
   type Shared,
@@ -53,7 +54,7 @@ export function formatDiffMarkdown(report: DiffReport, isAccepted: (hazard: Haza
   const sections = [
     new Section('Hazards', 'hazard', 0.4, hazards.map(hazardBlock)),
     changes,
-    new Section('Routes', 'route', 0.15, routes.map(listItem)),
+    new Section(ROUTES_TITLE, 'task route', 0.15, routes.map(listItem)),
     new Section(POOLS_TITLE, 'node pool', 0.05, pools.map(listItem)),
   ];
   let room = ROOM;

@@ -25,6 +25,7 @@ export interface Outline {
 }
 
 export const NO_CHANGES = 'No changes: a sync would leave every cluster as it is.';
+export const ROUTES_TITLE = 'Task routes';
 export const POOLS_TITLE = 'Requests by node pool, at minimum replicas';
 
 const VERBS = { create: 'created', update: 'updated', delete: 'deleted', keep: 'kept' };
@@ -71,7 +72,7 @@ function totalsOf({ changes, kept, routes, hazards }: DiffReport): string[] {
   const objects = `${having('create')} to create, ${having('update')} to update, ${having('delete')} to delete`;
   return [
     `Objects on ${count(clusters, 'cluster')}: ${objects}${kept.length > 0 ? `, ${kept.length} kept` : ''}.`,
-    `${count(restarts, 'workload restarts', 'workloads restart')}, ${count(routes.length, 'route changes', 'routes change')}, ${count(hazards.length, 'hazard')}.`,
+    `${count(restarts, 'workload restarts', 'workloads restart')}, ${count(routes.length, 'task route changes', 'task routes change')}, ${count(hazards.length, 'hazard')}.`,
   ];
 }
 

@@ -6,6 +6,7 @@ import {
   NO_CHANGES,
   outlineOf,
   POOLS_TITLE,
+  ROUTES_TITLE,
   subjectOf,
   type HazardEntry,
   type Shared,
@@ -29,7 +30,7 @@ export function formatDiffText(
     totals.map(colors.bold),
     ...hazards.map((hazard) => hazardLines(hazard, colors)),
     ...report.summaries.map((summary) => summaryLines(summary, colors)),
-    ...(routes.length > 0 ? [list('Routes', routes)] : []),
+    ...(routes.length > 0 ? [list(ROUTES_TITLE, routes)] : []),
     ...(pools.length > 0 ? [list(POOLS_TITLE, pools)] : []),
     // A terminal cannot fold these, so they come after all that a reviewer reads first.
     ...report.summaries

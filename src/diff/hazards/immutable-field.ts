@@ -1,15 +1,40 @@
+import type { GitOpsTool } from '../../cluster/facts';
+import { SYNC_ANNOTATIONS } from '../../cluster/sync';
 import { listOf } from '../../diagnostics/words';
-import { isKind } from '../../values/object';
+import { isKind, type KubeObject } from '../../values/object';
+import { namesOfTools, toolsOf } from '../sync-outcome';
 import { titleOf } from '../title';
 import type { HazardRule } from './rule';
 
-export const immutableField: HazardRule = ({ objects }) =>
+const FORCE: Readonly<Record<GitOpsTool, string>> = {
+  argocd: `${SYNC_ANNOTATIONS.syncOptions}: Force=true,Replace=true`,
+  flux: `${SYNC_ANNOTATIONS.fluxForce}: enabled`,
+};
+
+export const immutableField: HazardRule = ({ objects, after }) =>
   objects
-    .filter(({ refusedFields }) => refusedFields.length > 0)
-    .map(({ object, refusedFields }) => ({
+    .filter(({ failsUnder }) => failsUnder.length > 0)
+    .map(({ object, refusedFields, failsUnder }) => ({
       object,
-      message: `The API server will refuse the change to ${listOf(refusedFields)} of ${titleOf(object)}, and the sync will fail.`,
-      hint: isKind(object, '', 'PersistentVolumeClaim')
-        ? 'Keep the old value, or add a claim with a new name and copy the data to it.'
-        : 'Keep the old value, give the object a new name, or delete the live object just before the sync so that it is made again.',
+      message: `The API server will refuse the change to ${listOf(refusedFields)} of ${titleOf(object)}, and the sync will fail${failsUnder.length < toolsOf(after.facts).length ? ` under ${namesOfTools(failsUnder)}` : ''}.`,
+      hint: hintFor(object, refusedFields, failsUnder),
     }));
+
+/** Advice to delete the live object is given only where that loses no data. */
+function hintFor(object: KubeObject, fields: readonly string[], tools: readonly GitOpsTool[]): string {
+  if (isKind(object, '', 'PersistentVolumeClaim'))
+    return 'Keep the old value, or add a claim with a new name and copy the data to it.';
+  if (isKind(object, '', 'PersistentVolume')) return 'Keep the old value, or add a volume with a new name.';
+  if (object.kind === 'CustomResourceDefinition') {
+    return fields.includes('spec.versions')
+      ? "Keep the old version, with storage false, until its objects are migrated and it is out of the definition's status.storedVersions."
+      : 'Keep the old value. Deleting the definition deletes every object of its kind.';
+  }
+  if (isKind(object, 'apps', 'StatefulSet'))
+    return 'Keep the old value, or delete the live object with "kubectl delete --cascade=orphan" just before the sync, which leaves its pods and claims.';
+  if (isKind(object, 'batch', 'Job')) {
+    const annotations = tools.map((tool) => `"${FORCE[tool]}"`);
+    return `Give the Job a new name, or have it made again with the annotation ${listOf(annotations, 'or')}.`;
+  }
+  return 'Keep the old value, give the object a new name, or delete the live object just before the sync so that it is made again.';
+}

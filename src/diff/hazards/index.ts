@@ -3,14 +3,18 @@ import { HAZARD_CODES, type Hazard, type HazardCode } from '../types';
 import { autoscalerHandover } from './autoscaler-handover';
 import { immutableField } from './immutable-field';
 import { pdbRemoved } from './pdb-removed';
+import { portLost } from './port-lost';
 import { recreateDowntime } from './recreate-downtime';
+import { removedInUse } from './removed-in-use';
 import { resourceRemoved } from './resource-removed';
 import type { HazardRule } from './rule';
 import { scaledToZero } from './scaled-to-zero';
 
 const RULES: Readonly<Record<HazardCode, HazardRule>> = {
   'resource-removed': resourceRemoved,
+  'removed-in-use': removedInUse,
   'immutable-field': immutableField,
+  'port-lost': portLost,
   'scaled-to-zero': scaledToZero,
   'recreate-downtime': recreateDowntime,
   'autoscaler-handover': autoscalerHandover,

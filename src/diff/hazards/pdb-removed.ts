@@ -4,7 +4,8 @@ import { count } from '../../diagnostics/words';
 import { deepEqual, getIn } from '../../values/json';
 import { isKind, refOf } from '../../values/object';
 import type { SelectorJson } from '../../values/selector';
-import { optsOutOfPruning, type ClusterDiff } from '../cluster-diff';
+import type { ClusterDiff } from '../cluster-diff';
+import { isKept } from '../sync-outcome';
 import { titleOf } from '../title';
 import type { HazardRule } from './rule';
 
@@ -21,7 +22,7 @@ export const pdbRemoved: HazardRule = (diff) => {
     const { object } = budget;
     const selector = selectorIn(budget);
     const isDeleted = !after.find(refOf(object));
-    if (!selector || (isDeleted && optsOutOfPruning(object))) return [];
+    if (!selector || (isDeleted && isKept(object, after.facts))) return [];
     const selected = before.select(budget.namespace, selector);
     const exposed = selected
       .flatMap((workload) => after.findWorkload(refOf(workload.object)) ?? [])

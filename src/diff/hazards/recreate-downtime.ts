@@ -1,17 +1,24 @@
 import type { Workload } from '../../cluster/workload';
 import { getIn } from '../../values/json';
 import { recreateSteps } from '../remedies';
+import { namesOfTools } from '../sync-outcome';
 import { titleOf } from '../title';
 import type { HazardRule } from './rule';
 
 const OUTAGE = 'stops every pod before it starts a new one, whatever its disruption budget says';
 const PLAN = 'Merge when it may be down for as long as a pod takes to start, or use deployStrategy Rolling.';
+const FORCED_PLAN = 'Merge when it may be down, or add its successor under a new name first.';
 
 export const recreateDowntime: HazardRule = ({ objects }) =>
-  objects.flatMap(({ object, workload, restartCauses }) => {
+  objects.flatMap(({ object, workload, restartCauses, recreatedBy }) => {
     const { before, after } = workload ?? {};
-    if (!before || !after || !isRecreate(after) || after.isStopped) return [];
+    if (!before || !after || after.isStopped) return [];
     const stopsNow = restartCauses.length > 0 && !before.isStopped;
+    if (stopsNow && recreatedBy.length > 0) {
+      const message = `${namesOfTools(recreatedBy)} will delete ${titleOf(object)} and make it anew: all its pods stop at once, whatever its disruption budget says.`;
+      return { object, message, hint: FORCED_PLAN };
+    }
+    if (!isRecreate(after)) return [];
     if (isRecreate(before)) {
       const message = `${titleOf(object)} uses Recreate: this rollout ${OUTAGE}.`;
       return stopsNow ? { object, message, hint: PLAN } : [];

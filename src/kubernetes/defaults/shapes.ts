@@ -107,7 +107,11 @@ const SHAPES: Readonly<Record<string, Shape>> = {
   '/PersistentVolume': withSpec({
     defaults: { volumeMode: 'Filesystem', persistentVolumeReclaimPolicy: 'Retain' },
     quantities: ['capacity'],
-    fields: { hostPath: { defaults: { type: '' } }, csi: { defaults: { readOnly: false } }, nfs: { defaults: { readOnly: false } } },
+    fields: {
+      hostPath: { defaults: { type: '' } },
+      csi: { defaults: { readOnly: false } },
+      nfs: { defaults: { readOnly: false } },
+    },
   }),
   '/ResourceQuota': withSpec({ quantities: ['hard'] }),
   '/LimitRange': withSpec({

@@ -17,7 +17,8 @@ const wasFrozen = (_: Difference, { before }: Update): boolean => before.immutab
 const FROZEN: readonly Rule[] = ['data', 'binaryData', 'immutable'].map((field) => [field, wasFrozen]);
 
 /** The kinds of disk that a PersistentVolume may have, besides `csi`. */
-const VOLUME_SOURCES = `awsElasticBlockStore azureDisk azureFile cephfs cinder fc flexVolume flocker gcePersistentDisk
+const VOLUME_SOURCES =
+  `awsElasticBlockStore azureDisk azureFile cephfs cinder fc flexVolume flocker gcePersistentDisk
   glusterfs hostPath iscsi local nfs photonPersistentDisk portworxVolume quobyte rbd scaleIO storageos
   vsphereVolume`.split(/\s+/);
 

@@ -1,0 +1,36 @@
+import { furtherReferencesIn } from '../cluster/further-references';
+import { referencesIn, type Reference } from '../cluster/references';
+import { hookOf } from '../cluster/sync';
+import { count } from '../diagnostics/words';
+import { groupBy } from '../values/group';
+import { identityOf, identityOfRef, isKind, refOf, type KubeObject } from '../values/object';
+import { oncePer } from '../values/once';
+import type { ClusterDiff } from './cluster-diff';
+import { titleOf } from './title';
+
+export type Use = Pick<Reference, 'from' | 'target' | 'keys' | 'isOptional'>;
+
+const usesByTarget = oncePer(({ before, after }: ClusterDiff) => {
+  // A Job that was there before has most likely finished, unless it is a hook, which runs again.
+  const hasRun = ({ from: { object } }: Use): boolean =>
+    isKind(object, 'batch', 'Job') && !hookOf(object) && before.find(refOf(object)) !== undefined;
+  const uses: Use[] = [...referencesIn(after), ...furtherReferencesIn(after)];
+  return groupBy(
+    uses.filter((use) => !use.isOptional && !hasRun(use)),
+    ({ target }) => identityOfRef(target),
+  );
+});
+
+/** What cannot do without an object after the sync. */
+export function usesOf(diff: ClusterDiff, object: KubeObject): readonly Use[] {
+  return usesByTarget(diff).get(identityOf(object)) ?? [];
+}
+
+/** `Deployment "web" and 2 other objects still use it`, for at least one use. */
+export function stillUse(uses: readonly Use[], what: string): string {
+  const [first, ...others] = new Set(uses.map(({ from }) => from.object));
+  const title = titleOf(first as KubeObject);
+  return others.length > 0
+    ? `${title} and ${count(others.length, 'other object')} still use ${what}`
+    : `${title} still uses ${what}`;
+}
