@@ -18,7 +18,7 @@ export function checkScalar(
 ): string | number | boolean | undefined {
   switch (form) {
     case 'string':
-      return typeof value === 'string' ? value : wrongType('text', value, at);
+      return typeof value === 'string' ? value : notText(value, at);
     case 'boolean':
       return typeof value === 'boolean' ? value : wrongType('true or false', value, at);
     case 'int32':
@@ -57,6 +57,14 @@ function checkAmount(resourceName: string, given: string, at: Report): string | 
 
 export function wrongType(expected: string, value: unknown, at: Report): undefined {
   at.fail(HERE, `${at.nameOf(HERE)} must be ${expected}, not ${describe(value)}.`);
+  return undefined;
+}
+
+/** A number is left out of the message, since it may be a password. */
+function notText(value: unknown, at: Report): undefined {
+  if (typeof value !== 'number' && typeof value !== 'boolean') return wrongType('text', value, at);
+  const given = typeof value === 'number' ? 'a number' : String(value);
+  at.fail(HERE, `${at.nameOf(HERE)} must be text, not ${given}.`, 'Put it in quotes.');
   return undefined;
 }
 

@@ -27,12 +27,14 @@ export function checkChart(chart: Chart, options: CheckChartOptions = {}): Diagn
   checkProps(options, [], ['cluster']);
   // chart.toJson() would run the app's validations, which may throw or may be the caller.
   const apiObjects = chart.node.findAll().filter(ApiObject.isApiObject);
-  return checkObjects(apiObjects, readCluster(options.cluster)).map(diagnosticJson);
+  return checkObjects(apiObjects, readCluster(options.cluster), true).map(diagnosticJson);
 }
 
+/** With `hasAllObjects`, one that is used and is not among them is reported as missing. */
 export function checkObjects(
   apiObjects: readonly ApiObject[],
   cluster: Located<ClusterConfig>,
+  hasAllObjects: boolean = false,
 ): Diagnostic[] {
   const rendered = apiObjects.map(
     (apiObject) => JSON.parse(JSON.stringify(apiObject.toJson())) as JsonObject,
@@ -41,7 +43,9 @@ export function checkObjects(
   const sources = writtenObjects(rendered, DEFAULT_NAMESPACE).map((object, index) =>
     sourceOf(apiObjects[index] as ApiObject, object, facts.allow),
   );
-  return toDiagnostics(checkCluster(new ClusterModel(facts, sources)));
+  // Constructs make no Namespaces, so those are taken to exist.
+  const namespaces = sources.flatMap(({ namespace }) => namespace ?? []);
+  return toDiagnostics(checkCluster(new ClusterModel({ ...facts, hasAllObjects, namespaces }, sources)));
 }
 
 function sourceOf(apiObject: ApiObject, object: KubeObject, allowed: readonly string[]): ObjectSource {

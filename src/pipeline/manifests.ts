@@ -86,7 +86,8 @@ function checked(project: Project, input: Input, options: ManifestOptions): Chec
         ...facts,
         allow: [...facts.allow, ...(options.allow ?? [])],
         namespaces: options.namespace === undefined ? [] : [options.namespace],
-        hasAllObjects: rendered.findings.length === 0,
+        // A chart or kustomization that was left out may make more.
+        hasAllObjects: rendered.findings.length + leftOut.length === 0,
       },
       external: sources.filter(({ isExternal }) => isExternal),
     };
