@@ -1,6 +1,7 @@
 import type { Path, SourceLocation } from '../diagnostics/location';
 import type { Taint, Toleration } from '../kubernetes/tolerations';
 import type { StringMap } from '../values/json';
+import type { SyncSettings } from './sync';
 
 /** What is known of a cluster besides its objects. */
 export interface ClusterFacts {
@@ -14,6 +15,9 @@ export interface ClusterFacts {
   readonly survive?: readonly ('zone' | 'node')[];
   /** The tools that sync it, as far as Berth is told. */
   readonly syncedBy: readonly GitOpsTool[];
+  /** Each namespace has an Application or Kustomization of its own. */
+  readonly isSplit?: boolean;
+  readonly syncSettings?: SyncSettings;
   /** Codes of findings on the cluster itself that are intended. */
   readonly allow: readonly string[];
   /** True while the pools have a mistake of their own, so that nothing can be proved from them. */

@@ -17,6 +17,15 @@ export const SYNC_ANNOTATIONS = {
   fluxApply: 'kustomize.toolkit.fluxcd.io/ssa',
 } as const;
 
+/** On the root and the owners of a split cluster. The role is `root` or `owner`. */
+export const GITOPS_LABELS = {
+  role: 'berth/role',
+  cluster: 'berth/cluster',
+} as const;
+
+/** In a split cluster, a custom resource's CRD is in another Application. */
+export const SYNC_OPTIONS_OF_OWNERS: readonly string[] = ['SkipDryRunOnMissingResource=true'];
+
 /** The phases of a sync, in order. An object that is no hook is applied in `Sync`. */
 export const SYNC_PHASES = ['PreSync', 'Sync', 'PostSync'] as const;
 
@@ -42,6 +51,12 @@ export interface SyncSettings {
   readonly syncOptions?: readonly string[];
   /** Flux's `force`. */
   readonly force?: boolean;
+  /** Flux has `decryption`. */
+  readonly decrypts?: boolean;
+  /** Argo CD has `ignoreDifferences` for these, each as `group/Kind`. Either part may be `*`. */
+  readonly ignoredKinds?: readonly string[];
+  /** The namespaces that `argocd.projects` names. */
+  readonly namespacesWithProject?: readonly string[];
 }
 
 const HELM_PHASES = new Map<string, HookPhase>([

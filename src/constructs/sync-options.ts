@@ -1,13 +1,14 @@
+import { SYNC_ANNOTATIONS } from '../cluster/sync';
 import { mostJsonBytes, own, type StringMap } from '../values/json';
 import { isKind, type KubeObject } from '../values/object';
 
-const SYNC_OPTIONS = 'argocd.argoproj.io/sync-options';
+const SYNC_OPTIONS = SYNC_ANNOTATIONS.syncOptions;
 
 /** Pruning one of these deletes data. The tools read the opt-outs from the live object, so they are there from the start. */
 const KEPT_WHEN_PRUNED: StringMap = {
-  'argocd.argoproj.io/compare-options': 'IgnoreExtraneous',
+  [SYNC_ANNOTATIONS.compareOptions]: 'IgnoreExtraneous',
   [SYNC_OPTIONS]: 'Prune=false,Delete=false',
-  'kustomize.toolkit.fluxcd.io/prune': 'disabled',
+  [SYNC_ANNOTATIONS.fluxPrune]: 'disabled',
 };
 
 /** Client-side apply keeps a copy of the object in an annotation, and annotations hold 262,144 bytes in all. */
@@ -24,7 +25,7 @@ export function withSyncOptions(object: KubeObject): KubeObject {
 }
 
 /** Argo CD's annotations are lists of options. One that the user set stays as it is. */
-function withOptions(object: KubeObject, wanted: StringMap): KubeObject {
+export function withOptions(object: KubeObject, wanted: StringMap): KubeObject {
   const annotations = { ...object.metadata.annotations };
   const nameOf = (option: string): string | undefined => option.split('=')[0]?.trim();
   for (const [key, value] of Object.entries(wanted)) {

@@ -1,6 +1,7 @@
 import type { SourceName } from '../cluster/objects';
+import { GITOPS_FOLDER } from '../constructs/gitops/folders';
 
-export const GITOPS_FOLDER = '_gitops';
+export { GITOPS_FOLDER };
 export const README = 'README.md';
 
 export interface OutputFile {
@@ -17,7 +18,8 @@ export function gitOpsPath(tool: string, cluster: string): string {
 export function clusterOf(path: string): string {
   const folder = path.slice(0, path.indexOf('/'));
   if (folder !== GITOPS_FOLDER) return folder;
-  return path.slice(path.lastIndexOf('/') + 1).replace(/\.k8s\.yaml$/, '');
+  const [, tool = '', cluster = tool] = path.split('/');
+  return cluster.replace(/\.k8s\.yaml$/, '');
 }
 
 /** Whether a sync applies this file to its cluster. */
@@ -25,7 +27,17 @@ export function holdsClusterObjects(path: string): boolean {
   return !path.endsWith(README) && !path.startsWith(`${GITOPS_FOLDER}/`);
 }
 
-const MANIFEST = /^(?:(.+)\/)?([^/]+?)(?:\.(routing|bundle|app))?\.k8s\.yaml$/;
+/** In a split cluster, objects that their file's folder does not own go to the same path inside their owner's. */
+export function pathUnderOwner(file: string, owner: string): string {
+  return file.startsWith(`${owner}/`) ? file : `${owner}/${file}`;
+}
+
+/** Whether `pathUnderOwner` moved the file at this path of the output folder. */
+export function isUnderOtherOwner(path: string): boolean {
+  return holdsClusterObjects(path) && path.split('/').length > 3;
+}
+
+const MANIFEST = /^(?:.+\/(?=.+\/))?(?:(.+)\/)?([^/]+?)(?:\.(routing|bundle|app))?\.k8s\.yaml$/;
 
 /** What a file such as `ml/jobs.routing.k8s.yaml` is made from, by its path in a cluster's folder. */
 export function subjectOfFile(file: string): SourceName {
@@ -39,7 +51,7 @@ export function subjectOfFile(file: string): SourceName {
 /** The same by its path in the output folder. Undefined for a file that holds no objects, such as a README. */
 export function subjectOfPath(path: string): SourceName | undefined {
   if (!path.endsWith('.k8s.yaml')) return undefined;
-  const subject = subjectOfFile(path.slice(path.indexOf('/') + 1));
-  if (!path.startsWith(`${GITOPS_FOLDER}/`)) return subject;
-  return { kind: 'gitops', namespace: null, name: subject.namespace ?? subject.name };
+  if (!path.startsWith(`${GITOPS_FOLDER}/`)) return subjectOfFile(path.slice(path.indexOf('/') + 1));
+  const [, tool = '', , owner] = path.replace(/\.k8s\.yaml$/, '').split('/');
+  return { kind: 'gitops', namespace: null, name: owner === undefined ? tool : `${tool}/${owner}` };
 }

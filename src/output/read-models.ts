@@ -6,7 +6,14 @@ import { sourceKey, type ModelPair } from '../diff/cluster-diff';
 import { groupBy } from '../values/group';
 import { deepEqual } from '../values/json';
 import { poolsInReadme, stampOf } from './cluster-readme';
-import { clusterOf, GITOPS_FOLDER, README, subjectOfPath, type OutputFile } from './layout';
+import {
+  clusterOf,
+  GITOPS_FOLDER,
+  isUnderOtherOwner,
+  README,
+  subjectOfPath,
+  type OutputFile,
+} from './layout';
 import { sourceReader } from './read-source';
 
 /**
@@ -42,6 +49,7 @@ export function modelPairs(
     const nodePools = readme && changed.has(readme) ? earlierPools(readme, after) : after.facts.nodePools;
     const written = after.sources.filter(({ isExternal }) => !isExternal);
     const shared = new Map(written.map((source) => [sourceKey(source), source]));
+    for (const key of sourcesInParts([...earlier, ...later])) shared.delete(key);
     const sources = earlier.flatMap((file): ObjectSource | [] => {
       const subject = subjectOfPath(file.path);
       const same = subject && !changed.has(file) ? shared.get(sourceKey(subject)) : undefined;
@@ -49,7 +57,19 @@ export function modelPairs(
     });
     // The output does not record external objects, so they are taken to have been there. A written one comes first.
     const external = after.sources.filter(({ isExternal }) => isExternal);
-    return { before: new ClusterModel({ ...after.facts, nodePools }, [...sources, ...external]), after };
+    const isSplit = baseGroups.get(`${GITOPS_FOLDER}/${name}`)?.some(({ path }) => path.endsWith(README));
+    return {
+      before: new ClusterModel({ ...after.facts, nodePools, isSplit }, [...sources, ...external]),
+      after,
+    };
+  });
+}
+
+/** The keys of the sources that a split has spread over several folders, so that no one file stands for them. */
+function sourcesInParts(files: readonly OutputFile[]): string[] {
+  return files.flatMap(({ path }) => {
+    const subject = isUnderOtherOwner(path) && subjectOfPath(path);
+    return subject ? sourceKey(subject) : [];
   });
 }
 

@@ -9,6 +9,7 @@ import { readOn } from '../config/variables/on-cluster';
 import { bundlePath, bundleFile, routingFile } from '../constructs/document-files';
 import { synthesizeExtended } from '../constructs/extend';
 import { gitOpsObjects } from '../constructs/gitops';
+import { withCascadeOptOuts } from '../constructs/gitops/cascade';
 import { withNamespaces } from '../constructs/namespaces';
 import { resourceFile } from '../constructs/resource-file';
 import type { ClusterBuild, ManifestFile } from '../constructs/manifest-file';
@@ -88,7 +89,7 @@ export function buildCluster(declared: Located<ClusterConfig>, input: BuildInput
   const external = bundles.filter(({ value }) => value.external).map(externalSource);
 
   const final = withoutExternalNamespaces(
-    finalFiles(cluster, manifestFiles, input.extension, report),
+    withCascadeOptOuts(cluster, finalFiles(cluster, manifestFiles, input.extension, report)),
     external,
   );
   const hasAllObjects =

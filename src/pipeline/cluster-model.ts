@@ -10,6 +10,7 @@ import { subjectOfFile } from '../output/layout';
 import type { ClusterConfig } from '../schemas/cluster';
 import { replicaRange } from '../schemas/hosting';
 import { oncePer } from '../values/once';
+import { syncFactsOf } from './sync-facts';
 
 interface Surroundings {
   readonly external?: readonly ObjectSource[];
@@ -33,7 +34,7 @@ export function factsOf(cluster: Located<ClusterConfig>): ClusterFacts {
     nodePools,
     allPoolsListed,
     survive,
-    syncedBy: (['argocd', 'flux'] as const).filter((tool) => gitops?.[tool]),
+    ...syncFactsOf(gitops),
     allow: defaults?.allow ?? [],
     hasFaultyPools: hasDroppedField(cluster, 'nodePools'),
     locate: (...path) => below(cluster.location, ...path),

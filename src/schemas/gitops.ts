@@ -1,8 +1,9 @@
 import { z } from 'zod';
 import { isObject } from '../values/json';
-import { dnsSubdomainProblem } from '../values/names';
+import { dnsLabelProblem, dnsSubdomainProblem } from '../values/names';
 import { DnsLabelSchema, TextSchema } from './common';
-import { issueFrom, optional, schemaOf, text } from './fields';
+import { choice, issueFrom, mapOf, optional, schemaOf, text } from './fields';
+import { splitPatchProblems, syncPatch } from './gitops-patch';
 
 const ObjectNameSchema = schemaOf(text(dnsSubdomainProblem));
 
@@ -12,6 +13,12 @@ const ArgoCdSchema = z
     name: optional(TextSchema).describe("The destination's name in Argo CD, in place of server."),
     namespace: optional(DnsLabelSchema).describe('Where Argo CD runs. Default: argocd.'),
     project: optional(ObjectNameSchema).describe('The Argo CD project. Default: default.'),
+    projects: optional(schemaOf(mapOf(dnsLabelProblem, text(dnsSubdomainProblem)))).describe(
+      'Namespace to Argo CD project, with split: namespace. Other namespaces get project.',
+    ),
+    patch: optional(schemaOf(syncPatch('Application'))).describe(
+      "A JSON merge patch on each Application that syncs the cluster's objects.",
+    ),
   })
   .check(({ value, issues }) => {
     if (issues.length > 0 || (value.server === undefined) !== (value.name === undefined)) return;
@@ -29,6 +36,9 @@ const FluxSchema = z.strictObject({
       ObjectNameSchema,
     ),
   ).describe("The name of the Secret that holds the repository's credentials."),
+  patch: optional(schemaOf(syncPatch('Kustomization'))).describe(
+    "A JSON merge patch on each Kustomization that syncs the cluster's objects.",
+  ),
 });
 
 export const GitOpsSchema = z.strictObject({
@@ -39,11 +49,23 @@ export const GitOpsSchema = z.strictObject({
   path: optional(schemaOf(text(pathProblem))).describe(
     'Where the output sits in the repository. Default: dist.',
   ),
+  split: optional(schemaOf(choice(['cluster', 'namespace']))).describe(
+    'What one Application or Kustomization syncs. Default: cluster.',
+  ),
   argocd: ArgoCdSchema.optional().describe('Write an Argo CD Application.'),
   flux: FluxSchema.optional().describe(
     'Write a Flux GitRepository and Kustomization. {} takes the defaults.',
   ),
+}).check(({ value, issues }) => {
+  if (value.split !== 'namespace') return;
+  for (const tool of ['argocd', 'flux'] as const) {
+    for (const problem of splitPatchProblems(value[tool]?.patch, [tool, 'patch'])) issues.push(issueFrom(problem, value));
+  }
 });
+
+export type GitOpsConfig = z.output<typeof GitOpsSchema>;
+export type ArgoCdConfig = z.output<typeof ArgoCdSchema>;
+export type FluxConfig = z.output<typeof FluxSchema>;
 
 function repositoryProblem(url: string): string | undefined {
   if (/^((https?|ssh):\/\/\S+|[\w.-]+@[\w.-]+:\S+)$/.test(url)) return undefined;

@@ -2,6 +2,7 @@ import type { ClusterDiff } from '../cluster-diff';
 import { HAZARD_CODES, type Hazard, type HazardCode } from '../types';
 import { autoscalerHandover } from './autoscaler-handover';
 import { immutableField } from './immutable-field';
+import { ownerChanged } from './owner-changed';
 import { pdbRemoved } from './pdb-removed';
 import { portLost } from './port-lost';
 import { recreateDowntime } from './recreate-downtime';
@@ -13,6 +14,7 @@ import { scaledToZero } from './scaled-to-zero';
 const RULES: Readonly<Record<HazardCode, HazardRule>> = {
   'resource-removed': resourceRemoved,
   'removed-in-use': removedInUse,
+  'owner-changed': ownerChanged,
   'immutable-field': immutableField,
   'port-lost': portLost,
   'scaled-to-zero': scaledToZero,

@@ -1,0 +1,27 @@
+import type { ClusterFacts } from '../cluster/facts';
+import { SYNC_OPTIONS_OF_OWNERS } from '../cluster/sync';
+import type { GitOpsConfig } from '../schemas/gitops';
+import { getIn } from '../values/json';
+import { mapsOf } from '../values/loose';
+
+/** What a cluster's `gitops` says of how it is synced. */
+export function syncFactsOf(gitops: GitOpsConfig | undefined): Pick<ClusterFacts, 'syncedBy' | 'isSplit' | 'syncSettings'> {
+  if (!gitops) return { syncedBy: [] };
+  const { argocd, flux } = gitops;
+  const isSplit = gitops.split === 'namespace';
+  const patchedOptions = getIn(argocd?.patch, ['spec', 'syncPolicy', 'syncOptions']);
+  const ownOptions = isSplit && patchedOptions === undefined ? SYNC_OPTIONS_OF_OWNERS : [];
+  return {
+    syncedBy: (['argocd', 'flux'] as const).filter((tool) => gitops[tool]),
+    isSplit,
+    syncSettings: {
+      syncOptions: Array.isArray(patchedOptions) ? patchedOptions.map(String) : ownOptions,
+      force: getIn(flux?.patch, ['spec', 'force']) === true,
+      decrypts: getIn(flux?.patch, ['spec', 'decryption']) != null,
+      ignoredKinds: mapsOf(getIn(argocd?.patch, ['spec', 'ignoreDifferences'])).map(
+        ({ group, kind }) => `${group ?? ''}/${kind}`,
+      ),
+      namespacesWithProject: Object.keys(argocd?.projects ?? {}),
+    },
+  };
+}
