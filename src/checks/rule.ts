@@ -12,6 +12,7 @@ export const NEEDS = {
   /** No object was left out for a mistake of its own. */
   'all-objects': (facts: ClusterFacts): boolean => facts.hasAllObjects === true,
   argocd: (facts: ClusterFacts): boolean => facts.syncedBy.includes('argocd'),
+  flux: (facts: ClusterFacts): boolean => facts.syncedBy.includes('flux'),
 };
 
 interface RuleInfo {

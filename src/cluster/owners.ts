@@ -26,7 +26,11 @@ export function ownerOf(model: ClusterModel, sourced: SourcedObject): string {
   if (!model.facts.isSplit) return '';
   const { object, groupKind, namespace, source } = sourced;
   if (groupKind === '/Namespace') return sourced.name;
-  if (namespace && isNamespaced(object.apiVersion, object.kind) !== false && !clusterScopedKinds(model).has(groupKind))
+  if (
+    namespace &&
+    isNamespaced(object.apiVersion, object.kind) !== false &&
+    !clusterScopedKinds(model).has(groupKind)
+  )
     return namespace;
   if (isKind(object, 'apiextensions.k8s.io', 'CustomResourceDefinition')) return CLUSTER_OWNER;
   // A hook's ClusterRole lives only as long as one sync, which must be that of the Job that uses it.
@@ -35,11 +39,13 @@ export function ownerOf(model: ClusterModel, sourced: SourcedObject): string {
 }
 
 /** The objects that Berth writes, by owner, in the order of the owners' names. */
-export const objectsByOwner = oncePer((model: ClusterModel): ReadonlyMap<string, readonly SourcedObject[]> => {
-  const written = model.objects.filter(({ isExternal }) => !isExternal);
-  const groups = groupBy(written, (sourced) => ownerOf(model, sourced));
-  return new Map([...groups].sort(([a], [b]) => compareText(a, b)));
-});
+export const objectsByOwner = oncePer(
+  (model: ClusterModel): ReadonlyMap<string, readonly SourcedObject[]> => {
+    const written = model.objects.filter(({ isExternal }) => !isExternal);
+    const groups = groupBy(written, (sourced) => ownerOf(model, sourced));
+    return new Map([...groups].sort(([a], [b]) => compareText(a, b)));
+  },
+);
 
 /** The owners that must have synced before this one. One namespace never waits for another. */
 export function ownersBefore(model: ClusterModel, owner: string): string[] {
@@ -51,7 +57,9 @@ export function ownersBefore(model: ClusterModel, owner: string): string[] {
 function needsWorkload(model: ClusterModel, sourced: SourcedObject): boolean {
   const group = groupOf(sourced.object.apiVersion);
   return (
-    serverNamespacesOf(sourced).length > 0 || group === GATEKEEPER_CONSTRAINTS || guardedGroups(model).has(group)
+    serverNamespacesOf(sourced).length > 0 ||
+    group === GATEKEEPER_CONSTRAINTS ||
+    guardedGroups(model).has(group)
   );
 }
 
@@ -67,7 +75,8 @@ function serverNamespacesOf({ object }: SourcedObject): string[] {
 
 /** The groups of custom resources that are refused while a webhook of this cluster is down, as cert-manager's are. */
 const guardedGroups = oncePer((model: ClusterModel): ReadonlySet<string> => {
-  const groupsIn = ({ apiGroups }: JsonObject): string[] => (Array.isArray(apiGroups) ? apiGroups.map(String) : []);
+  const groupsIn = ({ apiGroups }: JsonObject): string[] =>
+    Array.isArray(apiGroups) ? apiGroups.map(String) : [];
   const groups = WEBHOOK_KINDS.flatMap((kind) => model.ofKind(WEBHOOK_GROUP, kind))
     .filter(({ isExternal }) => !isExternal)
     .flatMap(({ object }) => mapsOf(object.webhooks))
@@ -82,6 +91,8 @@ const clusterScopedKinds = oncePer(
       model
         .ofKind('apiextensions.k8s.io', 'CustomResourceDefinition')
         .filter(({ object }) => getIn(object, ['spec', 'scope']) === 'Cluster')
-        .map(({ object }) => `${getIn(object, ['spec', 'group'])}/${getIn(object, ['spec', 'names', 'kind'])}`),
+        .map(
+          ({ object }) => `${getIn(object, ['spec', 'group'])}/${getIn(object, ['spec', 'names', 'kind'])}`,
+        ),
     ),
 );

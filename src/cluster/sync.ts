@@ -15,7 +15,11 @@ export const SYNC_ANNOTATIONS = {
   fluxForce: 'kustomize.toolkit.fluxcd.io/force',
   fluxPrune: 'kustomize.toolkit.fluxcd.io/prune',
   fluxApply: 'kustomize.toolkit.fluxcd.io/ssa',
+  fluxReconcile: 'kustomize.toolkit.fluxcd.io/reconcile',
+  localConfig: 'config.kubernetes.io/local-config',
 } as const;
+
+export const TOOL_NAMES: Readonly<Record<GitOpsTool, string>> = { argocd: 'Argo CD', flux: 'Flux' };
 
 /** On the root and the owners of a split cluster. The role is `root` or `owner`. */
 export const GITOPS_LABELS = {
@@ -43,6 +47,11 @@ export interface Hook {
   readonly deletePolicies: readonly DeletePolicy[];
 }
 
+export interface SyncStep {
+  readonly phase: (typeof SYNC_PHASES)[number];
+  readonly wave: number;
+}
+
 export type ApplyMode = 'client' | 'server';
 
 /** Settings of the Application or Kustomization, which hold for all of its objects. */
@@ -51,7 +60,7 @@ export interface SyncSettings {
   readonly syncOptions?: readonly string[];
   /** Flux's `force`. */
   readonly force?: boolean;
-  /** Flux has `decryption`. */
+  /** Flux has `decryption`, or Argo CD a plugin. */
   readonly decrypts?: boolean;
   /** Argo CD has `ignoreDifferences` for these, each as `group/Kind`. Either part may be `*`. */
   readonly ignoredKinds?: readonly string[];
@@ -90,9 +99,27 @@ export function hookOf(object: KubeObject): Hook | undefined {
   return { annotation, phases, deletePolicies: deletePoliciesOf(object) };
 }
 
-/** Argo CD does not apply it at all. */
-export function isSkipped(object: KubeObject): boolean {
-  return listIn(object, SYNC_ANNOTATIONS.hook).join() === 'Skip';
+/** Whether a sync applies the object at all. */
+export function isAppliedBy(object: KubeObject, tool: GitOpsTool): boolean {
+  return tool === 'argocd'
+    ? firstStepOf(object) !== undefined
+    : !isLocalConfig(object) && !isIgnoredByFlux(object);
+}
+
+/** Kustomize drops it, before Flux sees it. */
+export function isLocalConfig(object: KubeObject): boolean {
+  return (annotationOf(object, SYNC_ANNOTATIONS.localConfig) ?? 'false') !== 'false';
+}
+
+/** When Argo CD first applies an object in a sync. Undefined if it never does. */
+export function firstStepOf(object: KubeObject): SyncStep | undefined {
+  const phases = hookOf(object)?.phases ?? (isSkipped(object) ? [] : ['Sync']);
+  const phase = SYNC_PHASES.find((each) => phases.includes(each));
+  return phase && { phase, wave: waveOf(object) };
+}
+
+export function isEarlier(a: SyncStep, b: SyncStep): boolean {
+  return a.phase === b.phase ? a.wave < b.wave : SYNC_PHASES.indexOf(a.phase) < SYNC_PHASES.indexOf(b.phase);
 }
 
 /** Within a phase, Argo CD applies a wave once all lower ones are healthy. Flux has no waves. */
@@ -128,16 +155,22 @@ export function isRecreatedBy(object: KubeObject, tool: GitOpsTool, settings?: S
 /** The tool leaves the object running when it is removed from Git. Both read this from the live object. */
 export function isKeptBy(object: KubeObject, tool: GitOpsTool): boolean {
   if (tool === 'argocd') return hasSyncOption(object, 'Prune=false');
-  return (
-    fluxSettingOf(object, SYNC_ANNOTATIONS.fluxPrune) === 'disabled' ||
-    fluxSettingOf(object, 'kustomize.toolkit.fluxcd.io/reconcile') === 'disabled' ||
-    fluxSettingOf(object, SYNC_ANNOTATIONS.fluxApply) === 'ignore'
-  );
+  return fluxSettingOf(object, SYNC_ANNOTATIONS.fluxPrune) === 'disabled' || isIgnoredByFlux(object);
 }
 
 /** Flux reads a setting from an annotation or a label, in any case. */
 export function fluxSettingOf(object: KubeObject, key: string): string | undefined {
   return (annotationOf(object, key) ?? textOf(mapOf(object.metadata.labels)[key]))?.toLowerCase();
+}
+
+/** Marked for Argo CD to leave out. */
+export function isSkipped(object: KubeObject): boolean {
+  return listIn(object, SYNC_ANNOTATIONS.hook).join() === 'Skip';
+}
+
+function isIgnoredByFlux(object: KubeObject): boolean {
+  const { fluxReconcile, fluxApply } = SYNC_ANNOTATIONS;
+  return fluxSettingOf(object, fluxReconcile) === 'disabled' || fluxSettingOf(object, fluxApply) === 'ignore';
 }
 
 function deletePoliciesOf(object: KubeObject): DeletePolicy[] {

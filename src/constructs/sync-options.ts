@@ -1,4 +1,5 @@
 import { SYNC_ANNOTATIONS } from '../cluster/sync';
+import { isEncrypted } from '../kubernetes/sops';
 import { mostJsonBytes, own, type StringMap } from '../values/json';
 import { isKind, type KubeObject } from '../values/object';
 
@@ -19,6 +20,7 @@ const EXTRA_BYTES_PER_ESCAPE = 5;
 
 /** Adds the annotations that Argo CD and Flux need to sync an object safely. */
 export function withSyncOptions(object: KubeObject): KubeObject {
+  if (isEncrypted(object)) return object;
   const holdsData = isKind(object, '', 'Namespace') || isKind(object, '', 'PersistentVolumeClaim');
   const kept = holdsData ? withOptions(object, KEPT_WHEN_PRUNED) : object;
   return needsServerSideApply(kept) ? withOptions(kept, { [SYNC_OPTIONS]: 'ServerSideApply=true' }) : kept;

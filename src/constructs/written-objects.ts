@@ -1,4 +1,5 @@
 import { isNamespaced } from '../kubernetes/kinds';
+import { isEncrypted } from '../kubernetes/sops';
 import { getIn, type JsonObject } from '../values/json';
 import { groupOf, type KubeObject } from '../values/object';
 import { withSyncOptions } from './sync-options';
@@ -17,10 +18,12 @@ export function writtenObjects(objects: readonly JsonObject[], namespace: string
           `${getIn(definition, ['spec', 'group'])}/${getIn(definition, ['spec', 'names', 'kind'])}`,
       ),
   );
-  return all.map(({ apiVersion = '', kind, metadata, ...rest }) => {
+  return all.map((object) => {
+    const { apiVersion = '', kind, metadata, ...rest } = object;
     const namespaced = isNamespaced(apiVersion, kind) ?? !clusterScoped.has(`${groupOf(apiVersion)}/${kind}`);
     const { name, namespace: written, ...others } = metadata;
     const placed = namespaced && !written ? { name, namespace, ...others } : metadata;
+    if (isEncrypted(object)) return { ...object, apiVersion, metadata: placed };
     return withSyncOptions({ apiVersion, kind, metadata: placed, ...rest });
   });
 }

@@ -55,7 +55,10 @@ function filesByOwner(manifestFile: ManifestFile, model: ClusterModel): OutputFi
 
 function ownerFiles({ cluster, model }: ClusterBuild): OutputFile[] {
   return [
-    ...model.facts.syncedBy.map((tool) => ({ path: `${ownersFolder(tool, cluster.name)}/${README}`, text: OWNERS_README })),
+    ...model.facts.syncedBy.map((tool) => ({
+      path: `${ownersFolder(tool, cluster.name)}/${README}`,
+      text: OWNERS_README,
+    })),
     ...ownerObjects(cluster, model).map(({ tool, owner, object }) => ({
       path: `${ownersFolder(tool, cluster.name)}/${owner}.k8s.yaml`,
       text: emitFile([object]),

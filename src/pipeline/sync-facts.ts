@@ -5,7 +5,9 @@ import { getIn } from '../values/json';
 import { mapsOf } from '../values/loose';
 
 /** What a cluster's `gitops` says of how it is synced. */
-export function syncFactsOf(gitops: GitOpsConfig | undefined): Pick<ClusterFacts, 'syncedBy' | 'isSplit' | 'syncSettings'> {
+export function syncFactsOf(
+  gitops: GitOpsConfig | undefined,
+): Pick<ClusterFacts, 'syncedBy' | 'isSplit' | 'syncSettings'> {
   if (!gitops) return { syncedBy: [] };
   const { argocd, flux } = gitops;
   const isSplit = gitops.split === 'namespace';
@@ -17,7 +19,9 @@ export function syncFactsOf(gitops: GitOpsConfig | undefined): Pick<ClusterFacts
     syncSettings: {
       syncOptions: Array.isArray(patchedOptions) ? patchedOptions.map(String) : ownOptions,
       force: getIn(flux?.patch, ['spec', 'force']) === true,
-      decrypts: getIn(flux?.patch, ['spec', 'decryption']) != null,
+      decrypts:
+        (getIn(flux?.patch, ['spec', 'decryption']) ?? getIn(argocd?.patch, ['spec', 'source', 'plugin'])) !=
+        null,
       ignoredKinds: mapsOf(getIn(argocd?.patch, ['spec', 'ignoreDifferences'])).map(
         ({ group, kind }) => `${group ?? ''}/${kind}`,
       ),

@@ -9,7 +9,8 @@ import { expected, refuse, type Field } from './fields';
 
 /** The fields of `spec`. The tools add more in time, so only what looks like a slip for one of these is refused. */
 const SPEC_FIELDS = {
-  Application: 'destination ignoreDifferences info project revisionHistoryLimit source sourceHydrator sources syncPolicy',
+  Application:
+    'destination ignoreDifferences info project revisionHistoryLimit source sourceHydrator sources syncPolicy',
   Kustomization:
     'commonMetadata components decryption deletionPolicy dependsOn force healthCheckExprs healthChecks images ' +
     'interval kubeConfig namePrefix nameSuffix patches path postBuild prune retryInterval serviceAccountName ' +
@@ -45,7 +46,12 @@ export function syncPatch(kind: SyncKind): Field<JsonObject> {
       }
       for (const field of REQUIRED[kind]) {
         if (getIn(input, field.split('.')) === null)
-          refuse(problems, `Every ${kind} needs ${field}.`, 'Give it a value, or remove it.', field.split('.'));
+          refuse(
+            problems,
+            `Every ${kind} needs ${field}.`,
+            'Give it a value, or remove it.',
+            field.split('.'),
+          );
       }
       return conformPatch(kind, input, problems);
     },

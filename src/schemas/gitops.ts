@@ -41,27 +41,30 @@ const FluxSchema = z.strictObject({
   ),
 });
 
-export const GitOpsSchema = z.strictObject({
-  repoURL: schemaOf(text(repositoryProblem)).describe('The Git repository that holds the output.'),
-  revision: optional(TextSchema).describe(
-    'A branch, a full ref such as refs/tags/v1, or a commit. Default: main.',
-  ),
-  path: optional(schemaOf(text(pathProblem))).describe(
-    'Where the output sits in the repository. Default: dist.',
-  ),
-  split: optional(schemaOf(choice(['cluster', 'namespace']))).describe(
-    'What one Application or Kustomization syncs. Default: cluster.',
-  ),
-  argocd: ArgoCdSchema.optional().describe('Write an Argo CD Application.'),
-  flux: FluxSchema.optional().describe(
-    'Write a Flux GitRepository and Kustomization. {} takes the defaults.',
-  ),
-}).check(({ value, issues }) => {
-  if (value.split !== 'namespace') return;
-  for (const tool of ['argocd', 'flux'] as const) {
-    for (const problem of splitPatchProblems(value[tool]?.patch, [tool, 'patch'])) issues.push(issueFrom(problem, value));
-  }
-});
+export const GitOpsSchema = z
+  .strictObject({
+    repoURL: schemaOf(text(repositoryProblem)).describe('The Git repository that holds the output.'),
+    revision: optional(TextSchema).describe(
+      'A branch, a full ref such as refs/tags/v1, or a commit. Default: main.',
+    ),
+    path: optional(schemaOf(text(pathProblem))).describe(
+      'Where the output sits in the repository. Default: dist.',
+    ),
+    split: optional(schemaOf(choice(['cluster', 'namespace']))).describe(
+      'What one Application or Kustomization syncs. Default: cluster.',
+    ),
+    argocd: ArgoCdSchema.optional().describe('Write an Argo CD Application.'),
+    flux: FluxSchema.optional().describe(
+      'Write a Flux GitRepository and Kustomization. {} takes the defaults.',
+    ),
+  })
+  .check(({ value, issues }) => {
+    if (value.split !== 'namespace') return;
+    for (const tool of ['argocd', 'flux'] as const) {
+      for (const problem of splitPatchProblems(value[tool]?.patch, [tool, 'patch']))
+        issues.push(issueFrom(problem, value));
+    }
+  });
 
 export type GitOpsConfig = z.output<typeof GitOpsSchema>;
 export type ArgoCdConfig = z.output<typeof ArgoCdSchema>;

@@ -1,4 +1,6 @@
+import type { ClusterModel } from '../../cluster/model';
 import type { ObjectSource } from '../../cluster/objects';
+import { objectsByOwner } from '../../cluster/owners';
 import { atKey } from '../../diagnostics/location';
 import { quote } from '../../diagnostics/words';
 import { sum } from '../../values/collections';
@@ -10,30 +12,55 @@ import { defineRule } from '../rule';
 const MOST_BYTES = 8_000_000;
 const MOST_OBJECTS = 2500;
 
-const sizeOf = oncePer(({ objects }: ObjectSource) => ({
-  bytes: sum(objects, (object) => textOfObject(object).bytes),
-}));
+interface ApplicationSize {
+  /** The folder that it follows. */
+  readonly name: string;
+  readonly bytes: number;
+  readonly objects: number;
+}
+
+const bytesIn = oncePer(({ objects }: ObjectSource) => objects.map((object) => textOfObject(object).bytes));
 
 export default defineRule({
   code: 'application-too-large',
   severity: 'warning',
   summary: "A cluster's manifests near the limit of an Argo CD Application.",
   needs: ['argocd'],
-  check({ facts, sources: all }, report) {
-    const sources = all.filter(({ isExternal }) => !isExternal);
-    const bytes = sum(sources, (source) => sizeOf(source).bytes);
-    const objects = sum(sources, (source) => source.objects.length);
-    if (bytes <= MOST_BYTES && objects <= MOST_OBJECTS) return;
-    const size =
-      bytes > MOST_BYTES
-        ? `about ${(bytes / 1e6).toFixed(1)} MB of manifests, and by default Argo CD refuses more than 10 MB`
-        : `${objects} objects, and Argo CD's syncs have been seen to fail near 3,000`;
-    report({
-      location: atKey(facts.locate('gitops', 'argocd')),
-      message: `The Application of ${quote(facts.name)} holds ${size}.`,
-      hint:
-        'Move large files out of ConfigMaps, or drop gitops.argocd and point an Application at each ' +
-        "namespace's folder. If your Argo CD copes, add this code to the cluster's defaults.allow.",
-    });
+  check(model, report) {
+    const { facts, sources } = model;
+    const written = sources.filter(({ isExternal }) => !isExternal);
+    const whole = {
+      name: facts.name,
+      bytes: sum(written, (source) => sum(bytesIn(source), (bytes) => bytes)),
+      objects: sum(written, (source) => source.objects.length),
+    };
+    if (!isTooLarge(whole)) return;
+    for (const { name, bytes, objects } of facts.isSplit
+      ? sizesOfOwners(model).filter(isTooLarge)
+      : [whole]) {
+      const size =
+        bytes > MOST_BYTES
+          ? `about ${(bytes / 1e6).toFixed(1)} MB of manifests, and by default Argo CD refuses more than 10 MB`
+          : `${objects} objects, and Argo CD's syncs have been seen to fail near 3,000`;
+      report({
+        location: atKey(facts.locate('gitops', 'argocd')),
+        message: `The Application of ${quote(name)} holds ${size}.`,
+        hint:
+          `${facts.isSplit ? 'Move some of it to another namespace' : 'Set gitops.split: namespace'}, or move ` +
+          "large files out of ConfigMaps. If your Argo CD copes, add this code to the cluster's defaults.allow.",
+      });
+    }
   },
 });
+
+function isTooLarge({ bytes, objects }: ApplicationSize): boolean {
+  return bytes > MOST_BYTES || objects > MOST_OBJECTS;
+}
+
+function sizesOfOwners(model: ClusterModel): ApplicationSize[] {
+  return [...objectsByOwner(model)].map(([owner, owned]) => ({
+    name: `${model.facts.name}/${owner}`,
+    bytes: sum(owned, ({ source, object }) => bytesIn(source)[source.objects.indexOf(object)] ?? 0),
+    objects: owned.length,
+  }));
+}

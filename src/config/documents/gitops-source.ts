@@ -22,5 +22,15 @@ export function gitOpsSourceFindings({ gitops, defaults }: ClusterConfig, root: 
       hint: 'Name the branch, such as main.',
     });
   }
+  const isSsh = gitops !== undefined && !/^https?:/.test(gitops.repoURL);
+  if (isSsh && gitops.flux && !gitops.flux.secretRef && !defaults?.allow?.includes('sync-fails')) {
+    findings.push({
+      code: 'sync-fails',
+      severity: 'warning',
+      location: below(root, 'gitops', 'repoURL'),
+      message: 'Flux cannot fetch over SSH without a key, even from a public repository.',
+      hint: 'Make one with "flux create secret git" and name it in gitops.flux.secretRef, or use an https URL.',
+    });
+  }
   return findings;
 }

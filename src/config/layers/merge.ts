@@ -1,3 +1,4 @@
+import { isEncrypted } from '../../kubernetes/sops';
 import { DEFAULT_NAMESPACE } from '../../schemas/common';
 import type { ResourceFields, ResourceSpec } from '../../schemas/resource';
 import { isObject, own, type Json, type JsonObject } from '../../values/json';
@@ -101,7 +102,8 @@ function withoutNulls(map: JsonObject, key: string): JsonObject {
 /** An object's first appearance is kept whole, since a `null` in a custom resource may mean something. */
 function mergeObjects(earlier: JsonObject[], later: JsonObject[], namespace: string): JsonObject[] {
   return mergeEntries(earlier, later, objectsIn(namespace), (known, entry) =>
-    known ? mergeMaps(known, entry, '', '', known) : entry,
+    // Values that were encrypted with two keys could not be decrypted together.
+    known && !isEncrypted(entry) ? mergeMaps(known, entry, '', '', known) : entry,
   );
 }
 

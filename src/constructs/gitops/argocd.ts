@@ -43,7 +43,8 @@ export class ArgoApplication extends Manifest {
           directory: { recurse: true },
         },
         // The root's objects are Applications, which belong where Argo CD runs.
-        destination: target.role === 'root' ? { server: 'https://kubernetes.default.svc', namespace } : cluster,
+        destination:
+          target.role === 'root' ? { server: 'https://kubernetes.default.svc', namespace } : cluster,
         // Synth empties a cluster only when told to, and Argo CD should then follow.
         syncPolicy: { automated: { prune: true, selfHeal: true, allowEmpty: true } },
       },

@@ -42,7 +42,8 @@ export function ownerObjects({ name, gitops }: ClusterConfig, model: ClusterMode
   for (const owner of objectsByOwner(model).keys()) {
     const folder = folderIn(gitops, name, `${name}/${owner}`);
     const target: SyncTarget = { role: 'owner', ...folder, owner, after: ownersBefore(model, owner) };
-    if (argocd) objects.push({ tool: 'argocd', owner, object: objectOf(ArgoApplication, { target, argocd }) });
+    if (argocd)
+      objects.push({ tool: 'argocd', owner, object: objectOf(ArgoApplication, { target, argocd }) });
     if (flux) objects.push({ tool: 'flux', owner, object: objectOf(FluxKustomization, { target, flux }) });
   }
   return objects;

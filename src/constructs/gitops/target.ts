@@ -27,7 +27,11 @@ const HASH_LENGTH = 8;
  * `prod` for a whole cluster, `prod.shop` for a namespace, and `prod.berth.root` for the root. Neither a cluster nor
  * a namespace has a dot, so no two can clash. A root that took the name `prod` would prune all that `prod` held.
  */
-export function nameOf({ role, cluster, owner = '_root' }: Pick<SyncTarget, 'role' | 'cluster' | 'owner'>): string {
+export function nameOf({
+  role,
+  cluster,
+  owner = '_root',
+}: Pick<SyncTarget, 'role' | 'cluster' | 'owner'>): string {
   if (role === 'cluster') return cluster;
   const name = `${cluster}.${owner.replace(/^_/, 'berth.')}`;
   if (name.length <= LONGEST_NAME) return name;

@@ -73,7 +73,10 @@ function changedSplit({ cluster, before, after }: ClusterDiff, tool: Tool): Warn
       ...(tool.cascades(earlier) ? [`  ${kubectl} patch ${resource} ${name} ${detach}`] : []),
       `  ${kubectl} delete ${resource} ${name}`,
       ...(wasSplit
-        ? [`  ${kubectl} get ${owners} --output name | xargs ${kubectl} patch ${detach}`, `  ${kubectl} delete ${owners}`]
+        ? [
+            `  ${kubectl} get ${owners} --output name | xargs ${kubectl} patch ${detach}`,
+            `  ${kubectl} delete ${owners}`,
+          ]
         : []),
       'After the merge, from the root of the repository:',
       `  kubectl apply --filename ${shellWord(`${file}.k8s.yaml`)}`,
@@ -83,8 +86,9 @@ function changedSplit({ cluster, before, after }: ClusterDiff, tool: Tool): Warn
 
 /** The root, or the one that syncs the whole cluster. */
 function appliedByHand(model: ClusterModel, { group, kind }: Tool): KubeObject | undefined {
-  return model.ofKind(group, kind).find(({ source, object }) => source.kind === 'gitops' && roleOf(object) !== 'owner')
-    ?.object;
+  return model
+    .ofKind(group, kind)
+    .find(({ source, object }) => source.kind === 'gitops' && roleOf(object) !== 'owner')?.object;
 }
 
 function roleOf({ metadata }: KubeObject): string | undefined {

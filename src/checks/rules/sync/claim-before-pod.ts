@@ -1,0 +1,52 @@
+import type { ClusterModel } from '../../../cluster/model';
+import type { SourcedObject } from '../../../cluster/objects';
+import { podReferences } from '../../../cluster/references';
+import { annotationOf, firstStepOf, isEarlier } from '../../../cluster/sync';
+import { quote } from '../../../diagnostics/words';
+import { groupBy } from '../../../values/group';
+import { mapOf } from '../../../values/loose';
+import { identityOfRef } from '../../../values/object';
+import { defineRule } from '../../rule';
+import { nameOf } from '../../wording';
+
+export default defineRule({
+  code: 'sync-order',
+  severity: 'warning',
+  summary: 'Argo CD waits for an object that needs one which it applies later.',
+  needs: ['argocd'],
+  check(model, report) {
+    const claims = model.ofKind('', 'PersistentVolumeClaim').filter((claim) => waitsForPod(model, claim));
+    if (claims.length === 0) return;
+    const uses = groupBy(model.running.flatMap(podReferences), ({ target }) => identityOfRef(target));
+    for (const claim of claims) {
+      const step = firstStepOf(claim.object);
+      const users = uses.get(claim.identity)?.map(({ from }) => from) ?? [];
+      const isLater = ({ object, isExternal }: SourcedObject): boolean => {
+        const other = firstStepOf(object);
+        return !isExternal && step !== undefined && other !== undefined && isEarlier(step, other);
+      };
+      if (!users[0] || !users.every(isLater)) continue;
+      report({
+        about: claim,
+        location: claim.locate('metadata', 'name'),
+        message:
+          `${nameOf(claim)} binds only once a pod uses it, and Argo CD waits for that before it applies ` +
+          `${nameOf(users[0])}, so the first sync never ends.`,
+        hint: `Give the claim the same wave as ${quote(users[0].name)}.`,
+      });
+    }
+  },
+});
+
+/** Known only if its StorageClass is among the objects. */
+function waitsForPod(model: ClusterModel, { object, isExternal }: SourcedObject): boolean {
+  const { storageClassName, volumeName } = mapOf(object.spec);
+  const storageClass = model
+    .ofKind('storage.k8s.io', 'StorageClass')
+    .find((each) =>
+      storageClassName == null
+        ? annotationOf(each.object, 'storageclass.kubernetes.io/is-default-class') === 'true'
+        : each.name === storageClassName,
+    );
+  return !isExternal && !volumeName && storageClass?.object.volumeBindingMode === 'WaitForFirstConsumer';
+}
