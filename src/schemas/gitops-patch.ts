@@ -28,7 +28,13 @@ const REQUIRED: Readonly<Record<SyncKind, readonly string[]>> = {
 /** A JSON merge patch on an Application or a Kustomization. */
 export function syncPatch(kind: SyncKind): Field<JsonObject> {
   return {
-    json: { type: 'object', properties: { metadata: { type: 'object' }, spec: { type: 'object' } } },
+    json: {
+      type: 'object',
+      properties: {
+        metadata: { type: 'object', description: 'Labels, annotations and the like.' },
+        spec: { type: 'object', description: `Fields of the ${kind}'s spec. A null removes one.` },
+      },
+    },
     read(input, problems) {
       if (!isObject(input)) return refuse(problems, expected('a map', input), 'Write it as {spec: {...}}.');
       const known = SPEC_FIELDS[kind].split(' ');

@@ -1,9 +1,23 @@
 import { identityOf } from '../../src/values/object';
 import { diagnosticsOf, findings } from '../checks/documents';
 import { berth } from '../support/cli';
-import { ARGO, bundleIn, FLUX, job, object, objectsInText, Repository, resourceIn, splitCluster, syncedCluster, TOOLS, widgetDefinition } from './support';
+import {
+  ARGO,
+  bundleIn,
+  FLUX,
+  job,
+  object,
+  objectsInText,
+  Repository,
+  resourceIn,
+  splitCluster,
+  syncedCluster,
+  TOOLS,
+  widgetDefinition,
+} from './support';
 
-const role = (annotations?: object) => object('rbac.authorization.k8s.io/v1', 'ClusterRole', 'reader', {}, annotations);
+const role = (annotations?: object) =>
+  object('rbac.authorization.k8s.io/v1', 'ClusterRole', 'reader', {}, annotations);
 const settings = { apiVersion: 'v1', kind: 'ConfigMap', metadata: { name: 'settings', namespace: 'shop' } };
 const webhook = object('admissionregistration.k8s.io/v1', 'ValidatingWebhookConfiguration', 'widgets', {
   webhooks: [
@@ -26,25 +40,32 @@ const FLEET = [
 const synth = (...documents: object[]) => new Repository().synth(documents);
 
 function objectsUnder(files: Record<string, string>, folder: string): any[] {
-  const inside = Object.entries(files).filter(([name]) => name.startsWith(`${folder}/`) && name.endsWith('.yaml'));
+  const inside = Object.entries(files).filter(
+    ([name]) => name.startsWith(`${folder}/`) && name.endsWith('.yaml'),
+  );
   return inside.flatMap(([, text]) => objectsInText(text));
 }
 
 function ownersIn(files: Record<string, string>, tool: string): Record<string, any> {
-  return Object.fromEntries(objectsUnder(files, `_gitops/${tool}/prod`).map((each) => [each.metadata.name, each]));
+  return Object.fromEntries(
+    objectsUnder(files, `_gitops/${tool}/prod`).map((each) => [each.metadata.name, each]),
+  );
 }
 
 describe('a cluster that is split by namespace', () => {
   let files: Record<string, string>;
   beforeAll(async () => (files = await synth(splitCluster(), ...FLEET)));
 
-  test.each(['argocd', 'flux'])('has the same objects as a whole one, each with one owner under %s', async (tool) => {
-    const owned = Object.values(ownersIn(files, tool)).flatMap(({ spec }) =>
-      objectsUnder(files, (spec.path ?? spec.source.path).replace('dist/', '')),
-    );
-    const sorted = (objects: any[]) => objects.sort((a, b) => identityOf(a).localeCompare(identityOf(b)));
-    expect(sorted(owned)).toEqual(sorted(objectsUnder(await synth(syncedCluster(), ...FLEET), 'prod')));
-  });
+  test.each(['argocd', 'flux'])(
+    'has the same objects as a whole one, each with one owner under %s',
+    async (tool) => {
+      const owned = Object.values(ownersIn(files, tool)).flatMap(({ spec }) =>
+        objectsUnder(files, (spec.path ?? spec.source.path).replace('dist/', '')),
+      );
+      const sorted = (objects: any[]) => objects.sort((a, b) => identityOf(a).localeCompare(identityOf(b)));
+      expect(sorted(owned)).toEqual(sorted(objectsUnder(await synth(syncedCluster(), ...FLEET), 'prod')));
+    },
+  );
 
   test('files each object by its own namespace, and cluster-scoped ones by whether they need a workload', () => {
     const kindsUnder = (folder: string) => objectsUnder(files, `prod/${folder}`).map(({ kind }) => kind);
@@ -56,7 +77,10 @@ describe('a cluster that is split by namespace', () => {
   test('syncs cluster-scoped objects first, and no namespace waits for another', () => {
     const order = Object.entries(ownersIn(files, 'flux')).map(([name, { spec }]) => [
       name,
-      [spec.dependsOn?.map((each: any) => each.name), ownersIn(files, 'argocd')[name].metadata.annotations[`${ARGO}/sync-wave`]],
+      [
+        spec.dependsOn?.map((each: any) => each.name),
+        ownersIn(files, 'argocd')[name].metadata.annotations[`${ARGO}/sync-wave`],
+      ],
     ]);
     expect(Object.fromEntries(order)).toEqual({
       'prod.berth.cluster': [undefined, '-1'],
@@ -79,8 +103,13 @@ describe('a cluster that is split by namespace', () => {
   });
 });
 
-test("projects and patches reach the owners, and leave the root alone", async () => {
-  const argocd = { name: 'eu', project: 'base', projects: { shop: 'retail' }, patch: { spec: { syncPolicy: { automated: null } } } };
+test('projects and patches reach the owners, and leave the root alone', async () => {
+  const argocd = {
+    name: 'eu',
+    project: 'base',
+    projects: { shop: 'retail' },
+    patch: { spec: { syncPolicy: { automated: null } } },
+  };
   const flux = { patch: { spec: { decryption: { provider: 'sops' } } } };
   const files = await synth(splitCluster({ argocd, flux }), ...FLEET);
   const { 'prod.shop': shop, 'prod.platform': platform } = ownersIn(files, 'argocd');
@@ -90,7 +119,9 @@ test("projects and patches reach the owners, and leave the root alone", async ()
   expect(ownersIn(files, 'flux')['prod.shop'].spec.decryption).toEqual({ provider: 'sops' });
   expect(files['_gitops/argocd/prod.k8s.yaml']).toContain('automated');
   expect(files['_gitops/flux/prod.k8s.yaml']).not.toContain('decryption');
-  expect((await synth(syncedCluster({ flux }), ...FLEET))['_gitops/flux/prod.k8s.yaml']).toContain('decryption');
+  expect((await synth(syncedCluster({ flux }), ...FLEET))['_gitops/flux/prod.k8s.yaml']).toContain(
+    'decryption',
+  );
 });
 
 test.each([
@@ -107,8 +138,12 @@ test.each([
 
 test('a project that can have no effect is a warning, and one for a namespace to come is not', () => {
   const argocd = (namespace: string) => ({ argocd: { name: 'eu', projects: { [namespace]: 'team' } } });
-  expect(findings(syncedCluster(argocd('shop')), ...FLEET)).toEqual(['unused-project gitops.argocd.projects']);
-  expect(diagnosticsOf(splitCluster(argocd('platfrom')), ...FLEET)).toMatchObject([{ hint: 'Did you mean "platform"?' }]);
+  expect(findings(syncedCluster(argocd('shop')), ...FLEET)).toEqual([
+    'unused-project gitops.argocd.projects',
+  ]);
+  expect(diagnosticsOf(splitCluster(argocd('platfrom')), ...FLEET)).toMatchObject([
+    { hint: 'Did you mean "platform"?' },
+  ]);
   expect(findings(splitCluster(argocd('billing')), ...FLEET)).toEqual([]);
 });
 
@@ -121,7 +156,10 @@ test('long names stay within 63 characters, and apart', async () => {
 test("what opts out of pruning also outlasts its Application, and a hook's role stays with its Job", async () => {
   const kept = object('v1', 'ConfigMap', 'kept', {}, { [`${ARGO}/sync-options`]: 'Prune=false' });
   const hook = { 'helm.sh/hook': 'pre-install' };
-  const objects = objectsUnder(await synth(splitCluster(), bundleIn('shop', kept, role(hook), job(hook))), 'prod/shop');
+  const objects = objectsUnder(
+    await synth(splitCluster(), bundleIn('shop', kept, role(hook), job(hook))),
+    'prod/shop',
+  );
   expect(objects.map(({ kind }) => kind)).toEqual(['Namespace', 'ConfigMap', 'ClusterRole', 'Job']);
   expect(objects[1].metadata.annotations[`${ARGO}/sync-options`]).toBe('Prune=false,Delete=false');
 });
@@ -131,8 +169,18 @@ test("an emptied cluster keeps the root's folder, and --cluster leaves another's
   const other = { ...splitCluster({ flux: {} }), name: 'shop' };
   const web = (clusters: string[]) => resourceIn('shop', 'web', { clusters });
   await repository.synth([splitCluster({ flux: {} }), other, web(['prod', 'shop'])]);
-  const files = await repository.synth([splitCluster({ flux: {} }), other, web(['prod'])], '--cluster', 'shop', '--allow-empty', 'shop');
-  expect(Object.keys(files).filter((name) => /^_gitops.*\/.*\/.*\//.test(name)).sort()).toEqual([
+  const files = await repository.synth(
+    [splitCluster({ flux: {} }), other, web(['prod'])],
+    '--cluster',
+    'shop',
+    '--allow-empty',
+    'shop',
+  );
+  expect(
+    Object.keys(files)
+      .filter((name) => /^_gitops.*\/.*\/.*\//.test(name))
+      .sort(),
+  ).toEqual([
     '_gitops/flux/prod/README.md',
     '_gitops/flux/prod/shop.k8s.yaml',
     '_gitops/flux/shop/README.md',
@@ -164,30 +212,48 @@ describe('berth diff', () => {
   test.each([
     ['to a split', syncedCluster(), splitCluster()],
     ['from a split', splitCluster(), syncedCluster()],
-  ])('finds one hazard for each tool in a change %s, and no change to what runs', async (_, before, after) => {
-    const { hazards, changes, repository } = await diff([before, ...FLEET], [after, ...FLEET]);
-    expect(hazards).toEqual(['owner-changed:prod', 'owner-changed:prod']);
-    expect(changes.filter((change: string) => !/ (Application|Kustomization) /.test(change))).toEqual([]);
-    const gate = ['diff', '--fail-on-hazard', '--accept', 'owner-changed:prod'];
-    expect((await berth(repository.dir, gate)).status).toBe(0);
-  });
+  ])(
+    'finds one hazard for each tool in a change %s, and no change to what runs',
+    async (_, before, after) => {
+      const { hazards, changes, repository } = await diff([before, ...FLEET], [after, ...FLEET]);
+      expect(hazards).toEqual(['owner-changed:prod', 'owner-changed:prod']);
+      expect(changes.filter((change: string) => !/ (Application|Kustomization) /.test(change))).toEqual([]);
+      const gate = ['diff', '--fail-on-hazard', '--accept', 'owner-changed:prod'];
+      expect((await berth(repository.dir, gate)).status).toBe(0);
+    },
+  );
 
   test("finds a hazard when the owners move to another namespace of Flux's", async () => {
-    const { hazards } = await diff([splitCluster({ flux: {} }), ...FLEET], [splitCluster({ flux: { namespace: 'cd' } }), ...FLEET]);
+    const { hazards } = await diff(
+      [splitCluster({ flux: {} }), ...FLEET],
+      [splitCluster({ flux: { namespace: 'cd' } }), ...FLEET],
+    );
     expect(hazards).toEqual(['owner-changed:prod']);
   });
 
   test('finds none in a new namespace, or in a Bundle that moves while its objects keep their owners', async () => {
     const { hazards, changes } = await diff(
       [splitCluster({ flux: {} }), resourceIn('shop', 'web'), bundleIn('shop', role(), settings)],
-      [splitCluster({ flux: {} }), resourceIn('shop', 'web'), bundleIn('ml', role(), settings), resourceIn('ml', 'model')],
+      [
+        splitCluster({ flux: {} }),
+        resourceIn('shop', 'web'),
+        bundleIn('ml', role(), settings),
+        resourceIn('ml', 'model'),
+      ],
     );
     expect(hazards).toEqual([]);
-    expect(changes).toEqual(['create Deployment model', 'create Kustomization prod.ml', 'create Namespace ml']);
+    expect(changes).toEqual([
+      'create Deployment model',
+      'create Kustomization prod.ml',
+      'create Namespace ml',
+    ]);
   });
 
   test('sees a change in one part of a Bundle that is spread over two owners', async () => {
-    const fleet = (...objects: object[]) => [splitCluster(TOOLS), bundleIn('shop', settings, widgetDefinition(), ...objects)];
+    const fleet = (...objects: object[]) => [
+      splitCluster(TOOLS),
+      bundleIn('shop', settings, widgetDefinition(), ...objects),
+    ];
     expect((await diff(fleet(), fleet(role()))).changes).toEqual(['create ClusterRole reader']);
     expect((await diff(fleet(role()), fleet())).changes).toEqual(['delete ClusterRole reader']);
   });
@@ -197,11 +263,18 @@ describe('berth diff', () => {
       const fleet = (...more: object[]) => [
         splitCluster(),
         FLEET[1]!,
-        bundleIn('platform', widgetDefinition('Cluster'), object('example.com/v1', 'Widget', 'main', {}, annotations), ...more),
+        bundleIn(
+          'platform',
+          widgetDefinition('Cluster'),
+          object('example.com/v1', 'Widget', 'main', {}, annotations),
+          ...more,
+        ),
       ];
       return (await diff(fleet(), fleet(webhook))).hazards;
     };
     expect(await move()).toEqual(['owner-changed:main']);
-    expect(await move({ [`${ARGO}/sync-options`]: 'Prune=false', [`${FLUX}/prune`]: 'disabled' })).toEqual([]);
+    expect(await move({ [`${ARGO}/sync-options`]: 'Prune=false', [`${FLUX}/prune`]: 'disabled' })).toEqual(
+      [],
+    );
   });
 });

@@ -8,7 +8,11 @@ export const FLUX = 'kustomize.toolkit.fluxcd.io';
 export const TOOLS = { argocd: { name: 'in-cluster' }, flux: {} };
 
 export function syncedCluster(gitops: object = TOOLS) {
-  return { kind: 'Cluster', name: 'prod', gitops: { repoURL: 'https://git.example.com/fleet.git', ...gitops } };
+  return {
+    kind: 'Cluster',
+    name: 'prod',
+    gitops: { repoURL: 'https://git.example.com/fleet.git', ...gitops },
+  };
 }
 
 export function splitCluster(tools: object = TOOLS) {
@@ -23,7 +27,13 @@ export function bundleIn(namespace: string, ...objects: object[]) {
   return { kind: 'Bundle', name: 'extras', namespace, objects };
 }
 
-export function object(apiVersion: string, kind: string, name: string, fields: object = {}, annotations?: object): any {
+export function object(
+  apiVersion: string,
+  kind: string,
+  name: string,
+  fields: object = {},
+  annotations?: object,
+): any {
   return { apiVersion, kind, metadata: { name, annotations }, ...fields };
 }
 
@@ -33,7 +43,9 @@ export function claim(annotations?: object, spec: object = {}) {
 }
 
 export function job(annotations?: object, pod: object = {}, spec: object = {}) {
-  const template = { spec: { restartPolicy: 'Never', containers: [{ name: 'main', image: 'app:1' }], ...pod } };
+  const template = {
+    spec: { restartPolicy: 'Never', containers: [{ name: 'main', image: 'app:1' }], ...pod },
+  };
   return object('batch/v1', 'Job', 'migrate', { spec: { template, ...spec } }, annotations);
 }
 
@@ -54,7 +66,9 @@ export class Repository {
   readonly dir = tempRepo();
 
   write(documents: readonly object[]): this {
-    writeFiles(this.dir, { 'config/fleet.yaml': documents.map((each) => JSON.stringify(each)).join('\n---\n') });
+    writeFiles(this.dir, {
+      'config/fleet.yaml': documents.map((each) => JSON.stringify(each)).join('\n---\n'),
+    });
     return this;
   }
 
