@@ -27,11 +27,12 @@ export function formatExternalImport(result: ExternalImport, dryRun: boolean): s
   );
 }
 
-export function formatNodeImport({ file, action, pools, ungrouped }: NodeImport, dryRun: boolean): string {
+export function formatNodeImport(result: NodeImport, dryRun: boolean): string {
+  const { file, action, pools } = result;
   const rows = pools.map((pool) => [pool.name, pool.action, pool.nodes > 0 ? count(pool.nodes, 'node') : '']);
   const notes = [
     ...pools.flatMap((pool) => pool.notes.map((note) => `${pool.name}: ${note}`)),
-    ...(ungrouped.length > 0 ? [`Left out, with no pool label: ${listOf(ungrouped)}.`] : []),
+    ...coverageNotes(result),
     ...(pools.some((pool) => pool.action === 'added')
       ? ['Nodes do not tell how far a pool can grow. Add nodes.max to a pool to have its capacity checked.']
       : []),
@@ -40,6 +41,25 @@ export function formatNodeImport({ file, action, pools, ungrouped }: NodeImport,
   return printable(
     [`${file} ${state}:\n${formatTable(rows, '  ')}`, notesSection(notes)].filter(Boolean).join('\n'),
   );
+}
+
+/** Whether the pools hold all the nodes. */
+function coverageNotes({ ungrouped, hasAutopilot, allPoolsListed }: NodeImport): string[] {
+  if (ungrouped.length === 0) {
+    return allPoolsListed
+      ? []
+      : [
+          'If the cluster has no other pool, not even one at zero nodes, set allPoolsListed: true. Pods with no pool are then judged too.',
+        ];
+  }
+  return [
+    hasAutopilot
+      ? 'GKE Autopilot makes nodes to fit the pods and refuses a selector on its pools, so those were left out.'
+      : `Left out, with no pool label: ${listOf(ungrouped)}.`,
+    ...(allPoolsListed
+      ? ['The cluster has allPoolsListed: true. Remove that, unless one of its pools stands for those nodes.']
+      : []),
+  ];
 }
 
 function filesSection({ files, clusters }: ManifestImport | ExternalImport, dryRun: boolean): string {

@@ -22,6 +22,7 @@ const CLUSTER_SCOPED: Readonly<Record<string, readonly string[]>> = {
   'cilium.io': ['CiliumClusterwideNetworkPolicy', 'CiliumLoadBalancerIPPool'],
   'cloud.google.com': ['ComputeClass'],
   'crd.projectcalico.org': ['GlobalNetworkPolicy', 'GlobalNetworkSet', 'IPPool'],
+  'eks.amazonaws.com': ['IngressClassParams', 'NodeClass'],
   'external-secrets.io': ['ClusterExternalSecret', 'ClusterSecretStore'],
   'gateway.networking.k8s.io': ['GatewayClass'],
   'karpenter.k8s.aws': ['EC2NodeClass'],

@@ -54,6 +54,7 @@ nodePools:
     nodeSelector: {cloud.google.com/gke-nodepool: default-pool}
     nodes:
       allocatable: {cpu: 3920m, memory: 13Gi, pods: "110"}
+      labels: {kubernetes.io/os: linux}
   - name: l4
     nodeSelector: {cloud.google.com/gke-nodepool: l4}
     tolerations:
@@ -62,6 +63,7 @@ nodePools:
       allocatable: {cpu: 3920m, memory: 13Gi, nvidia.com/gpu: "1", pods: "110"}
       taints:
         - {key: nvidia.com/gpu, value: present, effect: NoSchedule}
+      labels: {accelerator: l4, kubernetes.io/os: linux}
 `);
     expect((await berth(dir, ['check', '--strict'])).status).toBe(0);
   });
@@ -89,6 +91,7 @@ nodePools:
     'node.cloudprovider.kubernetes.io/uninitialized',
     'ToBeDeletedByClusterAutoscaler',
     'karpenter.sh/disrupted',
+    'eks.amazonaws.com/nodegroup',
     'node.cilium.io/agent-not-ready',
   ])('does not take %s for a taint of the pool, even on its only node', async (key) => {
     const { text } = await importNodes([node({ [GKE]: 'a' }, [{ key, effect: 'NoSchedule' }])]);
@@ -100,7 +103,10 @@ nodePools:
       node({ [GKE]: 'a' }, [GPU_TAINT]),
       node({ [GKE]: 'a' }, [], { cpu: '8' }),
     ]);
-    expect(result.pools[0].nodes).toEqual({ allocatable: { cpu: '8', memory: '13Gi', pods: '110' } });
+    expect(result.pools[0].nodes).toEqual({
+      allocatable: { cpu: '8', memory: '13Gi', pods: '110' },
+      labels: { 'kubernetes.io/os': 'linux' },
+    });
     expect(result.stdout).toMatch(
       /differ in size[^]*only some nodes have: nvidia\.com\/gpu=present:NoSchedule/,
     );
@@ -119,6 +125,7 @@ nodePools:
     nodes:
       allocatable: {cpu: 2, memory: 13312Mi, pods: 110, nvidia.com/gpu: 1} # measured
       taints: [{key: nvidia.com/gpu, value: present, effect: NoSchedule}]
+      labels: {kubernetes.io/os: linux}
       max: 4 # quota
   - name: scaled-to-zero
     nodeSelector: {${GKE}: batch}
@@ -126,7 +133,7 @@ nodePools:
 
   test('keeps its names, selectors, max, comments and other pools', async () => {
     const { text, pools } = await importNodes(NODES, repoWith(WRITTEN));
-    const changed = WRITTEN.replace('cpu: 2,', 'cpu: 3920m,');
+    const changed = WRITTEN.replace('cpu: 2,', 'cpu: 3920m,').replace('os: linux}', `os: linux, ${GKE}: l4}`);
     expect(text?.slice(0, changed.length)).toBe(changed);
     expect(pools.map(({ name }: any) => name)).toEqual(['gpu', 'scaled-to-zero', 'default-pool']);
   });
@@ -167,6 +174,71 @@ nodePools:
       'config/big.yaml': 'kind: Resource\nname: big\nimage: a:1\nhosting: {cpu: 16, nodePool: l4}\n',
     });
     expect((await importNodes(NODES, dir)).stderr).toContain('pod-exceeds-node');
+  });
+});
+
+describe('zones and labels', () => {
+  const ZONE = 'topology.kubernetes.io/zone';
+  const inZone = (zone: string, labels: object = {}) =>
+    node({
+      [GKE]: 'a',
+      [ZONE]: zone,
+      'kubernetes.io/hostname': zone,
+      'kubernetes.io/arch': 'arm64',
+      ...labels,
+    });
+
+  test('are those of the pool, and not of one node', async () => {
+    const mixed = await importNodes([inZone('b', { disk: 'ssd' }), inZone('a', { disk: 'hdd' })]);
+    const alone = await importNodes([inZone('a', { 'beta.kubernetes.io/arch': 'arm64' })]);
+    const labels = { 'kubernetes.io/arch': 'arm64', 'kubernetes.io/os': 'linux' };
+    expect([mixed, alone].map(({ pools: [{ nodes }] }) => [nodes.zones, nodes.labels])).toEqual([
+      [['a', 'b'], labels],
+      [['a'], labels],
+    ]);
+  });
+
+  test('a zone with no node today stays, and a label that is no longer true goes', async () => {
+    const { dir } = await importNodes([inZone('b', { disk: 'ssd' })]);
+    const [{ nodes }] = (await importNodes([inZone('a')], dir)).pools;
+    expect([nodes.zones, nodes.labels.disk]).toEqual([['b', 'a'], undefined]);
+  });
+
+  test('allPoolsListed is suggested where every node has a pool, and never set', async () => {
+    const result = await importNodes(NODES);
+    expect([result.stdout, result.text].map((text) => text?.includes('allPoolsListed'))).toEqual([
+      true,
+      false,
+    ]);
+    expect((await importNodes([...NODES, node({})])).stdout).not.toContain('allPoolsListed');
+  });
+
+  test.each([[{}], [{ 'eks.amazonaws.com/compute-type': 'auto' }]])(
+    'a Karpenter pool gets nothing of its present machines: %j',
+    async (more) => {
+      const labels = {
+        'karpenter.sh/nodepool': 'a',
+        'karpenter.sh/capacity-type': 'spot',
+        'kubernetes.io/arch': 'arm64',
+        [ZONE]: 'a',
+        team: 'ml',
+      };
+      expect((await importNodes([node({ ...labels, ...more })])).pools[0].nodes).toEqual({
+        labels: { 'kubernetes.io/os': 'linux', team: 'ml' },
+      });
+    },
+  );
+
+  test('GKE Autopilot gets no pool', async () => {
+    const plain = inZone('a');
+    const result = await importNodes([
+      { ...plain, metadata: { ...plain.metadata, name: 'gk3-prod-pool-1-abcd' } },
+    ]);
+    expect(result).toMatchObject({
+      status: 0,
+      text: 'kind: Cluster\nname: prod\n',
+      stdout: expect.stringContaining('Autopilot'),
+    });
   });
 });
 

@@ -22,13 +22,15 @@ export interface NodeGroup {
   readonly nodes: readonly NodeFacts[];
 }
 
+const GKE_LABEL = 'cloud.google.com/gke-nodepool';
+const KARPENTER_LABELS = ['karpenter.sh/nodepool', 'karpenter.sh/provisioner-name'];
+
 /** GKE, EKS, eksctl, Karpenter and AKS. A node belongs to the first that it carries. */
 export const POOL_LABELS = [
-  'cloud.google.com/gke-nodepool',
+  GKE_LABEL,
   'eks.amazonaws.com/nodegroup',
   'alpha.eksctl.io/nodegroup-name',
-  'karpenter.sh/nodepool',
-  'karpenter.sh/provisioner-name',
+  ...KARPENTER_LABELS,
   'kubernetes.azure.com/agentpool',
   'agentpool',
 ] as const;
@@ -38,8 +40,9 @@ const PASSING_TAINTS = [
   /^node\.(cloudprovider\.|alpha\.)?kubernetes\.io\//,
   /^(ToBeDeletedBy|DeletionCandidateOf)ClusterAutoscaler$/,
   /^(startup|status|ignore)-taint\.cluster-autoscaler\.kubernetes\.io\//,
+  /^eks\.amazonaws\.com\/nodegroup$/,
   /^karpenter\.sh\/(disrupted|disruption|unregistered)$/,
-  /^cloud\.google\.com\/(impending-node-termination|active-node-maintenance)$/,
+  /^cloud\.google\.com\/(impending-node-termination|active-node-maintenance|gke-quick-remove)$/,
   /^(aws-node-termination-handler|remediator\.kubernetes\.azure\.com|readiness\.k8s\.io)\//,
   /^weave\.works\/kured/,
   /\/([\w-]+-)?not-ready$/,
@@ -52,7 +55,9 @@ export function groupNodes(
   const groups = new Map<string, NodeGroup & { nodes: NodeFacts[] }>();
   const ungrouped: NodeFacts[] = [];
   for (const node of nodes) {
-    const label = labels.find((key) => Object.hasOwn(node.labels, key));
+    const label = labels.find(
+      (key) => Object.hasOwn(node.labels, key) && !(key === GKE_LABEL && isAutopilot(node)),
+    );
     if (label === undefined) {
       ungrouped.push(node);
       continue;
@@ -64,6 +69,24 @@ export function groupNodes(
     groups.set(key, group);
   }
   return { groups: [...groups].sort(([a], [b]) => compareText(a, b)).map(([, group]) => group), ungrouped };
+}
+
+/** GKE Autopilot names its nodes so. It refuses a pod that selects one of its pools. */
+export function isAutopilot({ name, labels }: NodeFacts): boolean {
+  return (
+    name.startsWith('gk3-') ||
+    Object.keys(labels).some((key) => /^autopilot\.gke\.io\/|\/gke-autopilot/.test(key))
+  );
+}
+
+/** Karpenter, EKS Auto Mode and Autopilot make nodes to fit the pending pods, so today's say nothing of the next. */
+export function isSizedOnDemand({ nodes }: NodeGroup): boolean {
+  return nodes.some(
+    (node) =>
+      isAutopilot(node) ||
+      node.labels['eks.amazonaws.com/compute-type'] === 'auto' ||
+      KARPENTER_LABELS.some((key) => Object.hasOwn(node.labels, key)),
+  );
 }
 
 /** A group's lasting taints. Only one that every node has is sure to keep a pod out. */

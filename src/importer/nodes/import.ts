@@ -8,8 +8,8 @@ import type { Project } from '../../pipeline/project';
 import { configText } from '../config-text';
 import { DraftConfig } from '../draft-config';
 import type { Input } from '../../manifests/input';
-import { mapAt } from '../../values/maps';
-import { groupNodes, POOL_LABELS } from './groups';
+import { mapAt, nonEmpty } from '../../values/maps';
+import { groupNodes, isAutopilot, POOL_LABELS } from './groups';
 import { mergePools, type PoolOutcome } from './pools';
 import { readNodes } from './read';
 
@@ -26,6 +26,9 @@ export interface NodeImport {
   readonly pools: readonly PoolOutcome[];
   /** Nodes without a pool label. */
   readonly ungrouped: readonly string[];
+  readonly hasAutopilot: boolean;
+  /** As the cluster's file has it. An import never sets it, since a pool with no nodes is invisible. */
+  readonly allPoolsListed: boolean;
   /** What the checks say now that they know the nodes. The facts are true, so they are written all the same. */
   readonly diagnostics: readonly Diagnostic[];
 }
@@ -34,7 +37,8 @@ export async function importNodes(project: Project, input: Input, options: NodeO
   const { cluster: name, by, dryRun } = options;
   const nodes = readNodes(input);
   const { groups, ungrouped } = groupNodes(nodes, by === undefined ? POOL_LABELS : [by]);
-  if (groups.length === 0) {
+  const hasAutopilot = ungrouped.some(isAutopilot);
+  if (groups.length === 0 && !hasAutopilot) {
     const labels = [...new Set(nodes.flatMap((node) => Object.keys(node.labels)))].sort();
     throw new Failure(
       `No node has ${by === undefined ? 'a pool label of GKE, EKS, AKS or Karpenter' : `the label ${by}`}. Nothing was written.`,
@@ -58,7 +62,7 @@ export async function importNodes(project: Project, input: Input, options: NodeO
 
     const file =
       declared?.document.file ??
-      config.add('clusters', name, configText({ kind: 'Cluster', name, nodePools }));
+      config.add('clusters', name, configText(nonEmpty({ kind: 'Cluster', name, nodePools })));
     if (declared && isChanged) {
       const { path, encoding } = declared.document.source;
       config.files.set(
@@ -73,6 +77,8 @@ export async function importNodes(project: Project, input: Input, options: NodeO
       action: !declared ? 'created' : isChanged ? 'updated' : 'unchanged',
       pools: pools.map(({ outcome }) => outcome),
       ungrouped: ungrouped.map((node) => node.name),
+      hasAutopilot,
+      allPoolsListed: declared?.value.allPoolsListed === true,
       diagnostics,
     };
   };

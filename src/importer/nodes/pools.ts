@@ -1,19 +1,12 @@
-import { count, listOf } from '../../diagnostics/words';
+import { listOf } from '../../diagnostics/words';
 import { tolerates } from '../../kubernetes/tolerations';
 import type { NodePool } from '../../schemas/cluster';
-import { deepEqual, isEmpty, own, type JsonObject } from '../../values/json';
+import { deepEqual, isEmpty, type JsonObject } from '../../values/json';
 import { selects } from '../../values/selector';
 import { firstFree } from '../names';
 import { nonEmpty, listAt, mapAt } from '../../values/maps';
-import {
-  formatTaint,
-  hasMixedSizes,
-  largestAllocatable,
-  taintsOf,
-  type NodeFacts,
-  type NodeGroup,
-  type Taint,
-} from './groups';
+import { nodeFactsOf, notesOn } from './facts';
+import { formatTaint, taintsOf, type NodeFacts, type NodeGroup, type Taint } from './groups';
 
 export interface PoolOutcome {
   readonly name: string;
@@ -83,11 +76,12 @@ function isNamesake(
 
 function added(name: string, group: NodeGroup): { written: JsonObject; outcome: PoolOutcome } {
   const taints = taintsOf(group).shared;
+  const nodeSelector = { [group.label]: group.value };
   const written = nonEmpty({
     name,
-    nodeSelector: { [group.label]: group.value },
+    nodeSelector,
     tolerations: taints.map(tolerationFor),
-    nodes: nonEmpty({ allocatable: largestAllocatable(group), taints }),
+    nodes: nodeFactsOf(group, { nodeSelector }, {}),
   });
   return { written, outcome: { name, action: 'added', nodes: group.nodes.length, notes: notesOn(group) } };
 }
@@ -104,17 +98,7 @@ function updated(
       taint.effect !== 'PreferNoSchedule' && !pool.tolerations?.some((each) => tolerates(each, taint)),
   );
   const asWritten = mapAt(written, 'nodes');
-  const allocatable = Object.entries(largestAllocatable(group)).map(([name, amount]) => {
-    const isSame = own(pool.nodes?.allocatable, name) === amount;
-    return [name, isSame ? own(mapAt(asWritten, 'allocatable'), name) : amount];
-  });
-  const textsOf = (list: readonly Taint[]): string[] => list.map(formatTaint).sort();
-  const hasSameTaints = deepEqual(textsOf(pool.nodes?.taints ?? []), textsOf(taints));
-  const facts = {
-    ...asWritten,
-    ...(allocatable.length > 0 && { allocatable: Object.fromEntries(allocatable) as JsonObject }),
-    ...(!hasSameTaints && { taints: taints.length > 0 ? taints : undefined }),
-  };
+  const facts = nodeFactsOf(group, pool, asWritten);
   const next = {
     ...written,
     ...(untolerated.length > 0 && {
@@ -140,16 +124,4 @@ function updated(
 
 function tolerationFor({ key, value, effect }: Taint): JsonObject {
   return value ? { key, operator: 'Equal', value, effect } : { key, operator: 'Exists', effect };
-}
-
-function notesOn(group: NodeGroup): string[] {
-  const { partial } = taintsOf(group);
-  return [
-    ...(hasMixedSizes(group) ? ['Its nodes differ in size; allocatable holds the most that any has.'] : []),
-    ...(partial.length > 0
-      ? [
-          `Left out ${count(partial.length, 'taint')} that only some nodes have: ${listOf(partial.map(formatTaint))}.`,
-        ]
-      : []),
-  ];
 }
