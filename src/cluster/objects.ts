@@ -1,4 +1,6 @@
 import type { Path, SourceLocation } from '../diagnostics/location';
+import { jobKeyOf } from '../fields/job-labels';
+import { own } from '../values/json';
 import { groupKindOf, identityOf, type KubeObject } from '../values/object';
 import { oncePer } from '../values/once';
 import type { Replicas } from './replicas';
@@ -37,6 +39,8 @@ export interface ResourceFacts {
   readonly nodePool?: string;
   /** The counts that it expects of an autoscaler which is not among the objects. */
   readonly externalReplicas?: Replicas;
+  /** The same for each entry of its `jobs`. */
+  readonly jobs?: Readonly<Record<string, ResourceFacts>>;
   /** Where a Resource field is set. Only for those that leave no trace in an object. */
   locate(...field: Path): SourceLocation;
 }
@@ -71,7 +75,8 @@ export class SourcedObject {
 
   /** Set for what Berth made from a Resource's fields, and not for the Resource's `objects`. */
   get resource(): ResourceFacts | undefined {
-    return this.isGenerated ? this.source.resource : undefined;
+    const facts = this.isGenerated ? this.source.resource : undefined;
+    return (facts?.jobs && own(facts.jobs, jobKeyOf(this.object) ?? '')) ?? facts;
   }
 
   locate(...path: Path): SourceLocation {

@@ -1,7 +1,9 @@
 import { layerOf, locationOfField, traceInto } from '../config/layers/origin';
-import type { ResolvedResource } from '../config/resolve/resolve';
+import type { ResolvedJob, ResolvedResource } from '../config/resolve/resolve';
 import { below, type Path, type SourceLocation } from '../diagnostics/location';
+import { jobKeyOf } from '../fields/job-labels';
 import { fieldsBehind, startsWith } from '../fields/lookup';
+import { storageFieldAt } from '../fields/storage';
 import { workloadKindOf } from '../kubernetes/workload-kinds';
 import type { GeneratedKind } from '../schemas/resource';
 import { getIn, isObject, type JsonObject } from '../values/json';
@@ -16,10 +18,23 @@ export function locationInResource(
   path: Path,
 ): SourceLocation {
   if (writtenIndex >= 0) return locationOfField(resource, ['objects', writtenIndex, ...path]);
-  return (
-    locationInPatch(resource, object.kind as GeneratedKind, path) ??
-    locationOfField(resource, fieldOf(resource, object, path) ?? [])
-  );
+  const patched = locationInPatch(resource, object.kind as GeneratedKind, path);
+  if (patched) return patched;
+  const job = jobOf(resource, object);
+  if (!job)
+    return locationOfField(
+      resource,
+      storageFieldAt(resource.name, object, path) ?? fieldOf(resource, object, path) ?? [],
+    );
+  const field = path.length > 0 ? fieldOf(job, object, path) : undefined;
+  return field && field[0] !== 'name' && layerOf(job, field.slice(0, 1))
+    ? locationOfField(job, field)
+    : locationOfField(resource, ['jobs', job.key]);
+}
+
+/** The entry of `jobs` that a generated object was made for. */
+export function jobOf({ jobs }: ResolvedResource, object: KubeObject): ResolvedJob | undefined {
+  return jobs?.find(({ key }) => key === jobKeyOf(object));
 }
 
 function locationInPatch(

@@ -1,13 +1,13 @@
+import { SYNC_ANNOTATIONS } from '../cluster/sync';
 import type { ResolvedResource } from '../config/resolve/resolve';
 import { jobKeyOf } from '../fields/job-labels';
-import { SYNC_WAVE, syncWaveIn } from '../kubernetes/sync-wave';
+import { claimName } from '../fields/storage';
 import { hasClaimTemplates, kindOfJob } from '../schemas/derived';
 import { replicaRange } from '../schemas/hosting';
 import { workloadOf } from '../schemas/workloads';
 import { getIn } from '../values/json';
 import { mapsOf } from '../values/loose';
 import type { KubeObject } from '../values/object';
-import { claimName } from './objects/storage';
 
 /** After the jobs, which come after all that has no wave: accounts, files, and the database that they migrate. */
 const WORKLOAD_WAVE = 2;
@@ -24,7 +24,8 @@ export function inSyncWaves(resource: ResolvedResource): ((object: KubeObject) =
   const { name, spec, jobs = [] } = resource;
   const oneOff = jobs.filter((job) => kindOfJob(job.spec) === 'Job');
   if (jobs.length === 0 && !spec.storage) return undefined;
-  const last = syncWaveIn(spec.annotations) ?? WORKLOAD_WAVE;
+  const written = parseInt(spec.annotations?.[SYNC_ANNOTATIONS.wave] ?? '', 10);
+  const last = Number.isInteger(written) ? written : WORKLOAD_WAVE;
   const isOrdered = oneOff.length > 0;
   const isIdle = spec.workload === 'CronJob' || replicaRange(spec.hosting).stopped;
 
@@ -47,11 +48,14 @@ export function inSyncWaves(resource: ResolvedResource): ((object: KubeObject) =
   };
   return (object) => {
     const { metadata } = object;
-    const wave = metadata.annotations?.[SYNC_WAVE] === undefined ? waveOf(object) : undefined;
+    const wave = metadata.annotations?.[SYNC_ANNOTATIONS.wave] === undefined ? waveOf(object) : undefined;
     if (wave === undefined) return object;
     return {
       ...object,
-      metadata: { ...metadata, annotations: { ...metadata.annotations, [SYNC_WAVE]: String(wave) } },
+      metadata: {
+        ...metadata,
+        annotations: { ...metadata.annotations, [SYNC_ANNOTATIONS.wave]: String(wave) },
+      },
     };
   };
 }

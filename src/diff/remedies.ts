@@ -24,6 +24,6 @@ export function recreateSteps(deployment: KubeObject): string {
   ].join('\n');
 }
 
-function targetOf({ kind, metadata }: KubeObject): string {
+export function targetOf({ kind, metadata }: KubeObject): string {
   return `${kind.toLowerCase()} ${metadata.name} -n ${metadata.namespace}`;
 }

@@ -4,6 +4,7 @@ import { describeDifference, type Difference } from '../kubernetes/updates/compa
 import { groupBy } from '../values/group';
 import { notesOn } from './notes';
 import { sourceKey, type ClusterDiff, type ObjectDiff } from './cluster-diff';
+import { replacementEdits } from './replacements';
 import { tableDifferences } from './routes';
 import { countDifferences, inConfigTerms, hasConfigTerms, presenceOf } from './terms';
 import type { Summary } from './types';
@@ -26,7 +27,7 @@ export function summarize(diffs: readonly ClusterDiff[]): Summary[] {
         name,
         clusters: [],
         action,
-        edits: unique(ofSource.flatMap((diff) => editsOf(diff, action))),
+        edits: unique(ofSource.flatMap((diff) => editsOf(diff, action, ofSource))),
         restartReasons: unique(changed.flatMap(restartReasonsOf)),
         notes: changed.flatMap(notesOn),
       };
@@ -67,9 +68,11 @@ function actionOf(file: readonly ObjectDiff[]): Summary['action'] {
   return file.every((diff) => !diff.after) ? 'delete' : 'update';
 }
 
-function editsOf(diff: ObjectDiff, fileAction: Summary['action']): string[] {
+function editsOf(diff: ObjectDiff, fileAction: Summary['action'], siblings: readonly ObjectDiff[]): string[] {
   const { action, object, source } = diff;
   if (fileAction === 'update' && hasConfigTerms(diff)) {
+    const replaced = replacementEdits(diff, siblings);
+    if (replaced) return replaced;
     const counts = diff.workload ? countDifferences(diff.workload) : [];
     const fields = diff.before && diff.after ? inConfigTerms(diff, diff.differences) : presenceOf(diff);
     if (fields) return [...fields, ...counts].map(describeDifference);

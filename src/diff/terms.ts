@@ -1,11 +1,15 @@
 import { writtenReplicas } from '../cluster/replicas';
+import { SYNC_ANNOTATIONS } from '../cluster/sync';
 import type { Workload } from '../cluster/workload';
 import { formatPath, type Path } from '../diagnostics/location';
+import { jobKeyOf } from '../fields/job-labels';
 import { mappingsFor, stepsOf } from '../fields/lookup';
-import { CHECKSUM_ANNOTATION, FILES_VOLUME } from '../fields/names';
+import { CHECKSUM_ANNOTATION, FILES_VOLUME, RESTART_ANNOTATION } from '../fields/names';
 import { isWithin, type Difference } from '../kubernetes/updates/compare';
 import { getIn, isObject, type Json } from '../values/json';
 import type { ObjectDiff, WorkloadDiff } from './cluster-diff';
+import { withRouteTerms } from './http-route-terms';
+import { claimTerm, withStorageTerms } from './storage-terms';
 
 /** A field of an object as a Difference names it, and the Resource field that sets it. */
 interface Term {
@@ -35,8 +39,11 @@ export function hasConfigTerms({ isOfResource, object }: ObjectDiff): boolean {
 export function inConfigTerms(diff: ObjectDiff, differences: readonly Difference[]): Difference[] {
   if (differences.length === 0) return [];
   const terms = termsFor(diff);
+  if (diff.object.kind === 'HTTPRoute') differences = withRouteTerms(diff, differences);
   const switchesStrategy = differences.some(({ field }) => field === 'spec.strategy.type');
-  return differences.flatMap((difference) => {
+  const { storage, others } = withStorageTerms(diff.workload ?? { pool: {} }, differences);
+  const fields = others.flatMap((difference) => {
+    if (difference.field.startsWith('httpRoute.')) return difference;
     if (switchesStrategy && isWithin(difference, 'spec.strategy.rollingUpdate')) return [];
     const holding = terms.filter(({ at }) => isWithin(difference, at));
     const term = holding.find(({ isCandidate }) => !isCandidate);
@@ -46,10 +53,17 @@ export function inConfigTerms(diff: ObjectDiff, differences: readonly Difference
       : { ...difference, field: `${diff.object.kind} ${difference.field}` };
     return asOneField(diff, difference, holding[0]?.name) ?? flattenEnv(renamed);
   });
+  const job = jobKeyOf(diff.object);
+  if (job === undefined) return [...fields, ...storage];
+  // What a job's metadata shares with the workload's is told there.
+  return fields
+    .filter(({ field }) => !/^(labels|sync wave)\b/.test(field))
+    .map((each) => ({ ...each, field: `jobs.${job}.${each.field}` }));
 }
 
 /** The rows of the field table that apply to an object, the deepest first. */
-function termsFor({ object, workload }: ObjectDiff): Term[] {
+function termsFor(diff: ObjectDiff): Term[] {
+  const { object, workload } = diff;
   const pod = workload?.after?.pod;
   const spec = pod && formatPath([...pod.path, 'spec']);
   const container = `${spec}.containers[${workload?.after?.resource?.mainContainer}]`;
@@ -63,6 +77,8 @@ function termsFor({ object, workload }: ObjectDiff): Term[] {
         isCandidate: isInPod && mapping.derived,
       }));
   const terms = [...inScope(object.kind, ''), ...inScope('object', '')];
+  if (object.kind === 'PersistentVolumeClaim')
+    terms.push(...inScope('claim', '').map((term) => ({ ...term, name: `${claimTerm(diff)}.${term.name}` })));
   if (pod && spec) {
     terms.push(...inScope('workload', ''), ...inScope('template', formatPath(pod.path)));
     terms.push(...inScope('pod', spec, true), { at: spec, name: 'pod' });
@@ -76,12 +92,16 @@ function within(root: string, steps: Path): string {
 }
 
 /** The Resource fields that a generated object's coming or going stands for, if there are any. */
-export function presenceOf({ object, after }: ObjectDiff): Difference[] | undefined {
+export function presenceOf({ object, after, source }: ObjectDiff): Difference[] | undefined {
+  // A claim's fate matters, and a headless Service stands for no field, so these go by their own names.
+  if (object.metadata.name !== source.name) return undefined;
   const side = after ? 'after' : 'before';
   switch (object.kind) {
     case 'Service':
     case 'Ingress':
       return [{ field: object.kind.toLowerCase(), [side]: {} }];
+    case 'HTTPRoute':
+      return [{ field: 'httpRoute', [side]: {} }];
     case 'PodDisruptionBudget':
       return [{ field: 'pdb', [side]: budgetOf(object.spec) }];
     case 'HorizontalPodAutoscaler':
@@ -120,6 +140,11 @@ function asOneField(diff: ObjectDiff, difference: Difference, candidate?: string
   if (candidate === 'nodePool' && workload && workload.pool.before !== workload.pool.after) {
     const { before = '(none)', after = '(none)' } = workload.pool;
     return { field: candidate, before, after };
+  }
+  if (difference.field.includes(SYNC_ANNOTATIONS.wave)) return { ...difference, field: 'sync wave' };
+  if (difference.field.includes(RESTART_ANNOTATION)) {
+    const [before, after] = [difference.before, difference.after].map((checksum) => checksum && {});
+    return { field: before && after ? 'data under restartOnChange' : 'restartOnChange', before, after };
   }
   if (isOfFiles(difference)) return { field: 'files', before: {}, after: {} };
   if (difference.field === 'spec.clusterIP' && [difference.before, difference.after].includes('None')) {

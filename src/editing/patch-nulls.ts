@@ -31,10 +31,10 @@ export function withPatchNulls(
     .reduce((fields, path) => withNullAt(fields, [...root, ...path]) as RawObject, wanted);
 }
 
-/** The objects that are named after a resource, on each cluster where the edited layer counts. */
+/** The objects that were made from a resource's fields, on each cluster where the edited layer counts. */
 export function generatedObjects({ clusters }: Fleet, slug: string, override?: string): KubeObject[] {
   return clusters
     .filter(({ cluster }) => override === undefined || overrideApplies(override, cluster))
     .flatMap(({ manifestFiles }) => manifestFiles.filter(({ resource }) => resource?.slug === slug))
-    .flatMap(({ resource, objects }) => objects.filter(({ metadata }) => metadata.name === resource?.name));
+    .flatMap(({ objects, generated }) => objects.slice(0, generated));
 }

@@ -6,7 +6,7 @@ import { isShared } from '../config/layers/layer';
 import { mergeLayers } from '../config/layers/merge';
 import type { Config, Declared } from '../config/documents/load';
 import { withProfiles } from '../config/documents/profiles';
-import { layersOn, type Layer } from '../config/resolve/resolve';
+import { layersOn, mergeOn, type Layer } from '../config/resolve/resolve';
 import { labelOf, overrideApplies, runsOn } from '../config/documents/targets';
 import { toDiagnostics } from '../diagnostics/collect';
 import { findingFrom } from '../diagnostics/finding';
@@ -14,7 +14,7 @@ import { formatPath, type Path } from '../diagnostics/location';
 import { listOf, quote } from '../diagnostics/words';
 import { TargetsSchema } from '../schemas/common';
 import { parseWith } from '../schemas/parse';
-import { ResourceConfigSchema, type ResourceConfig, type ResourceFields } from '../schemas/resource';
+import { ResourceConfigSchema, type ResourceConfig, type ResourceFields, type ResourceSpec } from '../schemas/resource';
 import { getIn, isEmpty, own } from '../values/json';
 import type { RawObject } from '../values/raw';
 import { buildFleet } from '../pipeline/build';
@@ -126,7 +126,9 @@ function inheritedBy(
             .filter(comesBefore)
             .map((layer) => layer.fields)
         : [cluster.value.defaults ?? {}];
-      return { ...mergeLayers(layers), patches: patchedKinds(layers) };
+      const earlier = mergeLayers(layers);
+      const whole = declared ? mergeOn(declared, cluster).spec : earlier;
+      return { ...earlier, jobs: inheritedByJobs(earlier, whole, patch), patches: patchedKinds(layers) };
     });
 }
 
@@ -140,6 +142,24 @@ function declaredAfter(
   if (!declared || use === undefined) return declared;
   const value = { ...declared.value, use: ResourceConfigSchema.shape.use.safeParse(use).data };
   return withProfiles([{ ...declared, value, profiles: [] }], config.profiles)[0];
+}
+
+/** A job is a layer over the whole resource, so a variable that it takes from there needs a `null` to stay cleared. */
+function inheritedByJobs(
+  { jobs }: ResourceSpec,
+  { env = {} }: ResourceSpec,
+  patch: RawObject,
+): object | undefined {
+  const clearing = Object.keys(isMap(patch.jobs) ? patch.jobs : {}).filter((key) =>
+    Object.keys(env).some((name) => getIn(patch, ['jobs', key, 'env', name]) === null),
+  );
+  if (clearing.length === 0) return jobs;
+  return {
+    ...jobs,
+    ...Object.fromEntries(
+      clearing.map((key) => [key, { ...own(jobs, key), env: { ...env, ...own(jobs, key)?.env } }]),
+    ),
+  };
 }
 
 /** Patches do not merge, but a `null` in place of one drops those of earlier layers. */

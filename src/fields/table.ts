@@ -15,6 +15,7 @@ export interface FieldMapping {
 /**
  * A kind of generated object, or a part that many kinds share: `object` is any of them, `workload` any that makes
  * pods, `template` its pod template, `pod` that template's spec, and `container` the resource's own container.
+ * `claim` is a claim or claim template, whose fields are those of one entry of `storage`.
  */
 export type Scope = string;
 
@@ -36,6 +37,20 @@ export const FIELD_TABLE: Readonly<Record<Scope, readonly FieldMapping[]>> = {
     { field: 'hosting.maxSurge', path: 'spec.strategy.rollingUpdate.maxSurge', default: '25%' },
     { field: 'hosting.deployStrategy', path: 'spec.strategy.type', derived: true, default: 'Rolling' },
   ],
+  StatefulSet: [{ field: 'serviceName', path: 'spec.serviceName' }],
+  DaemonSet: [
+    { field: 'hosting.maxUnavailable', path: 'spec.updateStrategy.rollingUpdate.maxUnavailable', default: 1 },
+    { field: 'hosting.maxSurge', path: 'spec.updateStrategy.rollingUpdate.maxSurge', default: 0 },
+  ],
+  CronJob: [
+    { field: 'schedule', path: 'spec.schedule' },
+    { field: 'timeZone', path: 'spec.timeZone' },
+  ],
+  claim: [
+    { field: 'size', path: 'spec.resources.requests.storage' },
+    { field: 'className', path: 'spec.storageClassName' },
+    { field: 'accessMode', path: 'spec.accessModes.0' },
+  ],
   template: [
     { field: 'podLabels', path: 'metadata.labels' },
     { field: 'podAnnotations', path: 'metadata.annotations' },
@@ -45,6 +60,7 @@ export const FIELD_TABLE: Readonly<Record<Scope, readonly FieldMapping[]>> = {
     { field: 'hosting.nodePool', path: 'tolerations', derived: true },
     { field: 'hosting.spread', path: 'topologySpreadConstraints', derived: true },
     { field: 'files', path: 'volumes', derived: true },
+    { field: 'storage', path: 'volumes', derived: true },
     { field: 'security', path: 'securityContext', derived: true },
   ],
   container: [
@@ -60,6 +76,7 @@ export const FIELD_TABLE: Readonly<Record<Scope, readonly FieldMapping[]>> = {
     { field: 'healthCheck.liveness', path: 'livenessProbe' },
     { field: 'healthCheck.startup', path: 'startupProbe' },
     { field: 'files', path: 'volumeMounts', derived: true },
+    { field: 'storage', path: 'volumeMounts', derived: true },
     { field: 'security', path: 'securityContext', derived: true },
   ],
   Service: [
@@ -78,6 +95,14 @@ export const FIELD_TABLE: Readonly<Record<Scope, readonly FieldMapping[]>> = {
     { field: 'ingress.tlsSecret', path: 'spec.tls.0.secretName' },
     { field: 'ingress.host', path: 'spec.tls.0.hosts.0' },
     { field: 'ingress', path: 'spec', derived: true },
+  ],
+  HTTPRoute: [
+    { field: 'httpRoute.gateway', path: 'spec.parentRefs', derived: true },
+    { field: 'httpRoute.sectionName', path: 'spec.parentRefs.0.sectionName' },
+    { field: 'httpRoute.host', path: 'spec.hostnames.0' },
+    { field: 'httpRoute.path', path: 'spec.rules.0.matches.0.path.value' },
+    { field: 'httpRoute.port', path: 'spec.rules.0.backendRefs.0.port' },
+    { field: 'httpRoute', path: 'spec', derived: true },
   ],
   HorizontalPodAutoscaler: [
     { field: 'hosting.maxReplicas', path: 'spec.maxReplicas' },

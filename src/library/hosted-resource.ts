@@ -1,16 +1,22 @@
 import path from 'node:path';
-import { Chart } from 'cdk8s';
+import { ApiObject, Chart } from 'cdk8s';
 import type { Construct } from 'constructs';
 import { isShared } from '../config/layers/layer';
 import { mergeLayers } from '../config/layers/merge';
 import { fileReader } from '../config/resolve/mounts';
+import type { ResolvedResource } from '../config/resolve/resolve';
 import { layersOn } from '../config/resolve/stack';
 import { movesOut } from '../constructs/namespaces';
+import type { Workload } from '../constructs/objects/workload';
 import { ResourceObjects } from '../constructs/resource';
+import { checksumFor, dataObjects, withChecksum } from '../constructs/restart-on-change';
+import { writtenObjects } from '../constructs/written-objects';
 import type { Finding } from '../diagnostics/finding';
 import type { ClusterConfig } from '../schemas/cluster';
+import { DEFAULT_NAMESPACE } from '../schemas/common';
 import type { ProfileConfig } from '../schemas/profile';
 import type { ResourceConfig } from '../schemas/resource';
+import type { JsonObject } from '../values/json';
 import { buildCluster } from '../pipeline/cluster-build';
 import { checkProps, readCluster, readResource, requireClusterFor, throwOnErrors } from './inputs';
 import { LazyValues } from './lazy-values';
@@ -49,12 +55,29 @@ export class HostedResource extends ResourceObjects {
     super(scope, id, { resource: build.manifestFiles.find((file) => file.resource)?.resource });
     this.warnings = warnings;
     for (const manifest of this.manifests) lazyValues.restoreIn(manifest);
+    if (this.resource?.spec.restartOnChange) restartOnChange(this.workload as Workload, this.resource);
 
     // kubectl applies a file in order, so a Namespace among the `objects` must come first.
     const namespaces = this.manifests.filter(({ source }) => movesOut(source));
     for (const manifest of this.manifests)
       if (!namespaces.includes(manifest)) manifest.addDependency(...namespaces);
   }
+}
+
+/** The chart is this construct's output, and may get its ConfigMaps and Secrets later. */
+function restartOnChange(workload: Workload, resource: ResolvedResource): void {
+  workload.atSynthesis = (object) => {
+    const candidates = workload.chart.node
+      .findAll()
+      .filter(ApiObject.isApiObject)
+      .filter(({ kind }) => kind === 'ConfigMap' || kind === 'Secret');
+    const rendered = writtenObjects(
+      candidates.map((each) => each.toJson() as JsonObject),
+      DEFAULT_NAMESPACE,
+    );
+    const checksum = checksumFor(object, resource, dataObjects(rendered));
+    return checksum ? withChecksum(object, checksum) : object;
+  };
 }
 
 /** One of the App's resolvers may yet replace an image. `checkChart` judges the final one. */

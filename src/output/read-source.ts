@@ -4,6 +4,7 @@ import type { ClusterModel } from '../cluster/model';
 import type { ObjectSource, ResourceFacts } from '../cluster/objects';
 import { Failure, messageOf } from '../diagnostics/failure';
 import { locationInFile } from '../diagnostics/location';
+import { jobKeyOf } from '../fields/job-labels';
 import { podTemplateOf } from '../kubernetes/pod-template';
 import { workloadKindOf } from '../kubernetes/workload-kinds';
 import { deepEqual, getIn, isObject, own, type JsonObject } from '../values/json';
@@ -38,20 +39,33 @@ export function sourceReader(): SourceReader {
       0,
       objects.findLastIndex((object) => isGenerated(object, subject.name, head)) + 1,
     );
+    const factsOf = (own: readonly KubeObject[]): ResourceFacts =>
+      resourceFacts(file, subject.name, own, pools, head);
     return {
       ...source,
       generated: generated.length,
-      resource: resourceFacts(file, subject.name, generated, pools, head),
+      resource: {
+        ...factsOf(generated),
+        jobs: Object.fromEntries(
+          generated.flatMap((object) => {
+            const key = jobKeyOf(object);
+            return key === undefined ? [] : [[key, factsOf([object])]];
+          }),
+        ),
+      },
     };
   };
 }
 
-/** A Resource's generated objects have its name and Berth's label, and come before those that it writes out. */
+/** A Resource's generated objects start with its name, have Berth's label, and come before those that it writes out. */
 function isGenerated(object: KubeObject, name: string, head?: ClusterModel): boolean {
   if (head?.find(refOf(object))?.isGenerated) return true;
-  return (
-    object.metadata.name === name && own(object.metadata.labels, 'app.kubernetes.io/managed-by') === 'berth'
-  );
+  const label = (key: string): string | undefined => own(object.metadata.labels, `app.kubernetes.io/${key}`);
+  const isNamed =
+    object.metadata.name === name ||
+    (object.metadata.name.startsWith(`${name}-`) &&
+      (label('name') === name || jobKeyOf(object) !== undefined));
+  return isNamed && label('managed-by') === 'berth';
 }
 
 function resourceFacts(

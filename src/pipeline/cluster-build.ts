@@ -12,6 +12,7 @@ import { gitOpsObjects } from '../constructs/gitops';
 import { withCascadeOptOuts } from '../constructs/gitops/cascade';
 import { withNamespaces } from '../constructs/namespaces';
 import { resourceFile } from '../constructs/resource-file';
+import { withRestartChecksums } from '../constructs/restart-on-change';
 import type { ClusterBuild, ManifestFile } from '../constructs/manifest-file';
 import { severityOf, type Finding } from '../diagnostics/finding';
 import { below } from '../diagnostics/location';
@@ -111,10 +112,10 @@ function finalFiles(
 ): ManifestFile[] {
   const create = cluster.createNamespaces ?? true;
   const drafts = withNamespaces(manifestFiles, create);
-  if (!extension) return drafts;
+  if (!extension) return withRestartChecksums(drafts);
   const extended = synthesizeExtended(cluster, drafts, extension);
   report(extended.findings);
-  return withNamespaces(extended.manifestFiles, create);
+  return withRestartChecksums(withNamespaces(extended.manifestFiles, create));
 }
 
 /** False while a runner may be missing, or lack labels, because of a mistake that is reported elsewhere. */

@@ -67,6 +67,7 @@ export function resourceFactsOf(resource: ResolvedResource): ResourceFacts {
     slug,
     mainContainer: String(spec.container?.name ?? name),
     nodePool: pool?.name,
+    jobs: resource.jobs && Object.fromEntries(resource.jobs.map((job) => [job.key, resourceFactsOf(job)])),
     externalReplicas: external
       ? { min, max: Math.max(min, max, 1), unbounded: spec.hosting?.maxReplicas == null }
       : undefined,

@@ -2,8 +2,12 @@ import type { ClusterBuild, ManifestFile } from '../constructs/manifest-file';
 import { traceInto } from '../config/layers/origin';
 import type { ResolvedResource } from '../config/resolve/resolve';
 import { resourceFile } from '../constructs/resource-file';
+import { jobOf } from '../constructs/resource-locations';
 import { formatPath, type Path, type SourceLocation } from '../diagnostics/location';
+import { jobKeyOf } from '../fields/job-labels';
 import { fieldsHolding, startsWith } from '../fields/lookup';
+import { RESTART_ANNOTATION } from '../fields/names';
+import { storageFieldAt } from '../fields/storage';
 import { workloadKindOf } from '../kubernetes/workload-kinds';
 import { deepEqual, getIn, isObject, type Json } from '../values/json';
 import type { KubeObject } from '../values/object';
@@ -59,7 +63,7 @@ function changesBetween(
     const ofKind = [...unpaired].filter(({ object }) => object.kind === before.kind);
     const isOnlyOne = earlier.objects.filter(({ kind }) => kind === before.kind).length === 1;
     const after =
-      ofKind.find(({ object }) => object.metadata.name === before.metadata.name) ??
+      ofKind.find(({ object }) => lastingName(object) === lastingName(before)) ??
       (isOnlyOne ? ofKind[0] : undefined);
     const title = `${before.kind} ${before.metadata.name}`;
     if (!after) return { by, fields: fieldsOnlyOf(earlier, before), inObject: title };
@@ -68,6 +72,7 @@ function changesBetween(
     if (before.kind === 'Secret') return [];
     const [old, fresh] = [leavesByName(before), leavesByName(after.object)];
     return [...new Set([...fresh.keys(), ...old.keys()])].flatMap((key): LateChange | [] => {
+      if (key.includes(RESTART_ANNOTATION) || (key === 'metadata.name' && jobKeyOf(before))) return [];
       const [was, is] = [old.get(key), fresh.get(key)];
       if (deepEqual(was && getIn(before, was), is && getIn(after.object, is))) return [];
       const path = (is ?? was) as Path;
@@ -84,6 +89,12 @@ function changesBetween(
       };
     });
   });
+}
+
+/** A Job's name changes with its pod. */
+function lastingName(object: KubeObject): string {
+  const key = jobKeyOf(object);
+  return key === undefined ? object.metadata.name : `jobs.${key}`;
 }
 
 /** The path of each value, keyed so that an entry put in front of a list does not change the keys of the others. */
@@ -109,14 +120,22 @@ function leavesByName(object: KubeObject): Map<string, Path> {
 
 /** The Resource fields that state the value at `path` of `version`, which is `original` or what became of it. */
 function fieldsAt(file: ManifestFile, original: KubeObject, version: KubeObject, path: Path): Path[] {
-  const { name, spec } = file.resource as ResolvedResource;
+  const resource = file.resource as ResolvedResource;
+  const { name } = resource;
   const writtenIndex = file.objects.indexOf(original) - (file.generated ?? 0);
   if (writtenIndex >= 0) return [['objects', writtenIndex, ...path]];
-  if (original.metadata.name !== name) return [];
-  const templatePath = workloadKindOf(original)?.templatePath;
+  const inStorage = storageFieldAt(name, version, path);
+  if (inStorage) return inStorage.length > 2 ? [inStorage] : [];
+  const job = jobOf(resource, original);
+  if (job) return generatedFieldsAt(job, version, path).map((field) => ['jobs', job.key, ...field]);
+  return original.metadata.name === name ? generatedFieldsAt(resource, version, path) : [];
+}
+
+function generatedFieldsAt({ name, spec }: ResolvedResource, version: KubeObject, path: Path): Path[] {
+  const templatePath = workloadKindOf(version)?.templatePath;
   // Every object has the resource's name and labels, so the workload alone speaks for those.
-  if (!templatePath) return fieldsHolding([original.kind], path);
-  if (!startsWith(path, templatePath)) return fieldsHolding([original.kind, 'workload', 'object'], path);
+  if (!templatePath) return fieldsHolding([version.kind], path);
+  if (!startsWith(path, templatePath)) return fieldsHolding([version.kind, 'workload', 'object'], path);
   const [part, ...inPod] = path.slice(templatePath.length);
   if (part !== 'spec') return fieldsHolding(['template'], path.slice(templatePath.length));
 

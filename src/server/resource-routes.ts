@@ -1,9 +1,8 @@
 import type { OpenAPIHono } from '@hono/zod-openapi';
 import { z } from 'zod';
-import { mergeLayers } from '../config/layers/merge';
 import type { Config, Declared } from '../config/documents/load';
 import { lacksTargets } from '../config/documents/references';
-import { layersOn } from '../config/resolve/resolve';
+import { mergeOn } from '../config/resolve/resolve';
 import { runsOn } from '../config/documents/targets';
 import { toDiagnostics } from '../diagnostics/collect';
 import { didYouMean } from '../diagnostics/suggest';
@@ -106,7 +105,7 @@ function finalValues(
   resource: Declared<ResourceConfig>,
   cluster: Declared<ClusterConfig>,
 ): ResourceList[number] {
-  const spec = mergeLayers(layersOn(resource, cluster).map((layer) => layer.fields)) as ResourceDocument;
+  const spec = mergeOn(resource, cluster).spec as ResourceDocument;
   return {
     kind: 'Resource',
     name: resource.value.name,

@@ -11,7 +11,7 @@ type Slip = Pick<Finding, 'code' | 'severity' | 'message' | 'hint'>;
 
 /** The maps of a layer whose keys are the user's own, apart from those in Kubernetes' schema. */
 const NAMED_VALUES =
-  /^(env|files|labels|annotations|podLabels|podAnnotations|selector|hosting\.limits|ingress\.annotations)$/;
+  /^(env|files|labels|annotations|podLabels|podAnnotations|selector|storage|jobs|hosting\.limits|ingress\.annotations)$/;
 
 /** Fields whose absence means something of its own, whatever the earlier layers set. `[]` is any list item. */
 const ABSENCE_MEANS: readonly (readonly [field: RegExp, consequence: string])[] = [

@@ -32,7 +32,7 @@ export function noEffectFindings(config: Config): Finding[] {
 
 function mayHaveNoEffect(resource: ResourceFields & Pick<ResourceConfig, 'overrides'>): boolean {
   const needs = (fields: ResourceFields | null): boolean =>
-    fields?.patches != null || namesWithoutValue(fields).length > 0;
+    fields?.patches != null || namesWithoutValue(fields).length + jobNamesWithoutValue(fields).length > 0;
   return (
     needs(resource) || (resource.overrides !== undefined && Object.values(resource.overrides).some(needs))
   );
@@ -66,6 +66,20 @@ function findingsFor(
       ...(lostEnv ? [] : namesWithoutValue(fields))
         .filter((name) => !earlier.some((other) => own(other.fields.env, name) !== undefined))
         .map((name) => envWithoutValue(name, location)),
+      ...(lostEnv || isShared(layer) || dropped.includes('env') || dropped.includes('jobs')
+        ? []
+        : jobNamesWithoutValue(fields)
+      )
+        .filter(
+          ([key, name]) =>
+            !withLayer
+              .flat()
+              .some(
+                (other) =>
+                  own(other.fields.env, name) != null || own(own(other.fields.jobs, key)?.env, name) != null,
+              ),
+        )
+        .map(([key, name]) => envWithoutValue(name, below(location, 'jobs', key))),
       ...(Object.keys(fields.patches ?? {}) as GeneratedKind[])
         .filter((kind) => fields.patches?.[kind] != null && !isUsed(kind))
         .map((kind) => nothingToPatch(kind, location)),
@@ -73,9 +87,10 @@ function findingsFor(
   });
 }
 
-/** Also true while the resource is stopped, or its ingress has a mistake that is reported elsewhere. */
+/** Also true while the resource is stopped, or its route has a mistake that is reported elsewhere. */
 function asksFor(spec: ResourceSpec, kind: GeneratedKind): boolean {
   if (kind === 'Ingress') return spec.ingress !== undefined;
+  if (kind === 'HTTPRoute') return spec.httpRoute !== undefined;
   return makes(spec, kind) || (kind === 'HorizontalPodAutoscaler' && replicaRange(spec.hosting).stopped);
 }
 
@@ -83,6 +98,12 @@ function namesWithoutValue(fields: ResourceFields | null | undefined): string[] 
   const names: string[] = [];
   for (const name in fields?.env) if (fields.env[name] === null) names.push(name);
   return names;
+}
+
+function jobNamesWithoutValue(fields: ResourceFields | null): [job: string, name: string][] {
+  return Object.entries(fields?.jobs ?? {}).flatMap(([key, job]) =>
+    namesWithoutValue(job).map((name): [string, string] => [key, name]),
+  );
 }
 
 function envWithoutValue(name: string, layer: SourceLocation): Finding {

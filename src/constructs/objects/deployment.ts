@@ -29,7 +29,7 @@ export class Deployment extends Workload {
   }
 }
 
-export function strategy(hosting: HostingSpec | undefined): JsonObject {
+function strategy(hosting: HostingSpec | undefined): JsonObject {
   if (hosting?.deployStrategy === 'Recreate') return { type: 'Recreate' };
   // Server-side apply can switch to Recreate later only if it owns both of these.
   const rollingUpdate = {

@@ -1,11 +1,14 @@
 import type { k8s } from 'cdk8s-plus-28';
 import type { Construct } from 'constructs';
+import { claimName } from '../../fields/storage';
 import { hasClaimTemplates } from '../../schemas/derived';
 import type { ResourceSpec, Volume } from '../../schemas/resource';
 import { sortedMap, type JsonObject } from '../../values/json';
 import { mapsOf } from '../../values/loose';
 import { GeneratedObject, type GeneratedProps } from './generated';
 import { typed } from './typed';
+
+export const DEFAULT_ACCESS_MODE = 'ReadWriteOnce';
 
 export interface ClaimProps extends GeneratedProps {
   /** An entry of `storage`. */
@@ -38,10 +41,6 @@ export function claimTemplates(spec: ResourceSpec): JsonObject[] | undefined {
   return templates.length > 0 ? templates : undefined;
 }
 
-export function claimName(resourceName: string, key: string): string {
-  return `${resourceName}-${key}`;
-}
-
 export function claimVolumes(resourceName: string, spec: ResourceSpec): JsonObject[] {
   if (hasClaimTemplates(spec)) return [];
   return volumesOf(spec).map(([name]) => ({
@@ -62,7 +61,7 @@ export function claimMounts(spec: ResourceSpec): JsonObject[] {
     );
 }
 
-function claimSpec({ size, className, accessMode = 'ReadWriteOnce' }: Volume): JsonObject {
+function claimSpec({ size, className, accessMode = DEFAULT_ACCESS_MODE }: Volume): JsonObject {
   return typed<k8s.PersistentVolumeClaimSpec>({
     accessModes: [accessMode],
     storageClassName: className,

@@ -1,6 +1,7 @@
 import type { Construct } from 'constructs';
 import { selectorLabels } from '../../schemas/derived';
 import type { JsonObject } from '../../values/json';
+import type { KubeObject } from '../../values/object';
 import type { ObjectConstruct } from '../manifest';
 import { GeneratedObject, type GeneratedProps, type ResourceProps } from './generated';
 import type { HostingSpec } from './hosting';
@@ -33,6 +34,8 @@ export interface WorkloadConstruct extends ObjectConstruct<ResourceProps, Worklo
 export abstract class Workload extends GeneratedObject implements WorkloadTarget {
   readonly reference: JsonObject;
   readonly selector: JsonObject;
+  /** Has the last word on the object, for what depends on the rest of the chart. */
+  atSynthesis?: (object: KubeObject) => KubeObject;
 
   constructor(
     scope: Construct,
@@ -47,5 +50,10 @@ export abstract class Workload extends GeneratedObject implements WorkloadTarget
     super(scope, id, props, { apiVersion, kind, metadata, spec: specOf(selector, podTemplate(resource)) });
     this.reference = { apiVersion, kind, name: metadata.name };
     this.selector = selector;
+  }
+
+  override toJson(): KubeObject {
+    const object = super.toJson();
+    return this.atSynthesis?.(object) ?? object;
   }
 }
