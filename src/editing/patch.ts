@@ -14,7 +14,12 @@ import { formatPath, type Path } from '../diagnostics/location';
 import { listOf, quote } from '../diagnostics/words';
 import { TargetsSchema } from '../schemas/common';
 import { parseWith } from '../schemas/parse';
-import { ResourceConfigSchema, type ResourceConfig, type ResourceFields, type ResourceSpec } from '../schemas/resource';
+import {
+  ResourceConfigSchema,
+  type ResourceConfig,
+  type ResourceFields,
+  type ResourceSpec,
+} from '../schemas/resource';
 import { getIn, isEmpty, own } from '../values/json';
 import type { RawObject } from '../values/raw';
 import { buildFleet } from '../pipeline/build';

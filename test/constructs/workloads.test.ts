@@ -137,7 +137,10 @@ test.each<[object, string]>([
   [{ ...CRON, schedule: '61 * * * *' }, 'invalid-value schedule'],
   [{ ...CRON, timeZone: 'Mars/Olympus' }, 'invalid-value timeZone'],
   [{ ...CRON, patches: { Deployment: { spec: { paused: true } } } }, 'invalid-value patches.Deployment'],
-  [{ workload: 'DaemonSet', hosting: { maxSurge: 1, maxUnavailable: 1 } }, 'invalid-value hosting.maxUnavailable'],
+  [
+    { workload: 'DaemonSet', hosting: { maxSurge: 1, maxUnavailable: 1 } },
+    'invalid-value hosting.maxUnavailable',
+  ],
   [{ workload: 'StatefulSet', serviceName: 'Peers' }, 'invalid-value serviceName'],
   [
     { workload: 'StatefulSet', storage: { data: { path: '/data', size: 0 } } },

@@ -1,0 +1,89 @@
+import { edited, PROD, reportIn, reportOnWeb, web } from './repository';
+
+const SET = { workload: 'StatefulSet', storage: { data: { path: '/data', size: '10Gi' } } };
+const SHARED = { storage: { data: { path: '/data', size: '10Gi', accessMode: 'ReadWriteMany' } } };
+const UNCOUNTED = { minReplicas: null, pdb: null };
+const DAEMONS = { workload: 'DaemonSet', hosting: UNCOUNTED };
+const CRON = { workload: 'CronJob', schedule: '@daily', hosting: UNCOUNTED, ports: null };
+const MIGRATE = { jobs: { migrate: { args: ['migrate'] } } };
+const report = (fields: object = {}) => ({ jobs: { report: { schedule: '@daily', ...fields } } });
+const route = (fields: object = {}) => ({ httpRoute: { gateway: 'edge/public', ...fields } });
+const volume = (base: any, fields: object) => ({
+  ...base,
+  storage: { data: { ...base.storage.data, ...fields } },
+});
+
+test.each<[before: object, after: object, edits: string[], restartReasons: string[]]>([
+  [
+    SET,
+    { ...SET, hosting: { nodePool: 'gpu-l4', minReplicas: 4 } },
+    ['nodePool: general → gpu-l4', 'minReplicas: 3 → 4'],
+    ['nodePool'],
+  ],
+  [SET, volume(SET, { size: '20Gi' }), ['storage.data.size: 10Gi → 20Gi'], []],
+  [SET, volume(SET, { path: '/srv' }), ['storage.data.path: /data → /srv'], ['storage.data.path']],
+  [{ workload: 'StatefulSet' }, SET, ['storage.data: added (10Gi)'], []],
+  [SHARED, volume(SHARED, { size: '20Gi' }), ['storage.data.size: 10Gi → 20Gi'], []],
+  [
+    SHARED,
+    {},
+    ['storage.data: removed', 'PersistentVolumeClaim web-data: leaves Git, kept in the cluster'],
+    ['storage.data'],
+  ],
+  [DAEMONS, { ...DAEMONS, hosting: { ...UNCOUNTED, maxUnavailable: 2 } }, ['maxUnavailable: 1 → 2'], []],
+  [
+    CRON,
+    { ...CRON, schedule: '@weekly', image: 'web:2' },
+    ['schedule: @daily → @weekly', 'image: web:1 → web:2'],
+    [],
+  ],
+  [
+    {},
+    { workload: 'StatefulSet', service: 'Headless', image: 'web:2' },
+    ['workload: Deployment → StatefulSet', 'image: web:1 → web:2', 'service: ClusterIP → Headless'],
+    [],
+  ],
+  [{}, MIGRATE, ['sync wave: added (2)', 'jobs.migrate: added, and runs now'], []],
+  [
+    MIGRATE,
+    { jobs: { migrate: { args: ['up'] } } },
+    ['jobs.migrate: runs again', 'jobs.migrate.args: ["migrate"] → ["up"]'],
+    [],
+  ],
+  [report(), report({ hosting: { nodePool: 'gpu-l4' } }), ['jobs.report.nodePool: general → gpu-l4'], []],
+  [report(), {}, ['jobs.report: removed'], []],
+  [{}, route(), ['httpRoute: added'], []],
+  [
+    route(),
+    route({ gateway: 'internal', host: 'a.example.com' }),
+    ['httpRoute.gateway: edge/public → internal', 'httpRoute.host: added (a.example.com)'],
+    [],
+  ],
+])('from %j to %j is told as %j', async (before, after, edits, restartReasons) => {
+  expect((await reportOnWeb(before, after)).summaries).toMatchObject([{ edits, restartReasons }]);
+});
+
+test('a release replaces the Job, and is no hazard', async () => {
+  const { changes, hazards, summaries } = await reportOnWeb(MIGRATE, { ...MIGRATE, image: 'web:2' });
+  expect(hazards).toEqual([]);
+  expect(changes.map(({ action, kind }) => `${action} ${kind}`).sort()).toEqual([
+    'create Job',
+    'delete Job',
+    'update Deployment',
+  ]);
+  expect(summaries).toMatchObject([{ action: 'update', restartReasons: ['image'] }]);
+  expect(summaries[0]!.edits).toContain('jobs.migrate: runs again');
+});
+
+test("an edit to a Bundle's ConfigMap is told as a restart of the pods that follow it", async () => {
+  const reader = web({
+    restartOnChange: true,
+    container: { envFrom: [{ configMapRef: { name: 'settings' } }] },
+  });
+  const [before, after] = ['1', '2'].map((a) => {
+    const objects = [{ apiVersion: 'v1', kind: 'ConfigMap', metadata: { name: 'settings' }, data: { a } }];
+    return [PROD, reader, { kind: 'Bundle', name: 'settings', namespace: 'shop', objects }];
+  });
+  const { summaries } = await reportIn(await edited(before!, after!));
+  expect(summaries[0]).toMatchObject({ name: 'web', restartReasons: ['data under restartOnChange'] });
+});
