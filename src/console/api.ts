@@ -1,16 +1,23 @@
+import type { Diagnostic } from '../diagnostics/finding';
 import type { Overview, ProblemDetails, ResourceDocument, TableRouting, WriteResult } from '../server/types';
 import type { JsonObject } from '../values/json';
 import { currentToken } from './state/token';
 
-/** A request never throws: whatever goes wrong is a problem, with status 0 if no answer came. */
+export interface Success<T> {
+  readonly value: T;
+  readonly etag?: string;
+  readonly problem?: undefined;
+}
+
+/** A request never throws: whatever goes wrong is a problem, with status 0 if no answer of Berth's came. */
 export type Answer<T> =
-  | { readonly value: T; readonly etag?: string; readonly problem?: undefined }
-  | { readonly value?: undefined; readonly etag?: undefined; readonly problem: ProblemDetails };
+  Success<T> | { readonly value?: undefined; readonly etag?: undefined; readonly problem: ProblemDetails };
 
 export interface Write {
   readonly method: 'POST' | 'PATCH' | 'DELETE';
   readonly slug?: string;
   readonly override?: string;
+  readonly renames?: readonly string[];
   readonly body?: JsonObject;
   readonly etag?: string;
 }
@@ -19,10 +26,11 @@ interface WriteOptions {
   readonly dryRun: boolean;
   readonly allowEmpty: readonly string[];
   readonly partial: boolean;
+  readonly review?: string;
   readonly signal?: AbortSignal;
 }
 
-type Query = Readonly<Record<string, string | undefined>>;
+type Query = Readonly<Record<string, string | readonly string[] | undefined>>;
 
 export function getOverview(): Promise<Answer<Overview>> {
   return send('overview');
@@ -36,20 +44,35 @@ export function getResource(slug: string): Promise<Answer<ResourceDocument>> {
   return send(resourcePath(slug));
 }
 
-export function sendWrite(write: Write, options: WriteOptions): Promise<Answer<WriteResult>> {
-  const { method, slug, override, body, etag } = write;
+export async function sendWrite(write: Write, options: WriteOptions): Promise<Answer<WriteResult>> {
+  const { method, slug, override, renames, body, etag } = write;
   const query = {
     override,
+    rename: renames,
+    review: options.review,
     dryRun: options.dryRun ? 'true' : undefined,
     allowEmpty: options.allowEmpty.join(','),
     partial: options.partial ? 'true' : undefined,
   };
-  return send(slug === undefined ? 'resources' : resourcePath(slug), query, {
+  const answer = await send<WriteResult>(slug === undefined ? 'resources' : resourcePath(slug), query, {
     method,
     signal: options.signal,
     body: body && JSON.stringify(body),
     headers: { ...(body && { 'Content-Type': 'application/json' }), ...(etag && { 'If-Match': etag }) },
   });
+  if (answer.problem) return answer;
+  return { ...answer, value: { ...answer.value, diagnostics: answer.value.diagnostics.map(inConsoleTerms) } };
+}
+
+/** Whether the server may have done what was asked, for all that is known. */
+export function isUnanswered({ status }: ProblemDetails): boolean {
+  return status === 0;
+}
+
+/** The API's remedy names a parameter that the console's user never sees. */
+function inConsoleTerms<T extends Diagnostic>(diagnostic: T): T {
+  if (diagnostic.code !== 'shadowed-by-override') return diagnostic;
+  return { ...diagnostic, hint: "To change it there too, open that override's tab." };
 }
 
 function resourcePath(slug: string): string {
@@ -58,7 +81,9 @@ function resourcePath(slug: string): string {
 
 async function send<T>(path: string, query: Query = {}, init: RequestInit = {}): Promise<Answer<T>> {
   const url = new URL(path, location.href);
-  for (const [name, value] of Object.entries(query)) if (value) url.searchParams.set(name, value);
+  for (const [name, values] of Object.entries(query)) {
+    for (const value of [values].flat()) if (value) url.searchParams.append(name, value);
+  }
 
   const token = currentToken();
   // fetch throws on a header that is not plain text, which would read as a server that is down.
@@ -68,12 +93,14 @@ async function send<T>(path: string, query: Query = {}, init: RequestInit = {}):
   const response = await fetch(url, { ...init, headers, cache: 'no-store' }).catch(() => undefined);
   if (!response) return failed(0, 'The server did not answer.', 'Check that berth serve is still running.');
 
+  if (response.status === 401) return failed(401, 'The server did not accept the token.');
+
   const body: unknown = await response.json().catch(() => undefined);
   if (response.ok && body !== undefined) {
     return { value: body as T, etag: response.headers.get('ETag') ?? undefined };
   }
   if (isProblem(body)) return { problem: body };
-  return failed(response.status, `The server's answer (${response.status}) could not be read.`);
+  return failed(0, `The server's answer (${response.status}) could not be read.`);
 }
 
 function isProblem(body: unknown): body is ProblemDetails {

@@ -22,3 +22,9 @@ export function tolerationTexts(pool: NodePool): string[] {
       `${key || 'any taint'}${value ? `=${value}` : ''}${effect ? `:${effect}` : ''}`,
   );
 }
+
+/** `500m CPU · 256Mi · 1 nvidia.com/gpu`. */
+export function requestsText({ cpu, memory, ...others }: StringMap): string {
+  const rest = Object.entries(others).map(([name, amount]) => `${amount} ${name}`);
+  return [cpu && `${cpu} CPU`, memory, ...rest].filter(Boolean).join(' · ');
+}

@@ -1,16 +1,20 @@
 import { parse } from 'yaml';
 import { writeFiles } from '../support/repo';
-import { button, description, field, link, openConsole, review, save, see, segment } from './support/console';
+import {
+  button,
+  description,
+  editWeb,
+  field,
+  link,
+  openConsole,
+  review,
+  save,
+  see,
+  segment,
+} from './support/console';
 import { FLEET } from './support/fleet';
 
 const WEB = FLEET['config/web.yaml'];
-
-async function editWeb(files = FLEET) {
-  const opened = await openConsole({ files });
-  await link(opened.page, 'web').click();
-  await field(opened.page, 'Image').waitFor();
-  return opened;
-}
 
 test('creates a resource on the pool chosen in the picker', async () => {
   const { page, tree, objects } = await openConsole();
@@ -77,7 +81,13 @@ test('moves a resource to another pool, after showing that its pods restart', as
   expect(read('config/web.yaml')).toBe(WEB);
   await save(page);
 
-  expect(writes).toEqual([{ method: 'PATCH', search: '', body: { hosting: { nodePool: 'spot' } } }]);
+  expect(writes).toEqual([
+    {
+      method: 'PATCH',
+      search: expect.stringMatching(/^\?review=\w+$/),
+      body: { hosting: { nodePool: 'spot' } },
+    },
+  ]);
   expect(read('config/web.yaml')).toBe(WEB.replace('nodePool: general', 'nodePool: spot'));
   const selectorOn = (cluster: string) =>
     objects(`dist/${cluster}/shop/web.k8s.yaml`).Deployment.spec.template.spec.nodeSelector;
@@ -242,11 +252,14 @@ test("edits one cluster's override, then inherits a field again, then removes th
   await see(page, 'Min replicas is inherited on staging.');
   expect(overrides()).toEqual({ staging: { hosting: { pdb: null } } });
   expect(replicasOn('staging')).toBe(3);
+  await field(page, 'Min replicas').fill('9');
 
   await button(page, 'Remove override').click();
   await button(page.getByRole('dialog'), 'Remove override').click();
   await see(page, 'Removed the override for staging.');
-  expect(overrides() ?? {}).toEqual({});
+  expect(read('config/web.yaml')).toBe(WEB);
+  expect(await field(page, 'Min replicas').inputValue()).toBe('3');
+  expect(await link(page, 'staging override').count()).toBe(0);
   expect(objects('dist/staging/shop/web.k8s.yaml')).toHaveProperty('PodDisruptionBudget');
 });
 

@@ -1,10 +1,19 @@
-import { diagnosticsAt } from '../../src/console/editor/model/complaints';
-import { changesBetween, patchOf, withEdit, type Draft } from '../../src/console/editor/model/draft';
-import { FIELDS, unshownFields, type Field } from '../../src/console/editor/model/fields';
+import { complaintsOf } from '../../src/console/editor/model/complaints';
+import {
+  changesBetween,
+  clashesOf,
+  patchOf,
+  withChoice,
+  withEdit,
+  type Draft,
+} from '../../src/console/editor/model/draft';
+import type { Field } from '../../src/console/editor/model/field';
+import { FIELDS, unshownFields } from '../../src/console/editor/model/fields';
+import { valueAt, withValue } from '../../src/console/editor/model/json';
 import { hidingOverrides, readField, type Scope } from '../../src/console/editor/model/scope';
 import type { Diagnostic } from '../../src/diagnostics/finding';
 import type { ClusterOverview } from '../../src/server/types';
-import type { JsonObject } from '../../src/values/json';
+import type { Json, JsonObject } from '../../src/values/json';
 
 function cluster(name: string, defaults: JsonObject = {}): ClusterOverview {
   return {
@@ -29,6 +38,9 @@ function edit<T>(within: Scope, field: Field<T>, value: T): Draft {
 function patch<T>(within: Scope, field: Field<T>, value: T): JsonObject {
   return patchOf(edit(within, field, value), within);
 }
+
+const variables = (...rows: (readonly [string, Json])[]) =>
+  rows.map(([name, value]) => ({ cells: { name, value } }));
 
 describe('the patch of a draft', () => {
   test.each([
@@ -60,7 +72,7 @@ describe('the patch of a draft', () => {
       ['constructor', '1'],
       ['', ''],
     ] as const;
-    expect(patch(within, FIELDS.env, [...rows])).toEqual({ env: { GONE: null, constructor: '1' } });
+    expect(patch(within, FIELDS.env, variables(...rows))).toEqual({ env: { GONE: null, constructor: '1' } });
   });
 
   test("leaves a budget's eviction policy alone when its amount changes", () => {
@@ -80,13 +92,100 @@ describe('the patch of a draft', () => {
   test("carries an edit over to a newer version without undoing the other author's variables", () => {
     const older = scope({ env: { A: '1', B: '1', C: '1' } });
     const newer = scope({ env: { A: '1', B: '2', D: '2' }, hosting: { cpu: 2 } });
-    const draft = edit(older, FIELDS.env, [
-      ['A', 'mine'],
-      ['B', '1'],
-      ['C', '1'],
-    ]);
+    const draft = edit(older, FIELDS.env, variables(['A', 'mine'], ['B', '1'], ['C', '1']));
     expect(patchOf(draft, newer)).toEqual({ env: { A: 'mine' } });
     expect(changesBetween(older, newer)).toEqual(['Environment', 'CPU request (none → 2)']);
+  });
+});
+
+describe('an edit of a version that has changed since', () => {
+  type Change = (value: any) => any;
+  const cell =
+    (index: number, cells: JsonObject): Change =>
+    (rows) =>
+      rows.with(index, { ...rows[index], cells: { ...rows[index].cells, ...cells } });
+  const add =
+    (cells: JsonObject): Change =>
+    (rows) => [...rows, { cells }];
+  const dropFirst: Change = (rows) => rows.slice(1);
+
+  /** The patch if the user keeps their side of every clash, and if they take the file's. */
+  function merged(field: Field, base: Json, change: Change, theirs: Json) {
+    const [older, newer] = [base, theirs].map((value) => scope(withValue({}, field.keys, value)));
+    const draft = edit(older!, field, change(readField(field, older!).value));
+    const parts = clashesOf(draft, newer!, field).map(({ part }) => part);
+    const [mine, file] = (['mine', 'theirs'] as const).map((side) => {
+      const decided = parts.reduce((each, part) => withChoice(each, newer!, field, part, side), draft);
+      expect(clashesOf(decided, newer!, field)).toEqual([]);
+      return valueAt(patchOf(decided, newer!), field.keys);
+    });
+    return { parts, mine, file };
+  }
+
+  const { ports, env, clusters, spread, cpu } = FIELDS;
+  const [p80, p90] = [{ port: 80 }, { port: 90 }];
+  test.each<[string, Field, Json, Change, Json, Json | undefined]>([
+    [
+      'a named and an added port',
+      ports,
+      [p80],
+      cell(0, { name: 'a' }),
+      [p80, p90],
+      [{ ...p80, name: 'a' }, p90],
+    ],
+    ['a port put first', ports, [p80], cell(0, { name: 'a' }), [p90, p80], [p90, { ...p80, name: 'a' }]],
+    ['a port with a new number', ports, [p80], cell(0, { name: 'a' }), [p90], [{ ...p90, name: 'a' }]],
+    ['a port added twice', ports, [p80], add(p90), [p80, p90], undefined],
+    [
+      'one number for two protocols',
+      ports,
+      [],
+      add(p80),
+      [{ ...p80, protocol: 'UDP' }],
+      [{ ...p80, protocol: 'UDP' }, p80],
+    ],
+    ['a removed and an added port', ports, [p80], dropFirst, [p80, p90], [p90]],
+    [
+      'a renamed variable with a new value',
+      env,
+      { A: '1' },
+      cell(0, { name: 'B' }),
+      { A: '2' },
+      { A: null, B: '2' },
+    ],
+    ['clusters', clusters, ['a', 'b'], () => ['a'], ['a', 'b', 'c'], ['a', 'c']],
+    ['spread', spread, [], () => ['zone'], ['node'], ['node', 'zone']],
+    ['the same value twice', cpu, 1, () => '2', 2, undefined],
+  ])('keeps both sides without asking: %s', (_, field, base, change, theirs, patch) => {
+    expect(merged(field, base, change, theirs)).toEqual({ parts: [], mine: patch, file: patch });
+  });
+
+  test.each<[string, Field, Json, Change, Json, Json, Json?]>([
+    ['', cpu, 1, () => '2', 3, 2, undefined],
+    ['', clusters, ['a'], () => 'all', ['a', 'b'], 'all', undefined],
+    [
+      'name of 80',
+      ports,
+      [p80],
+      cell(0, { name: 'a', servicePort: 1 }),
+      [{ ...p80, name: 'b' }],
+      [{ ...p80, name: 'a', servicePort: 1 }],
+      [{ ...p80, name: 'b', servicePort: 1 }],
+    ],
+    ['80', ports, [p80], dropFirst, [{ ...p80, name: 'b' }], null, undefined],
+    ['A', env, { A: '1' }, cell(0, { value: '2' }), {}, { A: '2' }, undefined],
+    ['value of A', env, {}, add({ name: 'A', value: '1' }), { A: '2' }, { A: '1' }, undefined],
+  ])('asks where both changed one value: %j (%#)', (part, field, base, change, theirs, mine, file) => {
+    expect(merged(field, base, change, theirs)).toEqual({ parts: [part], mine, file });
+  });
+
+  test('does not ask when only a default has changed', () => {
+    const under = (amount: number) => scope({}, { clusters: [cluster('eu', { hosting: { cpu: amount } })] });
+    const draft = edit(under(1), cpu, '2');
+    expect([clashesOf(draft, under(3), cpu), patchOf(draft, under(3))]).toEqual([
+      [],
+      { hosting: { cpu: 2 } },
+    ]);
   });
 });
 
@@ -143,13 +242,36 @@ test('lists the fields that the form has no control for', () => {
   ]);
 });
 
-test.each([
-  ['hosting.limits["nvidia.com/gpu"]', undefined, true],
-  ['overrides.env=prod.hosting.limits["nvidia.com/gpu"]', 'env=prod', true],
-  ['overrides["a.io/env=prod"].hosting.limits["nvidia.com/gpu"]', 'a.io/env=prod', true],
-  ['overrides.us.hosting.limits["nvidia.com/gpu"]', 'eu', false],
-  ['overrides.us.hosting.limits["nvidia.com/gpu"]', undefined, false],
-  ['hosting.limits', undefined, false],
-])('a diagnostic at %s, while editing the override %s, lies at the GPU field: %s', (path, override, lies) => {
-  expect(diagnosticsAt([{ path } as Diagnostic], FIELDS.gpuLimit.keys, override)).toHaveLength(lies ? 1 : 0);
+describe('a diagnostic', () => {
+  const { gpuLimit, image, minReplicas, memory } = FIELDS;
+  const marks = (found: Partial<Diagnostic>, suspects: Field[], isOwn: boolean, override?: string) =>
+    complaintsOf({ severity: 'error', message: 'No.', ...found } as Diagnostic, {
+      override,
+      isOwn,
+      suspects,
+    }).map(({ field, message }) => [field.label, message]);
+
+  test.each([
+    ['hosting.limits["nvidia.com/gpu"]', undefined, 'No.'],
+    ['overrides.env=prod.hosting.limits["nvidia.com/gpu"]', 'env=prod', 'No.'],
+    ['overrides["a.io/env=prod"].hosting.limits["nvidia.com/gpu"]', 'a.io/env=prod', 'No.'],
+    ['overrides.us.hosting.limits["nvidia.com/gpu"]', undefined, 'In the override us: No.'],
+    ['defaults.hosting.limits["nvidia.com/gpu"]', 'eu', 'In the cluster defaults: No.'],
+  ])('at %s, while editing the override %s, lies at its field', (path, override, message) => {
+    expect(marks({ path }, [], true, override)).toEqual([[gpuLimit.label, message]]);
+  });
+
+  test('marks nothing if it was there before, and lies at no field of this resource', () => {
+    expect(marks({ path: 'hosting.limits' }, [], true)).toEqual([]);
+    expect(marks({ path: 'image' }, [], false)).toEqual([]);
+  });
+
+  test('marks the edit that it may come from, and names its clusters', () => {
+    const pool = { path: 'nodePools[0]', code: 'pool-over-capacity', clusters: ['eu'] };
+    expect(marks(pool, [image, memory], false)).toEqual([[memory.label, 'No. On eu.']]);
+    expect(marks({ path: 'overrides.us.hosting.maxReplicas' }, [image, minReplicas], true)).toEqual([
+      [minReplicas.label, 'In the override us: No.'],
+    ]);
+    expect(marks({ path: 'pod', code: 'policy' }, [image], true)).toEqual([[image.label, 'No.']]);
+  });
 });

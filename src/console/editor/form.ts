@@ -1,6 +1,8 @@
 import type { Complaint } from './model/complaints';
-import type { Field } from './model/fields';
+import type { Side } from './model/draft';
+import type { Field } from './model/field';
 import type { Keys } from './model/json';
+import type { Clash } from './model/merge';
 import type { Scope } from './model/scope';
 
 /** What each control gets from the form around it. */
@@ -14,6 +16,8 @@ export interface Form {
   /** `undefined` takes the user's input back. */
   set<T>(field: Field<T>, value: T | undefined): void;
   complaints(field: Field, ...below: Keys): readonly Complaint[];
+  clashes(field: Field): readonly Clash<unknown>[];
+  choose(field: Field, part: string, side: Side): void;
   /** Asks to take a field out of the edited override. */
   inherit?(field: Field): void;
 }

@@ -1,6 +1,7 @@
 import type { JSX } from 'preact';
 import { useEffect, useLayoutEffect, useRef, useState } from 'preact/hooks';
-import type { Overview, ResourceDocument, WriteResult } from '../../server/types';
+import type { ResourceDocument, WriteResult } from '../../server/types';
+import type { Success } from '../api';
 import { Outcome } from '../review/outcome';
 import { ReviewPanel } from '../review/review-panel';
 import type { Router } from '../state/route';
@@ -8,26 +9,28 @@ import { FindingList } from '../ui/findings';
 import { Notice } from '../ui/notice';
 import { listed } from '../words';
 import { changesBetween } from './model/draft';
-import type { Field } from './model/fields';
+import type { Field } from './model/field';
 import { Sections } from './sections';
-import { useForm, type Subject } from './use-form';
+import { useForm, type FormInput } from './use-form';
+import { useSubmit } from './use-submit';
 
-interface ResourceFormProps {
-  readonly overview: Overview;
+interface ResourceFormProps extends FormInput {
   readonly router: Router;
-  readonly subject: Subject;
-  readonly onSaved: (result: WriteResult) => Promise<void>;
+  readonly onSaved: (saved: Success<WriteResult>) => Promise<void>;
   readonly onReload?: () => void;
   readonly onInherit?: (field: Field) => void;
 }
 
 export function ResourceForm(props: ResourceFormProps): JSX.Element {
-  const { overview, router, subject, onReload } = props;
-  const [attempts, setAttempts] = useState(0);
+  const { checkout, router, subject, draft, onReload } = props;
+  const { overview } = checkout;
+  const [triedToSave, setTriedToSave] = useState(false);
   const [older, setOlder] = useState<ResourceDocument>();
-  const { form, write, findings, changed, needsSlug, mistakes } = useForm(overview, subject, attempts > 0);
+  const { form, write, findings, changed, needsSlug, obstacle } = useForm(props, triedToSave);
   const element = useRef<HTMLFormElement>(null);
   const isNew = subject.slug === undefined;
+  const known = overview.diagnostics;
+  const { submit, early } = useSubmit({ element, write, draft, known, save });
 
   useLayoutEffect(() => {
     router.setUnsaved(changed);
@@ -41,18 +44,17 @@ export function ResourceForm(props: ResourceFormProps): JSX.Element {
     shownOverview.current = overview;
   }, [overview]);
 
-  useLayoutEffect(() => {
-    if (attempts === 0) return;
-    const invalid = 'input[aria-invalid=true], [aria-invalid=true] input:checked';
-    const find = (selector: string): HTMLElement | null | undefined =>
-      element.current?.querySelector(selector);
-    (find(invalid) ?? (write.answer?.problem && find('.review-body')))?.focus();
-  }, [attempts]);
+  function save(): void {
+    void write.save((saved) => {
+      setOlder(undefined);
+      return props.onSaved(saved);
+    });
+  }
 
-  function submit(event: Event): void {
+  function onSubmit(event: Event): void {
     event.preventDefault();
-    if (write.ready) void write.save(props.onSaved);
-    else setAttempts(attempts + 1);
+    setTriedToSave(true);
+    submit();
   }
 
   function loadNewer(): void {
@@ -60,8 +62,9 @@ export function ResourceForm(props: ResourceFormProps): JSX.Element {
     onReload?.();
   }
 
+  // Once it is created, a resource leaves this form, so later input would have nowhere to go.
   const sections = (
-    <fieldset class="stack" disabled={overview.readOnly}>
+    <fieldset class="stack" disabled={overview.readOnly || (isNew && write.saving)}>
       <Sections
         form={{ ...form, inherit: props.onInherit }}
         clusters={overview.clusters}
@@ -87,27 +90,35 @@ export function ResourceForm(props: ResourceFormProps): JSX.Element {
   const theirs =
     older && older !== subject.document && changesBetween({ ...form.scope, document: older }, form.scope);
   return (
-    <form ref={element} class="editor" noValidate onSubmit={submit}>
+    <form ref={element} class="editor" noValidate onSubmit={onSubmit}>
       {sections}
       <ReviewPanel
         write={write}
-        idleStatus={mistakes[0]?.message ?? 'No changes'}
+        obstacle={obstacle}
+        savesNext={early === 'waiting'}
         saveLabel={isNew ? 'Create' : 'Save'}
         onCancel={() => router.go({ view: 'fleet' })}
       >
+        {early === 'held' && !write.revised && (
+          <Notice tone="accent" title="Not saved yet. Read this first, then save." role="alert" />
+        )}
         {theirs && (
           <Notice tone="accent" title="Your changes now sit on the newer version." role="status">
             <p>It changed {theirs.length > 0 ? listed(theirs) : 'only what this form does not show'}.</p>
           </Notice>
         )}
         {write.answer || write.checking ? (
-          <Outcome write={write} known={overview.diagnostics} onReload={loadNewer} />
+          <Outcome write={write} known={known} onReload={loadNewer} />
         ) : (
           <>
             {findings.length > 0 && <FindingList findings={findings} />}
             <p class="muted">
-              {isNew ? 'Give it a name and an image' : 'Change a field'} to see the diff, and whether pods
-              restart. Nothing is written until you save.
+              {isNew
+                ? 'Give it a name and an image'
+                : obstacle
+                  ? 'Settle the marked fields'
+                  : 'Change a field'}{' '}
+              to see the diff, and whether pods restart. Nothing is written until you save.
             </p>
           </>
         )}

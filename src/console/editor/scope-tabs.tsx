@@ -2,7 +2,7 @@ import type { JSX } from 'preact';
 import type { Overview } from '../../server/types';
 import { resourceHref } from '../state/route';
 import { overrideKeys } from './model/scope';
-import { scopeOf, type Subject } from './use-form';
+import { scopeOf, type Subject } from './subject';
 
 interface ScopeTabsProps {
   readonly overview: Overview;

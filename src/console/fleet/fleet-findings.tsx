@@ -2,31 +2,47 @@ import type { JSX } from 'preact';
 import { useMemo } from 'preact/hooks';
 import type { Diagnostic } from '../../diagnostics/finding';
 import type { Overview } from '../../server/types';
+import type { Filter } from '../state/filter';
 import { resourceHref } from '../state/route';
-import { FindingCounts, FindingList, isError } from '../ui/findings';
+import { FindingCounts, FindingList, holdsOn, isError } from '../ui/findings';
 import { findingsOf } from './rows';
 
 /** Errors stop every write but a repair, so they start open. */
-export function FleetFindings({ overview }: { overview: Overview }): JSX.Element | null {
+export function FleetFindings({
+  overview,
+  filter,
+}: {
+  overview: Overview;
+  filter: Filter;
+}): JSX.Element | null {
   const hrefs = useMemo(() => {
     const byFinding = new Map<Diagnostic, string>();
     for (const resource of overview.resources) {
-      for (const finding of findingsOf(overview, resource))
-        byFinding.set(finding, resourceHref(resource.slug));
+      for (const finding of findingsOf(overview, resource)) {
+        // One that lies in another file has no form to lead to.
+        if (finding.file === resource.file) byFinding.set(finding, resourceHref(resource.slug));
+      }
     }
     return byFinding;
   }, [overview]);
-  const { diagnostics } = overview;
-  if (diagnostics.length === 0) return null;
+  const diagnostics = overview.diagnostics.filter(
+    (found) => !filter.cluster || holdsOn(found, filter.cluster),
+  );
+  const broken = overview.diagnostics.some(isError);
+  if (diagnostics.length === 0 && !broken) return null;
 
-  const broken = diagnostics.some(isError);
+  const where = diagnostics.some(isError) ? '' : ' on other clusters';
   return (
     <details class={broken ? 'card fleet-findings broken' : 'card fleet-findings'} open={broken}>
       <summary>
         <FindingCounts findings={diagnostics} />
-        {broken ? 'The config has errors. No output is written until they are fixed.' : 'The config builds.'}
+        {broken
+          ? `The config has errors${where}. No output is written until they are fixed.`
+          : 'The config builds.'}
       </summary>
-      <FindingList findings={diagnostics} hrefOf={(finding) => hrefs.get(finding)} />
+      {diagnostics.length > 0 && (
+        <FindingList findings={diagnostics} hrefOf={(finding) => hrefs.get(finding)} />
+      )}
     </details>
   );
 }

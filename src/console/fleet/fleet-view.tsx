@@ -1,21 +1,22 @@
 import type { JSX } from 'preact';
 import { useMemo } from 'preact/hooks';
 import type { Overview } from '../../server/types';
-import { NO_FILTER, searchFor, showsCluster, type FilterProps } from '../state/filter';
+import { NO_FILTER, NO_POOL, searchFor, showsCluster, type FilterProps } from '../state/filter';
 import { hrefOf } from '../state/route';
-import { ClusterFilter, Search } from '../ui/filters';
+import { ClusterFilter, PoolFilter, Search, Toolbar } from '../ui/filters';
+import { isError } from '../ui/findings';
 import { Icon } from '../ui/icon';
 import { Empty, PageHead } from '../ui/page';
 import { usePaged } from '../ui/paged';
-import { counted } from '../words';
+import { counted, listed } from '../words';
 import { FleetFindings } from './fleet-findings';
 import { ResourceTable } from './resource-table';
-import { groupRows } from './rows';
+import { groupRows, type Row } from './rows';
 
 type Props = FilterProps & { readonly overview: Overview };
 
 export function FleetView(props: Props): JSX.Element {
-  const { clusters, resources, readOnly, diagnostics } = props.overview;
+  const { clusters, omittedClusters, resources, readOnly, diagnostics } = props.overview;
   const summary = `${counted(resources.length, 'resource')} on ${counted(clusters.length, 'cluster')}`;
   return (
     <>
@@ -27,10 +28,15 @@ export function FleetView(props: Props): JSX.Element {
           </a>
         )}
       </PageHead>
-      <FleetFindings overview={props.overview} />
+      <FleetFindings overview={props.overview} filter={props.filter} />
+      {omittedClusters.length > 0 && (
+        <p class="muted">
+          Not shown, since the server was started with <code>--cluster</code>: {listed(omittedClusters)}.
+        </p>
+      )}
       {resources.length > 0 ? (
         <Resources {...props} />
-      ) : clusters.length > 0 ? (
+      ) : diagnostics.some(isError) ? null : clusters.length > 0 ? (
         <Empty title="No resources yet">
           <p>
             A resource is an image and how to host it. Create one, or bring in what you already run with{' '}
@@ -52,25 +58,24 @@ export function FleetView(props: Props): JSX.Element {
 function Resources({ overview, filter, onFilter }: Props): JSX.Element {
   const all = useMemo(() => groupRows(overview), [overview]);
   const matches = searchFor(filter.search);
-  const narrowed = filter.onlyFindings || filter.search.trim() !== '';
+  const narrowed = filter.onlyFindings || filter.pool !== '' || filter.search.trim() !== '';
+  const isShown = ({ searchText, findings, placement }: Row): boolean =>
+    matches(searchText) &&
+    (!filter.onlyFindings || findings.length > 0) &&
+    (filter.pool === '' || filter.pool === (placement && (placement.nodePool ?? NO_POOL)));
   const groups = all
     .filter(({ cluster }) => !cluster || showsCluster(filter, cluster.name))
-    .map(({ cluster, rows }) => ({
-      cluster,
-      total: rows.length,
-      rows: rows.filter(
-        (row) => matches(row.searchText) && (!filter.onlyFindings || row.findings.length > 0),
-      ),
-    }))
+    .map(({ cluster, rows }) => ({ cluster, total: rows.length, rows: rows.filter(isShown) }))
     .filter(({ cluster, rows }) => rows.length > 0 || (cluster && !narrowed));
-  const [shown, more] = usePaged(groups, 12);
+  const [shown, more] = usePaged(groups, 12, 'fleet');
   const found = new Set(groups.flatMap(({ rows }) => rows.map(({ resource }) => resource))).size;
 
   return (
     <>
-      <div class="toolbar">
+      <Toolbar view="fleet">
         <Search label="Search resources" value={filter.search} onChange={(search) => onFilter({ search })} />
         <ClusterFilter clusters={overview.clusters} filter={filter} onFilter={onFilter} />
+        <PoolFilter clusters={overview.clusters} filter={filter} onFilter={onFilter} />
         <label class="check">
           <input
             type="checkbox"
@@ -82,7 +87,7 @@ function Resources({ overview, filter, onFilter }: Props): JSX.Element {
         <p class="muted toolbar-end" role="status">
           {narrowed && `${counted(found, 'resource')} found`}
         </p>
-      </div>
+      </Toolbar>
       {shown.map((group) => (
         <ResourceTable key={group.cluster?.name} {...group} />
       ))}

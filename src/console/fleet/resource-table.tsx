@@ -4,18 +4,18 @@ import type { Placement } from '../../server/types';
 import { resourceHref } from '../state/route';
 import { Badge, Chips } from '../ui/badge';
 import { usePaged } from '../ui/paged';
-import { counted, labelTexts } from '../words';
+import { counted, labelTexts, requestsText } from '../words';
 import type { Row, RowGroup } from './rows';
 
 const COLUMNS = ['Resource', 'Node pool', 'Requests', 'Replicas', 'Strategy', 'Budget', 'Findings'];
 
 export function ResourceTable({ cluster, rows, total }: RowGroup & { total: number }): JSX.Element {
-  const [shown, more] = usePaged(rows, 25);
+  const [shown, more] = usePaged(rows, 25, `fleet/${cluster?.name}`);
   const titleId = useId();
   return (
     <section class="card" aria-labelledby={titleId} tabIndex={-1}>
       <div class="card-head">
-        <h2 id={titleId}>{cluster?.name ?? 'On no cluster'}</h2>
+        <h2 id={titleId}>{cluster?.name ?? 'On no cluster shown'}</h2>
         <Chips items={labelTexts(cluster?.labels)} />
         <span class="muted card-head-end">
           {rows.length < total && `${rows.length} of `}
@@ -43,7 +43,7 @@ export function ResourceTable({ cluster, rows, total }: RowGroup & { total: numb
   );
 }
 
-function ResourceRow({ resource, placement, findings }: Row): JSX.Element {
+function ResourceRow({ resource, placement, findings, absence }: Row): JSX.Element {
   const override = placement?.overrides.at(-1);
   const severities = new Map(findings.map(({ code, severity }) => [code, severity]));
   return (
@@ -73,7 +73,7 @@ function ResourceRow({ resource, placement, findings }: Row): JSX.Element {
         <HostingCells {...placement} />
       ) : (
         <td class="muted whole" colSpan={5}>
-          {findings.length > 0 ? 'Not built' : 'Runs nowhere'}
+          {absence}
         </td>
       )}
       <td class="whole">
@@ -89,15 +89,24 @@ function ResourceRow({ resource, placement, findings }: Row): JSX.Element {
   );
 }
 
-function HostingCells({ hosting, replicas }: Placement): JSX.Element {
-  const { nodePool, cpu, memory, deployStrategy, pdb } = hosting;
-  const requests = [cpu != null && `${cpu} CPU`, memory].filter(Boolean).join(' · ');
+function HostingCells({
+  nodePool,
+  nodeSelector,
+  requests,
+  replicas,
+  strategy,
+  budget,
+}: Placement): JSX.Element {
   return (
     <>
       <td data-label="Node pool">
-        {nodePool ? <Badge tone="accent">{nodePool}</Badge> : <Unset text="Any" />}
+        {nodePool ? (
+          <Badge tone="accent">{nodePool}</Badge>
+        ) : (
+          <Chips items={labelTexts(nodeSelector)} none="Any" />
+        )}
       </td>
-      <td data-label="Requests">{requests || <Unset text="None" />}</td>
+      <td data-label="Requests">{requestsText(requests) || <Unset text="None" />}</td>
       <td data-label="Replicas">
         {replicas.stopped ? (
           <Badge>Stopped</Badge>
@@ -108,12 +117,12 @@ function HostingCells({ hosting, replicas }: Placement): JSX.Element {
         )}{' '}
         <Unset text={replicas.external ? 'external' : replicas.autoscaled ? 'auto' : ''} />
       </td>
-      <td data-label="Strategy">{deployStrategy ?? 'Rolling'}</td>
+      <td data-label="Strategy">{strategy}</td>
       <td data-label="Budget">
-        {pdb?.minAvailable != null ? (
-          `≥ ${pdb.minAvailable} available`
-        ) : pdb?.maxUnavailable != null ? (
-          `≤ ${pdb.maxUnavailable} unavailable`
+        {budget?.field === 'minAvailable' ? (
+          `≥ ${budget.value} available`
+        ) : budget ? (
+          `≤ ${budget.value} unavailable`
         ) : (
           <Unset text="None" />
         )}

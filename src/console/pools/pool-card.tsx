@@ -1,10 +1,12 @@
 import type { JSX } from 'preact';
+import type { Diagnostic } from '../../diagnostics/finding';
 import type { PoolTotal, PoolUsage, PoolWorkload } from '../../scheduling/pool-usage';
 import type { NodePool } from '../../schemas/cluster';
 import { resourceHref } from '../state/route';
 import { Badge, Chips } from '../ui/badge';
+import { FindingCounts, FindingList } from '../ui/findings';
 import { usePaged } from '../ui/paged';
-import { counted, labelTexts, tolerationTexts } from '../words';
+import { counted, labelTexts, requestsText, tolerationTexts } from '../words';
 
 const RESOURCE_NAMES = new Map([
   ['cpu', 'CPU'],
@@ -12,7 +14,14 @@ const RESOURCE_NAMES = new Map([
   ['pods', 'Pods'],
 ]);
 
-export function PoolCard({ pool, usage }: { pool: NodePool; usage?: PoolUsage }): JSX.Element {
+interface PoolCardProps {
+  readonly pool: NodePool;
+  /** Absent if it cannot be told. */
+  readonly usage?: PoolUsage;
+  readonly findings: readonly Diagnostic[];
+}
+
+export function PoolCard({ pool, usage, findings }: PoolCardProps): JSX.Element {
   const totals = usage?.totals ?? [];
   const [workloads, more] = usePaged(usage?.workloads ?? [], 6);
   const overflow = overflowOf(totals);
@@ -21,6 +30,7 @@ export function PoolCard({ pool, usage }: { pool: NodePool; usage?: PoolUsage })
       <div class="card-head">
         <h3>{pool.displayName ?? pool.name}</h3>
         {pool.displayName !== undefined && <code class="muted">{pool.name}</code>}
+        <FindingCounts findings={findings} />
         {overflow && (
           <Badge tone={overflow} icon={overflow}>
             {overflow === 'error' ? 'Over capacity' : 'Over at maximum'}
@@ -34,7 +44,9 @@ export function PoolCard({ pool, usage }: { pool: NodePool; usage?: PoolUsage })
         {totals.map((total) => (
           <Meter {...total} />
         ))}
-        {totals.every(({ capacity }) => capacity === undefined) && (
+        {findings.length > 0 && <FindingList findings={findings} />}
+        {!usage && <p class="muted">Usage unknown.</p>}
+        {usage && totals.every(({ capacity }) => capacity === undefined) && (
           <p class="muted small">
             Set <code>nodes.allocatable</code> and <code>nodes.max</code> to see how full it is.
           </p>
@@ -54,7 +66,7 @@ export function PoolCard({ pool, usage }: { pool: NodePool; usage?: PoolUsage })
         {workloads.map((workload) => (
           <Workload {...workload} />
         ))}
-        {workloads.length === 0 && <li class="muted">Nothing runs here.</li>}
+        {usage?.workloads.length === 0 && <li class="muted">Nothing runs here.</li>}
       </ul>
       {more}
     </article>
@@ -100,12 +112,11 @@ function Meter(total: PoolTotal): JSX.Element {
 }
 
 function Workload({ slug, kind, name, minReplicas, maxReplicas, requests }: PoolWorkload): JSX.Element {
-  const size = [requests.cpu && `${requests.cpu} CPU`, requests.memory].filter(Boolean).join(' · ');
   return (
     <li>
       {slug === undefined ? <span>{`${kind} ${name}`}</span> : <a href={resourceHref(slug)}>{slug}</a>}
       <span class="muted">
-        {range(minReplicas, maxReplicas)} × {size || 'no requests'}
+        {range(minReplicas, maxReplicas)} × {requestsText(requests) || 'no requests'}
       </span>
     </li>
   );

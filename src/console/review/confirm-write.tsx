@@ -1,7 +1,7 @@
 import type { JSX } from 'preact';
-import type { Diagnostic } from '../../diagnostics/finding';
 import type { WriteResult } from '../../server/types';
-import type { Write } from '../api';
+import type { Success, Write } from '../api';
+import type { Checkout } from '../state/checkout';
 import { Dialog } from '../ui/dialog';
 import { Outcome } from './outcome';
 import { useWrite } from './use-write';
@@ -11,15 +11,15 @@ interface ConfirmWriteProps {
   readonly explanation: string;
   readonly actionLabel: string;
   readonly write: Write;
-  readonly known: readonly Diagnostic[];
+  readonly checkout: Checkout;
   readonly onReload: () => void;
-  readonly onDone: (result: WriteResult) => Promise<void>;
+  readonly onDone: (saved: Success<WriteResult>) => Promise<void>;
   readonly onClose: () => void;
 }
 
 /** A removal, with its diff in view before it can be confirmed. */
 export function ConfirmWrite(props: ConfirmWriteProps): JSX.Element {
-  const write = useWrite(props.write);
+  const write = useWrite(props.write, props.checkout);
   return (
     <Dialog
       title={props.title}
@@ -32,12 +32,12 @@ export function ConfirmWrite(props: ConfirmWriteProps): JSX.Element {
           aria-disabled={!write.ready}
           onClick={() => write.save(props.onDone)}
         >
-          {props.actionLabel}
+          {write.saving ? 'Saving…' : props.actionLabel}
         </button>
       }
     >
       <p>{props.explanation}</p>
-      <Outcome write={write} known={props.known} onReload={props.onReload} />
+      <Outcome write={write} known={props.checkout.overview.diagnostics} onReload={props.onReload} />
     </Dialog>
   );
 }

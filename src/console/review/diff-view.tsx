@@ -5,6 +5,7 @@ import { Badge } from '../ui/badge';
 import { Notice } from '../ui/notice';
 import { usePaged } from '../ui/paged';
 import { counted, listed } from '../words';
+import { DiffText } from './diff-text';
 
 const ACTIONS: Record<Summary['action'], string> = {
   create: 'Creates',
@@ -13,18 +14,22 @@ const ACTIONS: Record<Summary['action'], string> = {
   keep: 'Stops managing',
 };
 
-const LINE_KINDS = new Map([
-  ['+', 'added'],
-  ['-', 'removed'],
-  ['@', 'hunk'],
-]);
+function isOwn({ kind, name }: Summary, { resource }: WriteResult): boolean {
+  return kind === 'resource' && name === resource.name;
+}
 
-export function DiffView({ result: { diff, resource } }: { result: WriteResult }): JSX.Element {
-  const own = diff.summaries.filter(({ kind, name }) => kind === 'resource' && name === resource.name);
+/** How many resources a write changes only because their output was stale. */
+export function otherResources(result: WriteResult): number {
+  const others = result.diff.summaries.filter((each) => each.kind === 'resource' && !isOwn(each, result));
+  return new Set(others.map(({ namespace, name }) => `${namespace}/${name}`)).size;
+}
+
+export function DiffView({ result }: { result: WriteResult }): JSX.Element {
+  const { diff, configDiff } = result;
+  const own = diff.summaries.filter((summary) => isOwn(summary, result));
   const others = diff.summaries.filter((summary) => !own.includes(summary));
-  const stale = new Set(
-    others.filter(({ kind }) => kind === 'resource').map(({ namespace, name }) => `${namespace}/${name}`),
-  );
+  const stale = otherResources(result);
+  const isWhole = own.length > 0 && own.every(({ action }) => action !== 'update');
   const [summaries, more] = usePaged([...own, ...others], 6);
   const effects = [
     ...diff.routes.map(
@@ -39,10 +44,10 @@ export function DiffView({ result: { diff, resource } }: { result: WriteResult }
   const [shownEffects, moreEffects] = usePaged(effects, 12);
   return (
     <>
-      {stale.size > 0 && (
+      {stale > 0 && (
         <Notice
           tone="accent"
-          title={`Saving also updates the output of ${counted(stale.size, 'other resource')}.`}
+          title={`Saving also updates the output of ${counted(stale, 'other resource')}.`}
         >
           <p>The output on disk is behind the config.</p>
         </Notice>
@@ -53,6 +58,7 @@ export function DiffView({ result: { diff, resource } }: { result: WriteResult }
           <p class="prose">{hint}</p>
         </Notice>
       ))}
+      <DiffText title="Config file" text={configDiff} open={!isWhole} />
       {summaries.length === 0 && <p class="muted">The file changes, but nothing on any cluster does.</p>}
       {summaries.map((summary, index) => (
         <Change summary={summary} open={index === 0} />
@@ -110,19 +116,7 @@ function Change({ summary, open }: { summary: Summary; open: boolean }): JSX.Ele
       {notes.map((note) => (
         <p class="muted small">{note}</p>
       ))}
-      {yamlDiff !== '' && (
-        <details open={open && action === 'update'}>
-          <summary>Manifests</summary>
-          <pre class="diff">
-            {yamlDiff
-              .trimEnd()
-              .split('\n')
-              .map((line) => (
-                <span class={LINE_KINDS.get(line.charAt(0))}>{`${line}\n`}</span>
-              ))}
-          </pre>
-        </details>
-      )}
+      <DiffText title="Manifests" text={yamlDiff} open={open && action === 'update'} />
     </div>
   );
 }

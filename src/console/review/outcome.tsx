@@ -1,9 +1,11 @@
 import type { JSX } from 'preact';
 import type { Diagnostic } from '../../diagnostics/finding';
 import type { ProblemDetails } from '../../server/types';
-import { FindingList, isError } from '../ui/findings';
+import { isUnanswered } from '../api';
+import { FindingList, isError, newsIn } from '../ui/findings';
 import { Notice, ProblemNotice } from '../ui/notice';
 import { listed } from '../words';
+import { DiffText } from './diff-text';
 import { DiffView } from './diff-view';
 import type { PendingWrite } from './use-write';
 
@@ -19,18 +21,27 @@ interface OutcomeProps {
 export function Outcome({ write, known, onReload }: OutcomeProps): JSX.Element {
   const { answer, checking } = write;
   if (!answer) return <p class="muted">Checking…</p>;
-  const identity = ({ code, file, message }: Diagnostic): string => `${code} ${file} ${message}`;
-  const old = new Set(known.map(identity));
-  const news = (answer.value ?? answer.problem).diagnostics.filter(
-    (d) => isError(d) || !old.has(identity(d)),
-  );
+  const news = newsIn((answer.value ?? answer.problem).diagnostics, known);
   return (
     <div class="stack outcome" aria-busy={checking}>
+      {write.revised && (
+        <Notice tone="warning" title="The config has changed, and this diff with it." role="alert">
+          <p>Your change is not saved yet. Read the diff again before you save.</p>
+        </Notice>
+      )}
+      {write.unanswered && write.ready && (
+        <Notice tone="warning" title="The save got no answer, and the file does not have it." role="alert">
+          <p>Save again.</p>
+        </Notice>
+      )}
       {answer.problem && <Refusal problem={answer.problem} write={write} onReload={onReload} />}
       {news.length > 0 && !answer.problem?.emptiedClusters?.length && <FindingList findings={news} />}
       {answer.value &&
         (news.some(isError) ? (
-          <p class="muted">The file changes. The output stays as it is until the last error is mended.</p>
+          <>
+            <DiffText title="Config file" text={answer.value.configDiff} open />
+            <p class="muted">The output stays as it is until the last error is mended.</p>
+          </>
         ) : (
           <DiffView result={answer.value} />
         ))}
@@ -41,10 +52,17 @@ export function Outcome({ write, known, onReload }: OutcomeProps): JSX.Element {
 function Refusal(props: Omit<OutcomeProps, 'known'> & { problem: ProblemDetails }): JSX.Element | null {
   const { problem, write, onReload } = props;
   const { status, emptiedClusters = [], diagnostics } = problem;
+  if (write.unanswered && isUnanswered(problem)) {
+    const detail = 'The save got no answer, so it may or may not have been made.';
+    return <ProblemNotice problem={{ ...problem, detail }} onRetry={write.retry} />;
+  }
   if (status === 412) {
     return (
       <Notice tone="warning" title="This resource has changed since you opened it." role="alert">
-        <p>Nothing was saved. Load the newer version to see your changes on top of it.</p>
+        <p>
+          {write.unanswered ? 'Your save got no answer, and may be part of that.' : 'Nothing was saved.'} Load
+          the newer version to see your changes on top of it.
+        </p>
         <button type="button" class="button" onClick={keepingFocus(onReload)}>
           Load it and keep my changes
         </button>

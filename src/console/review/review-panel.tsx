@@ -7,7 +7,9 @@ import type { PendingWrite } from './use-write';
 interface ReviewPanelProps {
   readonly write: PendingWrite;
   /** Why there is nothing to save yet. */
-  readonly idleStatus: string;
+  readonly obstacle?: string;
+  /** The user has asked to save, and the dry run has yet to answer. */
+  readonly savesNext: boolean;
   readonly saveLabel: string;
   readonly onCancel: () => void;
   readonly children: ComponentChildren;
@@ -15,13 +17,14 @@ interface ReviewPanelProps {
 
 export function ReviewPanel({
   write,
-  idleStatus,
+  obstacle,
+  savesNext,
   saveLabel,
   onCancel,
   children,
 }: ReviewPanelProps): JSX.Element {
   const body = useRef<HTMLDivElement>(null);
-  const status = statusOf(write);
+  const status = savesNext && write.checking ? 'Checking, then saving…' : statusOf(write);
   const goToReview = (): void => {
     body.current?.focus({ preventScroll: true });
     body.current?.scrollIntoView();
@@ -50,7 +53,7 @@ export function ReviewPanel({
           </div>
         </section>
         <div class="save-bar">
-          <p role="status">{status ?? idleStatus}</p>
+          <p role="status">{status ?? obstacle ?? 'No changes'}</p>
           <button type="button" class="button" onClick={onCancel}>
             Cancel
           </button>

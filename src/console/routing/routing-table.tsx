@@ -5,7 +5,7 @@ import { getRouting } from '../api';
 import { useLoaded } from '../state/loaded';
 import { Badge, Chips } from '../ui/badge';
 import { Icon } from '../ui/icon';
-import { ProblemNotice } from '../ui/notice';
+import { IncompleteNotice, ProblemNotice } from '../ui/notice';
 import { usePaged } from '../ui/paged';
 import { counted, labelTexts } from '../words';
 
@@ -14,10 +14,14 @@ const MOST_COLUMNS = 6;
 
 type Verdict = NonNullable<TaskRouting['verdicts']>[number];
 
-export function RoutingTable(routing: TableRouting): JSX.Element {
+export function RoutingTable({
+  routing,
+  complete,
+}: {
+  routing: TableRouting;
+  complete: boolean;
+}): JSX.Element {
   const { cluster, namespace, table, runners } = routing;
-  const [tasks, more] = usePaged(routing.tasks, 25);
-  const isMatrix = runners.length <= MOST_COLUMNS && tasks.every(({ verdicts }) => verdicts);
   return (
     <section class="card" aria-label={`${namespace}/${table} on ${cluster}`} tabIndex={-1}>
       <div class="card-head">
@@ -28,6 +32,23 @@ export function RoutingTable(routing: TableRouting): JSX.Element {
           {namespace} · {counted(routing.tasks.length, 'task')} · {counted(runners.length, 'runner')}
         </span>
       </div>
+      {complete ? (
+        <Routes {...routing} />
+      ) : (
+        <div class="card-body">
+          <IncompleteNotice what="which runner each task gets" />
+        </div>
+      )}
+    </section>
+  );
+}
+
+function Routes(routing: TableRouting): JSX.Element {
+  const { cluster, namespace, table, runners } = routing;
+  const [tasks, more] = usePaged(routing.tasks, 25, `routing/${cluster}/${namespace}/${table}`);
+  const isMatrix = runners.length <= MOST_COLUMNS && tasks.every(({ verdicts }) => verdicts);
+  return (
+    <>
       <table class="table routes">
         <thead>
           <tr>
@@ -40,9 +61,12 @@ export function RoutingTable(routing: TableRouting): JSX.Element {
             <tr key={task.name}>
               <TaskHead {...task} />
               {isMatrix ? (
-                task.verdicts?.map((verdict) => (
+                task.verdicts?.map((verdict, index) => (
                   <td class={verdict.picked ? 'picked' : undefined} data-label={verdict.runner}>
                     <VerdictText {...verdict} />
+                    <span class="narrow-only">
+                      <Chips items={labelTexts(runners[index]?.labels)} />
+                    </span>
                   </td>
                 ))
               ) : (
@@ -62,7 +86,7 @@ export function RoutingTable(routing: TableRouting): JSX.Element {
           ))}
         </ul>
       )}
-    </section>
+    </>
   );
 }
 

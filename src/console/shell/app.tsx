@@ -2,12 +2,14 @@ import type { JSX } from 'preact';
 import { useEffect, useState } from 'preact/hooks';
 import type { Overview } from '../../server/types';
 import { getOverview } from '../api';
-import { CreateView, EditView } from '../editor/editor-view';
+import { CreateView } from '../editor/create-view';
+import { EditView } from '../editor/edit-view';
 import { FleetView } from '../fleet/fleet-view';
 import { PoolsView } from '../pools/pools-view';
 import { RoutingView } from '../routing/routing-view';
 import { NO_FILTER, type Filter } from '../state/filter';
 import { useLoaded } from '../state/loaded';
+import { useRemembered } from '../state/remembered';
 import { hrefOf, useRouter } from '../state/route';
 import { Dialog } from '../ui/dialog';
 import { ProblemNotice } from '../ui/notice';
@@ -18,9 +20,9 @@ import { SignIn } from './sign-in';
 import { Toast, type Saved } from './toast';
 
 export function App(): JSX.Element {
-  const { value: overview, problem, reload } = useLoaded(getOverview, []);
+  const { value: overview, problem, loading, reload } = useLoaded(getOverview, []);
   const router = useRouter(reload);
-  const [chosen, setChosen] = useState(NO_FILTER);
+  const [chosen, setChosen] = useRemembered('filter', NO_FILTER);
   const [saved, setSaved] = useState<Saved>();
   const { route, held } = router;
   const needsToken = problem?.status === 401;
@@ -48,7 +50,7 @@ export function App(): JSX.Element {
       setSaved(news);
     };
     const list = { overview, filter, onFilter };
-    const editor = { overview, router, onSaved };
+    const editor = { checkout: { overview, reload }, router, onSaved };
     switch (route.view) {
       case 'fleet':
         return <FleetView {...list} />;
@@ -65,7 +67,7 @@ export function App(): JSX.Element {
 
   return (
     <>
-      <Header route={route} overview={overview} onReload={reload} />
+      <Header route={route} overview={overview} loading={loading} onReload={reload} />
       <main tabIndex={-1}>
         {needsToken && <SignIn onToken={reload} />}
         {/* Hidden, not removed, so that a form outlives a server that restarts with a new token. */}
@@ -75,7 +77,7 @@ export function App(): JSX.Element {
           {overview ? view(overview) : !problem && <Loading />}
         </div>
       </main>
-      <Toast saved={saved} onClose={() => setSaved(undefined)} />
+      <Toast saved={saved} commits={overview?.commits} onClose={() => setSaved(undefined)} />
       {held && (
         <Dialog
           title="Discard your changes?"

@@ -11,10 +11,19 @@ export function useFocusOnArrival(href: string): void {
     previous.current = href;
     if (from === href) return;
     const links = [...document.querySelectorAll<HTMLAnchorElement>('main [data-returns-focus]')];
-    const origin =
-      links.find((link) => link.hash === href) ??
-      links.find((link) => `${from}/`.startsWith(`${link.hash}/`));
-    scrollTo(0, 0);
-    (origin ?? document.querySelector<HTMLElement>('main h1'))?.focus();
+    const candidates = [
+      ...links.filter((link) => link.hash === href),
+      ...links.filter((link) => `${from}/`.startsWith(`${link.hash}/`)),
+    ];
+    if (!document.querySelector('[data-keeps-place]')) scrollTo(0, 0);
+    // A resource has a link on each of its clusters.
+    const origin = candidates.find(isInView) ?? candidates[0];
+    if (origin) origin.focus();
+    else document.querySelector<HTMLElement>('main h1')?.focus({ preventScroll: true });
   }, [href]);
+}
+
+function isInView(element: Element): boolean {
+  const { top, bottom } = element.getBoundingClientRect();
+  return top >= 0 && bottom <= innerHeight;
 }

@@ -1,4 +1,5 @@
 import type { JSX } from 'preact';
+import { useMemo } from 'preact/hooks';
 import type { Overview } from '../../server/types';
 import { hrefOf, type Route } from '../state/route';
 import { useThemeSwitch } from '../state/theme';
@@ -14,10 +15,11 @@ const TABS = [
 interface HeaderProps {
   readonly route: Route;
   readonly overview?: Overview;
+  readonly loading?: boolean;
   readonly onReload: () => void;
 }
 
-export function Header({ route, overview, onReload }: HeaderProps): JSX.Element {
+export function Header({ route, overview, loading, onReload }: HeaderProps): JSX.Element {
   const switchTheme = useThemeSwitch();
   const section = route.view === 'new' || route.view === 'resource' ? 'fleet' : route.view;
   return (
@@ -47,15 +49,31 @@ export function Header({ route, overview, onReload }: HeaderProps): JSX.Element 
         {overview?.commits && !overview.readOnly && (
           <span class="muted wide-only">Each save is a commit</span>
         )}
-        {overview && (
-          <button type="button" class="icon-button" title="Read the config again" onClick={onReload}>
-            <Icon name="refresh" />
-          </button>
-        )}
+        {overview && <Refresh overview={overview} loading={loading} onReload={onReload} />}
         <button type="button" class="icon-button" title="Switch between light and dark" onClick={switchTheme}>
           <Icon name="theme" />
         </button>
       </div>
     </header>
+  );
+}
+
+function Refresh({ overview, loading, onReload }: Omit<HeaderProps, 'route'>): JSX.Element {
+  const readAt = useMemo(() => new Date().toLocaleTimeString('en-GB'), [overview]);
+  return (
+    <>
+      <span class="muted wide-only read-at" aria-live="polite">
+        {loading ? 'Reading…' : `Read at ${readAt}`}
+      </span>
+      <button
+        type="button"
+        class="icon-button refresh"
+        title="Read the config again"
+        aria-busy={loading}
+        onClick={onReload}
+      >
+        <Icon name="refresh" />
+      </button>
+    </>
   );
 }

@@ -9,8 +9,15 @@ export interface Saved {
   readonly commit?: string;
 }
 
+interface ToastProps {
+  readonly saved?: Saved;
+  /** Whether each save is a commit, even one whose answer was lost. */
+  readonly commits?: boolean;
+  readonly onClose: () => void;
+}
+
 /** Says what is left to do, since a write reaches no cluster until it is pushed. */
-export function Toast({ saved, onClose }: { saved?: Saved; onClose: () => void }): JSX.Element {
+export function Toast({ saved, commits, onClose }: ToastProps): JSX.Element {
   useEffect(() => {
     if (!saved) return;
     const timer = setTimeout(onClose, SHOWN_MS);
@@ -25,7 +32,9 @@ export function Toast({ saved, onClose }: { saved?: Saved; onClose: () => void }
             <strong>{saved.message}</strong>{' '}
             {saved.commit
               ? `Push commit ${saved.commit.slice(0, 7)} to deploy.`
-              : 'Commit and push to deploy.'}
+              : commits
+                ? 'Push to deploy.'
+                : 'Commit and push to deploy.'}
           </p>
           <button type="button" class="icon-button" title="Dismiss" onClick={onClose}>
             <Icon name="close" />

@@ -3,10 +3,15 @@ export interface Filter {
   /** Empty for all. */
   readonly cluster: string;
   readonly search: string;
+  /** A pool's name, `NO_POOL`, or empty for all. */
+  readonly pool: string;
   readonly onlyFindings: boolean;
 }
 
-export const NO_FILTER: Filter = { cluster: '', search: '', onlyFindings: false };
+export const NO_FILTER: Filter = { cluster: '', search: '', pool: '', onlyFindings: false };
+
+/** Not a pool's name, since none can hold a space. */
+export const NO_POOL = 'no pool';
 
 export interface FilterProps {
   readonly filter: Filter;

@@ -2,26 +2,37 @@ import { useCallback, useEffect, useRef, useState } from 'preact/hooks';
 import type { ProblemDetails } from '../../server/types';
 import type { Answer } from '../api';
 
-interface Loaded<T> {
+interface LoadedState<T> {
   /** The last good answer, which outlives a reload that fails. */
   readonly value?: T;
   readonly etag?: string;
   readonly problem?: ProblemDetails;
+  readonly loading?: boolean;
+}
+
+interface Loaded<T> extends LoadedState<T> {
   readonly reload: () => Promise<void>;
+  /** Takes a newer answer that came some other way. */
+  readonly replace: (answer: Answer<T>) => void;
 }
 
 /** Loads at first and whenever `inputs` change. Of answers that overlap, only the latest counts. */
 export function useLoaded<T>(load: () => Promise<Answer<T>>, inputs: readonly unknown[]): Loaded<T> {
-  const [state, setState] = useState<Omit<Loaded<T>, 'reload'>>({});
+  const [state, setState] = useState<LoadedState<T>>({ loading: true });
   const latest = useRef(0);
+
+  function replace(answer: Answer<T>): void {
+    latest.current++;
+    setState((last) => (answer.problem ? { ...last, problem: answer.problem, loading: false } : answer));
+  }
 
   const reload = useCallback(async () => {
     const turn = ++latest.current;
+    setState((last) => ({ ...last, loading: true }));
     const answer = await load();
-    if (turn !== latest.current) return;
-    setState((last) => (answer.problem ? { ...last, problem: answer.problem } : answer));
+    if (turn === latest.current) replace(answer);
   }, inputs);
 
   useEffect(() => void reload(), [reload]);
-  return { ...state, reload };
+  return { ...state, reload, replace };
 }

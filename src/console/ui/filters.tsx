@@ -1,11 +1,23 @@
-import type { JSX } from 'preact';
+import type { ComponentChildren, JSX } from 'preact';
 import { useLayoutEffect, useRef } from 'preact/hooks';
 import type { ClusterOverview } from '../../server/types';
-import type { FilterProps } from '../state/filter';
+import { NO_POOL, showsCluster, type FilterProps } from '../state/filter';
+import { useScrollPlace } from '../state/remembered';
 import { Icon } from './icon';
 import { Segmented } from './segmented';
+import { Select } from './select';
 
 const MOST_SEGMENTS = 5;
+
+/** The controls above a list. With them the list is on the page, so the reader's place in it can be restored. */
+export function Toolbar({ view, children }: { view: string; children: ComponentChildren }): JSX.Element {
+  useScrollPlace(view);
+  return (
+    <div class="toolbar" data-keeps-place>
+      {children}
+    </div>
+  );
+}
 
 export function ClusterFilter(
   props: FilterProps & { clusters: readonly ClusterOverview[] },
@@ -20,16 +32,24 @@ export function ClusterFilter(
   if (clusters.length <= MOST_SEGMENTS) {
     return <Segmented label="Cluster" segments={segments} value={filter.cluster} onChange={onChange} />;
   }
+  return <Select label="Cluster" options={segments} value={filter.cluster} onChange={onChange} />;
+}
+
+export function PoolFilter(
+  props: FilterProps & { clusters: readonly ClusterOverview[] },
+): JSX.Element | null {
+  const { clusters, filter, onFilter } = props;
+  const pools = clusters
+    .filter(({ name }) => showsCluster(filter, name))
+    .flatMap(({ nodePools }) => nodePools);
+  if (pools.length === 0 && filter.pool === '') return null;
+  const names = new Set(['', ...pools.map(({ name }) => name).sort(), filter.pool, NO_POOL]);
+  const options = [...names].map((value) => ({
+    value,
+    label: value === NO_POOL ? 'No pool' : value || 'All pools',
+  }));
   return (
-    <select
-      aria-label="Cluster"
-      value={filter.cluster}
-      onChange={(event) => onChange(event.currentTarget.value)}
-    >
-      {segments.map(({ value, label }) => (
-        <option value={value}>{label}</option>
-      ))}
-    </select>
+    <Select label="Node pool" options={options} value={filter.pool} onChange={(pool) => onFilter({ pool })} />
   );
 }
 

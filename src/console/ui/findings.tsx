@@ -1,6 +1,6 @@
 import type { JSX } from 'preact';
 import type { Diagnostic } from '../../diagnostics/finding';
-import { counted } from '../words';
+import { counted, listed } from '../words';
 import { Badge } from './badge';
 import { Icon } from './icon';
 import { usePaged } from './paged';
@@ -9,7 +9,7 @@ export function isError(diagnostic: Diagnostic): boolean {
   return diagnostic.severity === 'error';
 }
 
-export function clustersOf({ cluster, clusters }: Diagnostic): readonly string[] {
+function clustersOf({ cluster, clusters }: Diagnostic): readonly string[] {
   return clusters ?? (cluster === undefined ? [] : [cluster]);
 }
 
@@ -17,6 +17,17 @@ export function clustersOf({ cluster, clusters }: Diagnostic): readonly string[]
 export function holdsOn(diagnostic: Diagnostic, cluster: string): boolean {
   const clusters = clustersOf(diagnostic);
   return clusters.length === 0 || clusters.includes(cluster);
+}
+
+/** Outlasts an edit that moves its line. */
+export function identityOf({ code, file, message }: Diagnostic): string {
+  return `${code} ${file} ${message}`;
+}
+
+/** Every error, and the warnings that the config did not have before. */
+export function newsIn(diagnostics: readonly Diagnostic[], known: readonly Diagnostic[]): Diagnostic[] {
+  const old = new Set(known.map(identityOf));
+  return diagnostics.filter((diagnostic) => isError(diagnostic) || !old.has(identityOf(diagnostic)));
 }
 
 export function FindingCounts({ findings }: { findings: readonly Diagnostic[] }): JSX.Element {
@@ -62,7 +73,8 @@ export function FindingList({ findings, hrefOf }: FindingListProps): JSX.Element
                 </p>
                 {finding.hint && <p class="prose muted">{finding.hint}</p>}
                 <p class="finding-place">
-                  <span>{finding.code}</span> {href ? <a href={href}>{place}</a> : <span>{place}</span>}
+                  <span>{finding.code}</span> {href ? <a href={href}>{place}</a> : <span>{place}</span>}{' '}
+                  {clustersOf(finding).length > 0 && <span>on {listed(clustersOf(finding))}</span>}
                 </p>
               </div>
             </li>

@@ -40,3 +40,12 @@ export function ProblemNotice(props: { problem: ProblemDetails; onRetry: () => v
     </Notice>
   );
 }
+
+/** Stands in for figures that would be too low, since an error has kept part of a cluster from being built. */
+export function IncompleteNotice({ what }: { what: string }): JSX.Element {
+  return (
+    <Notice tone="warning" title="An error keeps part of this cluster from being built.">
+      <p>Until it is fixed, Berth cannot tell {what}.</p>
+    </Notice>
+  );
+}

@@ -36,6 +36,8 @@ afterAll(() => browser?.close());
 interface ConsoleOptions {
   files?: Record<string, string>;
   readOnly?: boolean;
+  /** As `--cluster`. */
+  clusters?: string[];
   /** @default the right token */
   fragment?: string;
   context?: BrowserContextOptions;
@@ -48,7 +50,7 @@ export async function openConsole(options: ConsoleOptions = {}) {
   await berth(cwd, ['synth']);
   const project = { cwd, configDir: path.join(cwd, 'config'), outDir: path.join(cwd, 'dist') };
   const server = await startServer({
-    project,
+    project: { ...project, clusters: options.clusters },
     token: TOKEN,
     host: '127.0.0.1',
     port: 0,
@@ -89,6 +91,18 @@ export async function openConsole(options: ConsoleOptions = {}) {
         parseAllDocuments(read(file)).map((document) => [document.get('kind'), document.toJS()]),
       ),
   };
+}
+
+export async function editWeb(files: Record<string, string> = FLEET) {
+  const opened = await openConsole({ files });
+  await link(opened.page, 'web').click();
+  await field(opened.page, 'Image').waitFor();
+  return opened;
+}
+
+/** As when the user comes back from their editor. */
+export async function refocus(page: Page): Promise<void> {
+  await page.evaluate('dispatchEvent(new Event("focus"))');
 }
 
 export function link(page: Page, name: string): Locator {

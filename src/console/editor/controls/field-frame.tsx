@@ -1,8 +1,9 @@
 import type { ComponentChildren, JSX } from 'preact';
 import { useId } from 'preact/hooks';
 import type { Form } from '../form';
-import type { Field } from '../model/fields';
+import type { Field } from '../model/field';
 import { hidingOverrides, readField } from '../model/scope';
+import { Clashes } from './clashes';
 
 export interface FieldProps<T> {
   readonly form: Form;
@@ -35,6 +36,7 @@ export function FieldFrame<T>({ form, field, help, group, children }: FrameProps
         {field.label}
       </Label>
       {children({ id, invalid, describedBy: `${id}-notes` })}
+      <Clashes form={form} field={field} />
       <div id={`${id}-notes`} class="notes">
         {complaints.map(({ severity, message, hint }) => (
           <p class={`prose complaint tone-${severity}`}>

@@ -3,27 +3,28 @@ import { useLayoutEffect, useRef } from 'preact/hooks';
 import type { JsonObject } from '../../../values/json';
 import { Icon } from '../../ui/icon';
 import type { Form } from '../form';
-import { FIELDS, type Field, type Variable } from '../model/fields';
+import type { Field } from '../model/field';
+import { FIELDS } from '../model/fields';
 import { asMap, isMap, scalarOf, textOf, type Keys } from '../model/json';
+import type { Row } from '../model/merge-rows';
 import { FieldFrame } from './field-frame';
 import { TextInput } from './text-field';
 
-interface RowsProps<T> {
+interface RowsProps {
   readonly form: Form;
-  readonly field: Field<T[]>;
+  readonly field: Field<Row[]>;
   readonly noun: string;
-  readonly blank: T;
   readonly columns: readonly string[];
   readonly children: (
-    row: T,
-    update: (row: T) => void,
+    cells: JsonObject,
+    update: (change: JsonObject) => void,
     index: number,
     describedBy: string,
   ) => ComponentChildren;
 }
 
 /** A list to which rows can be added, and from which they can be removed. */
-function Rows<T>({ form, field, noun, blank, columns, children }: RowsProps<T>): JSX.Element {
+function Rows({ form, field, noun, columns, children }: RowsProps): JSX.Element {
   const rows = form.value(field);
   const list = useRef<HTMLDivElement>(null);
   const focusNext = useRef('');
@@ -33,7 +34,7 @@ function Rows<T>({ form, field, noun, blank, columns, children }: RowsProps<T>):
     focusNext.current = '';
   });
 
-  function change(next: T[], focus = ''): void {
+  function change(next: Row[], focus = ''): void {
     focusNext.current = focus;
     form.set(field, next);
   }
@@ -51,7 +52,12 @@ function Rows<T>({ form, field, noun, blank, columns, children }: RowsProps<T>):
           )}
           {rows.map((row, index) => (
             <div class="row">
-              {children(row, (next) => change(rows.with(index, next)), index, describedBy)}
+              {children(
+                row.cells,
+                (cells) => change(rows.with(index, { ...row, cells: { ...row.cells, ...cells } })),
+                index,
+                describedBy,
+              )}
               <button
                 type="button"
                 class="icon-button"
@@ -65,7 +71,7 @@ function Rows<T>({ form, field, noun, blank, columns, children }: RowsProps<T>):
           <button
             type="button"
             class="link add"
-            onClick={() => change([...rows, blank], '.row:last-of-type input')}
+            onClick={() => change([...rows, { cells: {} }], '.row:last-of-type input')}
           >
             <Icon name="plus" /> Add a {noun}
           </button>
@@ -83,7 +89,7 @@ export function PortsField({ form }: { form: Form }): JSX.Element {
   const field = FIELDS.ports;
   const columns = ['Port', 'Name', 'Protocol', 'Service port'];
   return (
-    <Rows<JsonObject> form={form} field={field} noun="port" blank={{}} columns={columns}>
+    <Rows form={form} field={field} noun="port" columns={columns}>
       {(port, update, index, describedBy) =>
         ['port', 'name', 'protocol', 'servicePort'].map((key, column) => (
           <TextInput
@@ -92,7 +98,7 @@ export function PortsField({ form }: { form: Form }): JSX.Element {
             invalid={hasError(form, field, String(index), key)}
             describedBy={describedBy}
             value={textOf(port[key])}
-            onChange={(text) => update({ ...port, [key]: text === '' ? undefined : scalarOf(text) })}
+            onChange={(text) => update({ [key]: text === '' ? undefined : scalarOf(text) })}
           />
         ))
       }
@@ -103,16 +109,16 @@ export function PortsField({ form }: { form: Form }): JSX.Element {
 export function EnvField({ form }: { form: Form }): JSX.Element {
   const field = FIELDS.env;
   return (
-    <Rows<Variable> form={form} field={field} noun="variable" blank={['', '']} columns={['Name', 'Value']}>
-      {([name, value], update, index, describedBy) => (
+    <Rows form={form} field={field} noun="variable" columns={['Name', 'Value']}>
+      {({ name, value }, update, index, describedBy) => (
         <>
           <TextInput
             label={`Name of variable ${index + 1}`}
-            invalid={hasError(form, field, name)}
+            invalid={hasError(form, field, textOf(name))}
             describedBy={describedBy}
             readOnly={isMap(value)}
-            value={name}
-            onChange={(name) => update([name, value])}
+            value={textOf(name)}
+            onChange={(name) => update({ name })}
           />
           {/* An input would drop the line breaks of a value that has some. */}
           <textarea
@@ -121,7 +127,7 @@ export function EnvField({ form }: { form: Form }): JSX.Element {
             aria-label={`Value of variable ${index + 1}`}
             readOnly={isMap(value)}
             value={isMap(value) ? describeSource(value) : textOf(value)}
-            onInput={(event) => update([name, event.currentTarget.value])}
+            onInput={(event) => update({ value: event.currentTarget.value })}
           />
         </>
       )}

@@ -1,43 +1,8 @@
 import type { Json, JsonObject } from '../../../values/json';
-import { asMap, isMap, same, scalarOf, textOf, valueAt, type Keys } from './json';
-
-/** How one control of the form reads from the config and writes to it. */
-export interface Field<T = unknown> {
-  readonly label: string;
-  readonly keys: Keys;
-  /** From what each layer says at `keys`, earliest first. Silent layers are left out. */
-  read(said: readonly Json[]): T;
-  /** The merge patch at `keys`, or undefined for no change. `before` is undefined if clusters differ. */
-  write(after: T, before: T | undefined): Json | undefined;
-  /** In a few words. Absent where no few words would do. */
-  describe?(value: T): string;
-  /** Carries an edit of `from` over to `onto`, which someone else saved meanwhile. By default the edit wins. */
-  rebase?(edited: T, from: T, onto: T): T;
-}
-
-function text(label: string, path: string, toJson: (text: string) => Json = String): Field<string> {
-  return {
-    label,
-    keys: path.split(' '),
-    read: (said) => textOf(said.at(-1)),
-    write(after, before = '') {
-      const typed = after.trim();
-      return typed === before.trim() ? undefined : typed === '' ? null : toJson(typed);
-    },
-    describe: (value) => value || 'none',
-  };
-}
-
-/** Unlike an empty text box, picking "none" where clusters differ is a change. */
-function choice(label: string, key: string, read: (written: string) => string): Field<string> {
-  return {
-    label,
-    keys: ['hosting', key],
-    read: (said) => read(textOf(said.at(-1))),
-    write: (after, before) => (after === before ? undefined : after || null),
-    describe: (value) => value || 'no constraint',
-  };
-}
+import { choice, names, text, type Field } from './field';
+import { asMap, listOf, same, scalarOf, textOf, valueAt, type Keys } from './json';
+import { mergeSets, mergeWhole } from './merge';
+import { env, ports } from './row-fields';
 
 function strategyOf(written: string): string {
   if (/^(rolling(update)?)?$/i.test(written)) return 'Rolling';
@@ -69,14 +34,12 @@ const budget: Field<Budget> = {
 };
 
 const spread: Field<string[]> = {
-  label: 'Spread pods',
-  keys: ['hosting', 'spread'],
+  ...names('Spread pods', 'hosting spread'),
   read: (said) => listOf(said.at(-1)).map((item) => textOf(item).toLowerCase()),
   write(after, before = []) {
     if (same(after.toSorted(), before.toSorted())) return undefined;
     return after.length > 0 ? after : null;
   },
-  describe: (value) => value.join(', ') || 'none',
 };
 
 /** `all`, a list of names, or a selector; null where the file leaves it out. */
@@ -85,52 +48,13 @@ const clusters: Field<Json> = {
   keys: ['clusters'],
   read: (said) => said.at(-1) ?? null,
   write: (after, before) => (same(after, before) ? undefined : after),
-};
-
-const ports: Field<JsonObject[]> = {
-  label: 'Ports',
-  keys: ['ports'],
-  read: (said) => listOf(said.at(-1)).map(asMap),
-  write(rows, before = []) {
-    const after = rows.filter((row) => !same(row, {}));
-    return same(after, before) ? undefined : after.length > 0 ? after : null;
+  merge({ base, mine, theirs }) {
+    if (Array.isArray(base) && Array.isArray(mine) && Array.isArray(theirs)) {
+      return { value: mergeSets({ base, mine, theirs }).value, clashes: [] };
+    }
+    return mergeWhole({ base, mine, theirs }, (value) => listOf(value).join(', ') || textOf(value) || 'none');
   },
 };
-
-export type Variable = readonly [name: string, value: Json];
-
-const env: Field<Variable[]> = {
-  label: 'Environment',
-  keys: ['env'],
-  read(said) {
-    const layers = said.slice(said.lastIndexOf(null) + 1);
-    const merged = new Map(layers.flatMap((layer) => Object.entries(asMap(layer))));
-    return [...merged].flatMap(([name, value]): Variable[] =>
-      value == null ? [] : [[name, isMap(value) ? value : textOf(value)]],
-    );
-  },
-  write(rows, before = []) {
-    const old = new Map(before);
-    const after = new Map(rows.filter(([name, value]) => name !== '' || value !== ''));
-    const changes = [
-      ...before.filter(([name]) => !after.has(name)).map(([name]) => [name, null]),
-      ...[...after].filter(([name, value]) => !same(old.get(name), value)),
-    ];
-    return changes.length > 0 ? Object.fromEntries(changes) : undefined;
-  },
-  rebase(edited, from, onto) {
-    const [old, theirs, mine] = [new Map(from), new Map(onto), new Map(edited)];
-    const kept = edited.flatMap(([name, value]): Variable[] => {
-      const newest = same(old.get(name), value) ? theirs.get(name) : value;
-      return newest === undefined ? [] : [[name, newest]];
-    });
-    return [...kept, ...onto.filter(([name]) => !old.has(name) && !mine.has(name))];
-  },
-};
-
-function listOf(value: Json | undefined): Json[] {
-  return Array.isArray(value) ? value : [];
-}
 
 /** In the order in which a new file lists them. */
 export const FIELDS = {
@@ -149,8 +73,8 @@ export const FIELDS = {
   minReplicas: text('Min replicas', 'hosting minReplicas', scalarOf),
   maxReplicas: text('Max replicas', 'hosting maxReplicas', scalarOf),
   targetCpu: text('CPU target (%)', 'hosting targetCpuUtilization', scalarOf),
-  nodePool: choice('Node pool', 'nodePool', String),
-  strategy: choice('Deploy strategy', 'deployStrategy', strategyOf),
+  nodePool: choice('Node pool', 'hosting nodePool', String),
+  strategy: choice('Deploy strategy', 'hosting deployStrategy', strategyOf),
   maxSurge: text('Max surge', 'hosting maxSurge', scalarOf),
   maxUnavailable: text('Max unavailable', 'hosting maxUnavailable', scalarOf),
   budget,

@@ -10,6 +10,10 @@ export function asMap(value: unknown): JsonObject {
   return isMap(value) ? value : {};
 }
 
+export function listOf(value: Json | undefined): Json[] {
+  return Array.isArray(value) ? value : [];
+}
+
 /** What a map says at `keys`: null if it clears that or anything above it, undefined if it is silent. */
 export function valueAt(root: Json | undefined, keys: Keys): Json | undefined {
   let value = root;

@@ -1,6 +1,6 @@
 import type { ClusterOverview, ResourceDocument } from '../../../server/types';
 import type { Json, JsonObject } from '../../../values/json';
-import type { Field } from './fields';
+import type { Field } from './field';
 import { asMap, same, valueAt } from './json';
 
 /** The layer that the form edits, the resource itself or one override, and the clusters that it reaches. */

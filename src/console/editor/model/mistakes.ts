@@ -1,0 +1,44 @@
+import type { Complaint } from './complaints';
+import type { Field } from './field';
+import { FIELDS } from './fields';
+import { nameOf } from './row-fields';
+
+/** What the form can tell without asking the server. */
+export interface Mistake extends Complaint {
+  /** Only an empty field, which is no mistake until the user tries to save. */
+  readonly blank?: boolean;
+}
+
+type Values = <T>(field: Field<T>) => T;
+
+export function identityMistakes(value: Values, isTaken: (field: Field<string>) => boolean): Mistake[] {
+  const { name, slug, image } = FIELDS;
+  const mistakes = [name, image]
+    .filter((field) => value(field).trim() === '')
+    .map((field): Mistake => ({
+      field,
+      severity: 'error',
+      message: `${field.label} is required.`,
+      blank: true,
+    }));
+  const field = value(slug).trim() === '' ? name : slug;
+  if (isTaken(field)) {
+    const hint = field === name ? 'Choose another name, or set a slug.' : undefined;
+    mistakes.push({ field, severity: 'error', message: `"${value(field).trim()}" is taken.`, hint });
+  }
+  return mistakes;
+}
+
+/** A map holds a name once, so the server would never see the other row. */
+export function repeatedNames(value: Values): Mistake[] {
+  return [FIELDS.env].flatMap((field) => {
+    const names = value(field).map(({ cells }) => nameOf(cells));
+    const repeated = new Set(names.filter((name, index) => name !== '' && names.indexOf(name) !== index));
+    return [...repeated].map((name): Mistake => ({
+      field,
+      below: [name],
+      severity: 'error',
+      message: `${name} is set twice.`,
+    }));
+  });
+}

@@ -1,0 +1,62 @@
+import type { RefObject } from 'preact';
+import { useEffect, useState } from 'preact/hooks';
+import type { Diagnostic } from '../../diagnostics/finding';
+import type { WriteResult } from '../../server/types';
+import { otherResources } from '../review/diff-view';
+import type { PendingWrite } from '../review/use-write';
+import { newsIn } from '../ui/findings';
+import type { Draft } from './model/draft';
+
+const IN_NEED = '.clash button, input[aria-invalid=true], [aria-invalid=true] input:checked';
+
+interface SubmitInput {
+  readonly element: RefObject<HTMLElement | null>;
+  readonly write: PendingWrite;
+  readonly draft: Draft;
+  readonly known: readonly Diagnostic[];
+  readonly save: () => void;
+}
+
+interface Submit {
+  readonly submit: () => void;
+  /** What became of a request to save that came before the dry run's answer. */
+  readonly early?: 'waiting' | 'held';
+}
+
+/** Saves if it can, waits for a dry run that is under way, or else takes the keyboard to what stands in the way. */
+export function useSubmit({ element, write, draft, known, save }: SubmitInput): Submit {
+  const [request, setRequest] = useState<{ draft: Draft; state: Submit['early'] }>();
+  // More typing takes the request back.
+  const early = request?.draft === draft ? request.state : undefined;
+
+  useEffect(() => {
+    if (early !== 'waiting' || write.checking) return;
+    const goesAhead =
+      write.ready && !write.revised && write.answer?.value && isQuiet(write.answer.value, known);
+    setRequest({ draft, state: write.ready && !goesAhead ? 'held' : undefined });
+    if (goesAhead) return save();
+    const find = (selector: string): HTMLElement | null | undefined =>
+      element.current?.querySelector(selector);
+    (find(IN_NEED) ?? (write.answer && find('.review-body')))?.focus();
+  }, [request, write.checking]);
+
+  function submit(): void {
+    if (write.saving) return;
+    setRequest(write.ready ? undefined : { draft, state: 'waiting' });
+    if (write.ready) save();
+  }
+  return { submit, early };
+}
+
+/** Whether a write holds nothing that the user would need to have read. */
+function isQuiet(result: WriteResult, known: readonly Diagnostic[]): boolean {
+  const { diff, configDiff, diagnostics } = result;
+  const comments = (sign: string): number =>
+    configDiff.split('\n').filter((line) => line.startsWith(sign) && line.includes('#')).length;
+  return (
+    !diff.changes.some(({ restartsPods, action }) => restartsPods || action === 'delete') &&
+    diff.hazards.length + diff.routes.length + otherResources(result) === 0 &&
+    newsIn(diagnostics, known).length === 0 &&
+    comments('-') <= comments('+')
+  );
+}
