@@ -2,7 +2,13 @@ import { didYouMean } from '../../diagnostics/suggest';
 import { listOf, quote } from '../../diagnostics/words';
 import { isObject, own, type Json, type JsonObject } from '../../values/json';
 import { mapOf } from '../../values/loose';
+import { dns1035LabelProblem } from '../../values/names';
 import type { Report } from '../report';
+import { pathSegmentProblem } from '../rules/formats';
+import { checkLabelsAndAnnotations } from '../rules/metadata';
+import { CUSTOM_RESOURCE, structNamed } from '../schema';
+import { checkStructure } from '../structure';
+import type { ObjectMeta } from '../types.generated';
 
 const MOST_FIELDS_LISTED = 8;
 const OBJECT_FIELDS = ['apiVersion', 'kind', 'metadata'];
@@ -28,10 +34,12 @@ function decodeMap(map: JsonObject, schema: JsonObject, at: Report): JsonObject 
     schema.type !== 'object' ||
     schema['x-kubernetes-preserve-unknown-fields'] === true ||
     schema.additionalProperties === true;
+  if (isWholeObject && at.path.length > 0) checkEmbedded(map, at);
   const decoded = new Map<string, Json | undefined>();
   for (const [key, value] of Object.entries(map)) {
     const child = own(properties, key) ?? schema.additionalProperties;
     if (value === undefined) continue;
+    if (value === null && isObject(child) && !isRequired(schema, key)) reportNull(key, child, at);
     if (isWholeObject && OBJECT_FIELDS.includes(key)) decoded.set(key, value);
     else if (isObject(child)) decoded.set(key, decodeAt(key, value, child, at));
     else if (isOpen) decoded.set(key, value);
@@ -56,6 +64,38 @@ function decodeAt(
   const decoded = decode(given, schema, at);
   at.path.pop();
   return decoded;
+}
+
+function isRequired({ required }: JsonObject, key: string): boolean {
+  return Array.isArray(required) && required.includes(key);
+}
+
+/** Client-side apply drops a null that the schema does not allow. */
+function reportNull(key: string, schema: JsonObject, at: Report): void {
+  const isTyped = schema.type != null || schema['x-kubernetes-int-or-string'] === true;
+  if (!isTyped || schema.nullable === true || schema.default != null || at.path[0] === 'status') return;
+  const problem = {
+    code: 'invalid-value',
+    path: [...at.path, key],
+    message: `${quote(key)} has no value, which server-side apply refuses.`,
+    hint: 'Give it a value, or remove it.',
+    serverSideOnly: true,
+  } as const;
+  at.problems.push(problem);
+}
+
+/** An object inside a custom resource has the fields of any object, but needs no name. */
+function checkEmbedded(object: JsonObject, at: Report): void {
+  const before = at.problems.length;
+  checkStructure(structNamed(CUSTOM_RESOURCE), object, at);
+  at.require('apiVersion', object.apiVersion);
+  at.require('kind', object.kind);
+  if (at.problems.length > before) return;
+  at.name('kind', String(object.kind).toLowerCase(), dns1035LabelProblem);
+  if (String(object.apiVersion).split('/').length > 2) at.fail('apiVersion', 'an apiVersion has at most one "/".', 'Write it as example.com/v1.');
+  const metadata = mapOf(object.metadata) as ObjectMeta;
+  at.name(['metadata', 'name'], metadata.name || null, pathSegmentProblem);
+  at.field('metadata', metadata, checkLabelsAndAnnotations);
 }
 
 function reportUnknown(key: string, fields: readonly string[], at: Report): void {

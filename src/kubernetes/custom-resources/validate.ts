@@ -52,11 +52,13 @@ export function validateCustomResource(object: KubeObject, definition: KubeObjec
   if (!isObject(schema)) return at.problems;
 
   const decoded = mapOf(decode(object, schema, at));
-  // The server drops a status that has its own endpoint.
-  if (getIn(version, ['subresources', 'status'])) delete decoded.status;
+  const hasOwnStatus = getIn(version, ['subresources', 'status']) != null;
   const { validate } = validatorOf(schema);
   if (!validate || validate(decoded)) return at.problems;
   for (const error of validate.errors ?? []) {
+    // The server decodes a status that has its own endpoint, and then drops it.
+    const isDropped = hasOwnStatus && /^\/status(\/|$)/.test(error.instancePath);
+    if (isDropped && (error.keyword !== 'type' || error.data === null)) continue;
     // Why each branch of a choice failed is noise beside the failure of the choice.
     if (!/\/(anyOf|oneOf)\/\d+\//.test(error.schemaPath)) report(error, object, pathOf(error, decoded), at);
   }

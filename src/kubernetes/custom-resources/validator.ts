@@ -71,7 +71,5 @@ function toJsonSchema(schema: JsonObject): JsonObject {
       Object.entries(mapOf(schema.properties)).map(([name, child]) => [name, toJsonSchema(mapOf(child))]),
     );
   }
-  if (schema['x-kubernetes-embedded-resource'] === true)
-    result.allOf = [...mapsOf(result.allOf), { required: ['apiVersion', 'kind'] }];
   return result;
 }

@@ -1,6 +1,10 @@
 import { definitionsOf } from '../../../cluster/definitions';
+import type { ClusterModel } from '../../../cluster/model';
+import { applyModeOf } from '../../../cluster/sync';
+import type { Severity } from '../../../diagnostics/codes';
 import type { Problem } from '../../../diagnostics/finding';
 import { validateCustomResource } from '../../../kubernetes/custom-resources/validate';
+import { isServerSideOnly } from '../../../kubernetes/repeated-items';
 import type { KubeObject } from '../../../values/object';
 import { oncePer } from '../../../values/once';
 import { defineRule } from '../../rule';
@@ -20,8 +24,12 @@ export default defineRule({
       const [group = '', kind = ''] = groupKind.split('/');
       for (const sourced of model.ofKind(group, kind)) {
         if (sourced.isExternal) continue;
-        for (const { path, part, message, hint } of validatorFor(definition.object)(sourced.object)) {
+        for (const problem of validatorFor(definition.object)(sourced.object)) {
+          const { path, part, message, hint } = problem;
+          const severity = isServerSideOnly(problem) ? severityByApplyMode(model, sourced.object) : 'error';
+          if (!severity) continue;
           report({
+            severity,
             about: sourced,
             location: { ...sourced.locate(...path), ...(part && { part }) },
             message: `${nameOf(sourced)} does not fit its CRD: ${message}`,
@@ -32,3 +40,9 @@ export default defineRule({
     }
   },
 });
+
+/** For what only server-side apply refuses. It is only likely where Berth is not told what syncs the cluster. */
+function severityByApplyMode({ facts }: ClusterModel, object: KubeObject): Severity | undefined {
+  if (facts.syncedBy.some((tool) => applyModeOf(object, tool) === 'server')) return 'error';
+  return facts.syncedBy.length === 0 ? 'warning' : undefined;
+}
