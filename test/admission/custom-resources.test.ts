@@ -2,7 +2,11 @@ import { bundle, diagnosticsOf } from '../checks/documents';
 import { CLUSTER, external, object, verdicts } from './documents';
 import { WIDGET, widgetDefinition } from './widget';
 
-const widget = (spec: object, fields: object = {}) => ({ ...WIDGET, spec: { ...WIDGET.spec, ...spec }, ...fields });
+const widget = (spec: object, fields: object = {}) => ({
+  ...WIDGET,
+  spec: { ...WIDGET.spec, ...spec },
+  ...fields,
+});
 const INVALID = 'error invalid-custom-resource';
 
 test('a valid one gets no finding, and may leave out a required field that has a default', () => {
@@ -26,9 +30,9 @@ test.each([
 });
 
 test('the version must be served', () => {
-  expect(diagnosticsOf(CLUSTER, bundle(widget({}, { apiVersion: 'example.com/v1beta1' }), widgetDefinition()))).toMatchObject([
-    { path: 'objects[0].apiVersion', hint: 'Use apiVersion: example.com/v1.' },
-  ]);
+  expect(
+    diagnosticsOf(CLUSTER, bundle(widget({}, { apiVersion: 'example.com/v1beta1' }), widgetDefinition())),
+  ).toMatchObject([{ path: 'objects[0].apiVersion', hint: 'Use apiVersion: example.com/v1.' }]);
 });
 
 test.each([
@@ -47,7 +51,9 @@ test('an external CRD counts as far as it is given', () => {
   expect(verdicts(wrong, external(widgetDefinition()))).toEqual([INVALID]);
   expect(verdicts(wrong, external(byName))).toEqual([]);
   expect(verdicts(wrong, external({ ...byName, spec: { ...spec, versions: [{ name: 'v1' }] } }))).toEqual([]);
-  expect(verdicts({ ...wrong, allow: ['invalid-custom-resource'] }, external(widgetDefinition()))).toEqual([]);
+  expect(verdicts({ ...wrong, allow: ['invalid-custom-resource'] }, external(widgetDefinition()))).toEqual(
+    [],
+  );
 });
 
 test('a pattern that would make a backtracking matcher hang is judged', () => {
@@ -60,6 +66,9 @@ test('a cluster-scoped one has no namespace', () => {
   const definition = widgetDefinition('Cluster');
   const inNamespace = (namespace: string) => widget({}, { metadata: { name: 'one', namespace } });
   expect(verdicts(bundle(WIDGET, definition))).toEqual([]);
-  expect(verdicts(bundle(inNamespace('a'), inNamespace('b'), definition))).toEqual(['warning custom-resource-scope', 'error custom-resource-scope']);
+  expect(verdicts(bundle(inNamespace('a'), inNamespace('b'), definition))).toEqual([
+    'warning custom-resource-scope',
+    'error custom-resource-scope',
+  ]);
   expect(verdicts(bundle(object('Gadget', 'one', {}, 'example.com/v1'), definition))).toEqual([]);
 });

@@ -3,7 +3,8 @@ import { build, objectOf } from '../support/fleet';
 import { CLUSTER, object, resource } from './documents';
 
 const at = (kubernetesVersion?: string, name = 'main') => ({ ...CLUSTER, name, kubernetesVersion });
-const found = (...documents: object[]) => diagnosticsOf(...documents).map(({ severity, code, path }) => `${severity} ${code} ${path}`);
+const found = (...documents: object[]) =>
+  diagnosticsOf(...documents).map(({ severity, code, path }) => `${severity} ${code} ${path}`);
 
 test.each([
   ['1.31', ['error kubernetes-version pod.resources']],
@@ -11,11 +12,15 @@ test.each([
   ['1.34', []],
   [undefined, []],
 ])('pod-level resources on %s', (version, expected) => {
-  expect(found(at(version), resource('web', {}, { pod: { resources: { limits: { cpu: 1 } } } }))).toEqual(expected);
+  expect(found(at(version), resource('web', {}, { pod: { resources: { limits: { cpu: 1 } } } }))).toEqual(
+    expected,
+  );
 });
 
 test('a kind that came later is one error', () => {
-  const objects = bundle(object('ServiceCIDR', 'more', { spec: { cidrs: ['10.1.0.0/16'] } }, 'networking.k8s.io/v1'));
+  const objects = bundle(
+    object('ServiceCIDR', 'more', { spec: { cidrs: ['10.1.0.0/16'] } }, 'networking.k8s.io/v1'),
+  );
   expect(found(at('1.32'), objects)).toEqual(['error kubernetes-version objects[0].kind']);
   expect(found(at('1.33'), objects)).toEqual([]);
 });
@@ -50,13 +55,19 @@ describe('a field that Berth has not heard of', () => {
     expect(objectOf(fleet, 'ConfigMap').sealed).toBe(true);
     expect(objectOf(fleet, 'Deployment').spec).toMatchObject({
       podReplacementPolicy: 'TerminationComplete',
-      template: { spec: { securityContext: { sandboxed: true }, containers: [{ warmUp: { url: 'example.com' } }] } },
+      template: {
+        spec: { securityContext: { sandboxed: true }, containers: [{ warmUp: { url: 'example.com' } }] },
+      },
     });
     expect(found(newer, resource('web', {}, { ...fields, allow: ['kubernetes-version'] }))).toEqual([]);
   });
 
   test('is still an error on the other clusters', () => {
-    const errors = diagnosticsOf(newer, at(undefined, 'old'), resource('web', {}, { clusters: 'all', pod: fields.pod })).filter(({ severity }) => severity === 'error');
+    const errors = diagnosticsOf(
+      newer,
+      at(undefined, 'old'),
+      resource('web', {}, { clusters: 'all', pod: fields.pod }),
+    ).filter(({ severity }) => severity === 'error');
     expect(errors).toMatchObject([{ code: 'unknown-field', clusters: ['old'] }]);
   });
 

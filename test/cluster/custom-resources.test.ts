@@ -14,7 +14,24 @@ import { eventually, inParallel } from './support/wait';
 const cluster = useControlPlane({ apiOnly: true, shared: true });
 
 const VALUES = [
-  ...[null, true, 0, -1, 10, 1.25, 70_000, 2 ** 31, '', '80', 'Text', 'a b', '5m', '2026-02-30', '10.0.0.256', 'x'.repeat(300)],
+  ...[
+    null,
+    true,
+    0,
+    -1,
+    10,
+    1.25,
+    70_000,
+    2 ** 31,
+    '',
+    '80',
+    'Text',
+    'a b',
+    '5m',
+    '2026-02-30',
+    '10.0.0.256',
+    'x'.repeat(300),
+  ],
   ...[[], ['a'], [null], [{}], {}, { a: 'b' }],
 ];
 
@@ -24,7 +41,13 @@ const VALID: Record<string, object> = {
     hostnames: ['shop.example.com'],
     rules: [
       {
-        matches: [{ path: { type: 'PathPrefix', value: '/' }, method: 'GET', headers: [{ name: 'x-env', value: 'a' }] }],
+        matches: [
+          {
+            path: { type: 'PathPrefix', value: '/' },
+            method: 'GET',
+            headers: [{ name: 'x-env', value: 'a' }],
+          },
+        ],
         filters: [{ type: 'RequestHeaderModifier', requestHeaderModifier: { remove: ['x-debug'] } }],
         backendRefs: [{ name: 'web', port: 80, weight: 1 }],
         timeouts: { request: '10s' },
@@ -43,7 +66,10 @@ const VALID: Record<string, object> = {
   'argocd-application.yaml': {
     project: 'default',
     destination: { name: 'prod' },
-    source: { repoURL: 'https://example.com/a.git', helm: { valuesObject: { a: { b: 1 } }, valueFiles: ['a.yaml'] } },
+    source: {
+      repoURL: 'https://example.com/a.git',
+      helm: { valuesObject: { a: { b: 1 } }, valueFiles: ['a.yaml'] },
+    },
     syncPolicy: { automated: { prune: true }, retry: { limit: 3 } },
   },
 };
@@ -57,14 +83,17 @@ function pathsIn(value: unknown, at: string[]): string[][] {
 function mutationsOf(valid: any): fc.Arbitrary<{ object: any; change: string }> {
   const paths = ['spec', 'status'].flatMap((key) => (valid[key] ? pathsIn(valid[key], [key]) : []));
   const actions = fc.constantFrom('replace', 'replace', 'replace', 'remove', 'misspell');
-  return fc.tuple(fc.constantFrom(...paths), actions, fc.constantFrom<unknown>(...VALUES)).map(([at, action, value]) => {
-    const object = JSON.parse(JSON.stringify(valid));
-    const [parent, key] = [getIn(object, at.slice(0, -1)) as any, at.at(-1)!];
-    if (action === 'replace') parent[key] = value;
-    else if (Array.isArray(parent)) parent.splice(Number(key), 1, ...(action === 'remove' ? [] : [parent[+key], parent[+key]]));
-    else Object.assign(parent, action === 'misspell' && { [`${key}z`]: parent[key] }, { [key]: undefined });
-    return { object, change: `${action} ${at.join('.')} ${JSON.stringify(value).slice(0, 20)}` };
-  });
+  return fc
+    .tuple(fc.constantFrom(...paths), actions, fc.constantFrom<unknown>(...VALUES))
+    .map(([at, action, value]) => {
+      const object = JSON.parse(JSON.stringify(valid));
+      const [parent, key] = [getIn(object, at.slice(0, -1)) as any, at.at(-1)!];
+      if (action === 'replace') parent[key] = value;
+      else if (Array.isArray(parent))
+        parent.splice(Number(key), 1, ...(action === 'remove' ? [] : [parent[+key], parent[+key]]));
+      else Object.assign(parent, action === 'misspell' && { [`${key}z`]: parent[key] }, { [key]: undefined });
+      return { object, change: `${action} ${at.join('.')} ${JSON.stringify(value).slice(0, 20)}` };
+    });
 }
 
 async function compare(definition: any, valid: any, fullRun: number): Promise<void> {
@@ -77,29 +106,47 @@ async function compare(definition: any, valid: any, fullRun: number): Promise<vo
   const fleet = build([
     { kind: 'Cluster', name: 'main', gitops: { repoURL: 'https://example.com/fleet.git', flux: {} } },
     { kind: 'Bundle', name: 'definition', objects: [definition] },
-    ...cases.map(({ object }, index) => ({ kind: 'Bundle', name: `case-${index}`, objects: [{ ...object, metadata: { name: `case-${index}` } }] })),
+    ...cases.map(({ object }, index) => ({
+      kind: 'Bundle',
+      name: `case-${index}`,
+      objects: [{ ...object, metadata: { name: `case-${index}` } }],
+    })),
   ]);
   const written = new Map(objectsOf(fleet).map((object) => [object.metadata.name, object]));
   const verdicts = await inParallel(cases, async ({ change }, index) => {
-    const error = fleet.diagnostics.find(({ severity, file }) => severity === 'error' && file === `config/${index + 2}.json`);
+    const error = fleet.diagnostics.find(
+      ({ severity, file }) => severity === 'error' && file === `config/${index + 2}.json`,
+    );
     const { ok, body } = await cluster.apply(written.get(`case-${index}`), { dryRun: true });
     const verdict = `Berth ${error ? 'refuses' : 'accepts'}, the server ${ok ? 'accepts' : 'refuses'}`;
     return { seed, change, verdict, agrees: ok === !error, why: error?.message ?? body.message };
   });
-  const tally = printTally(valid.kind, verdicts.map(({ verdict }) => verdict));
+  const tally = printTally(
+    valid.kind,
+    verdicts.map(({ verdict }) => verdict),
+  );
   expect(verdicts.filter(({ agrees }) => !agrees)).toEqual([]);
   expect(Object.keys(tally)).toHaveLength(2);
 }
 
-test('Berth refuses a changed custom resource exactly when a strict dry run does', () => compare(widgetDefinition(), WIDGET, 1200));
+test('Berth refuses a changed custom resource exactly when a strict dry run does', () =>
+  compare(widgetDefinition(), WIDGET, 1200));
 
 describeWithReferenceData('the same for real CRDs, without their CEL rules', () => {
   test.each(Object.entries(VALID))('%s', async (file, spec) => {
     const text = fs.readFileSync(path.join(REFERENCE_DATA, 'crds', file), 'utf8');
-    const real = JSON.parse(JSON.stringify(parse(text).spec, (key, value) => (key === 'x-kubernetes-validations' ? undefined : value)));
+    const real = JSON.parse(
+      JSON.stringify(parse(text).spec, (key, value) =>
+        key === 'x-kubernetes-validations' ? undefined : value,
+      ),
+    );
     // A group of its own, since other tests install these CRDs too.
     const group = 'changed.example.com';
-    const definition = { ...widgetDefinition(), metadata: { name: `${real.names.plural}.${group}` }, spec: { ...real, group } };
+    const definition = {
+      ...widgetDefinition(),
+      metadata: { name: `${real.names.plural}.${group}` },
+      spec: { ...real, group },
+    };
     const { name } = real.versions.find(({ storage }: any) => storage);
     await compare(definition, { apiVersion: `${group}/${name}`, kind: real.names.kind, spec }, 300);
   });

@@ -21,10 +21,18 @@ const CASES: Case[] = [
 ];
 
 function podOf([path, value, others]: Case) {
-  const spec: any = { containers: [{ name: 'main', image: 'app:1' }], ...JSON.parse(JSON.stringify(others ?? {})) };
+  const spec: any = {
+    containers: [{ name: 'main', image: 'app:1' }],
+    ...JSON.parse(JSON.stringify(others ?? {})),
+  };
   const steps = path.split('.');
   steps.slice(0, -1).reduce((parent, step) => (parent[step] ??= {}), spec)[steps.at(-1)!] = value;
-  return { apiVersion: 'v1', kind: 'PodTemplate', metadata: { name: 'probe', namespace: 'default' }, template: { spec } };
+  return {
+    apiVersion: 'v1',
+    kind: 'PodTemplate',
+    metadata: { name: 'probe', namespace: 'default' },
+    template: { spec },
+  };
 }
 
 describe.each(['1.29', '1.34'] as const)('Kubernetes %s', (version) => {
@@ -37,7 +45,10 @@ describe.each(['1.29', '1.34'] as const)('Kubernetes %s', (version) => {
       return [each[0], getIn(body.template?.spec, each[0].split('.')) === undefined ? 'warning' : ''];
     });
     const found = CASES.map((each) => {
-      const { diagnostics } = build([{ kind: 'Cluster', name: 'main', kubernetesVersion: version }, { kind: 'Bundle', name: 'probe', objects: [podOf(each)] }]);
+      const { diagnostics } = build([
+        { kind: 'Cluster', name: 'main', kubernetesVersion: version },
+        { kind: 'Bundle', name: 'probe', objects: [podOf(each)] },
+      ]);
       return [each[0], diagnostics.map(({ severity }) => severity).join()];
     });
     expect(found).toEqual(expected);

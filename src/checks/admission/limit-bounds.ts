@@ -4,6 +4,7 @@ import type { Path } from '../../diagnostics/location';
 import { quote } from '../../diagnostics/words';
 import { containersOf } from '../../kubernetes/pod-template';
 import { amountsOf, podRequests, type Amounts } from '../../scheduling/requests';
+import { groupBy } from '../../values/group';
 import type { JsonObject } from '../../values/json';
 import { mapOf } from '../../values/loose';
 import { formatQuantity } from '../../values/quantity';
@@ -45,10 +46,13 @@ export function podBreaches(
     requests: podRequests({ ...admitted, overhead: null }),
     limits: podLimits(admitted),
   };
-  return [
-    ...breachesByDefaults(boundedContainers(written), containers, admitted),
+  const breaches = [
     ...[...containers, pod].flatMap((bounded) => breachesOf(bounded, limitRanges)),
+    ...breachesByDefaults(boundedContainers(written), containers, admitted),
   ];
+  // One value often breaks several bounds, and is one mistake.
+  const byValue = groupBy(breaches, ({ path }) => path.toSpliced(-2, 1).join());
+  return [...byValue.values()].flatMap((same) => same.slice(0, 1));
 }
 
 export function claimBreaches(claim: JsonObject, limitRanges: readonly SourcedObject[]): Breach[] {

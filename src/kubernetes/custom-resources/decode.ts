@@ -92,7 +92,8 @@ function checkEmbedded(object: JsonObject, at: Report): void {
   at.require('kind', object.kind);
   if (at.problems.length > before) return;
   at.name('kind', String(object.kind).toLowerCase(), dns1035LabelProblem);
-  if (String(object.apiVersion).split('/').length > 2) at.fail('apiVersion', 'an apiVersion has at most one "/".', 'Write it as example.com/v1.');
+  if (String(object.apiVersion).split('/').length > 2)
+    at.fail('apiVersion', 'an apiVersion has at most one "/".', 'Write it as example.com/v1.');
   const metadata = mapOf(object.metadata) as ObjectMeta;
   at.name(['metadata', 'name'], metadata.name || null, pathSegmentProblem);
   at.field('metadata', metadata, checkLabelsAndAnnotations);

@@ -3,7 +3,7 @@ import { hasUnknownDefaults, possibleDefaults, withDefaults } from '../../../clu
 import type { SourcedObject } from '../../../cluster/objects';
 import type { Workload } from '../../../cluster/workload';
 import type { Path } from '../../../diagnostics/location';
-import type { JsonObject } from '../../../values/json';
+import { getIn, type JsonObject } from '../../../values/json';
 import { claimBreaches, podBreaches } from '../../admission/limit-bounds';
 import { defineRule, type Report } from '../../rule';
 import { nameOf } from '../../wording';
@@ -37,9 +37,14 @@ function checkPods(workload: Workload, limitRanges: readonly SourcedObject[], re
   // What the pod does not write may come from a LimitRange whose content is unknown.
   const isCertain = isAlways && !hasUnknownDefaults(limitRanges);
   for (const breach of outcomes.find((breaches) => breaches.length > 0) ?? []) {
-    const fields = workload.resource
-      ? 'hosting.cpu, hosting.memory, hosting.limits or the resources of another container'
-      : 'its resources';
+    const [, list, index] = breach.path;
+    const isMain =
+      list === 'containers' && getIn(spec, [list, index ?? 0, 'name']) === workload.resource?.mainContainer;
+    const resource = String(breach.path.at(-1));
+    const fields =
+      isMain && ['cpu', 'memory'].includes(resource)
+        ? `hosting.${resource} and hosting.limits.${resource}`
+        : `the ${resource} request and limit`;
     report({
       about: workload,
       severity: isCertain ? 'error' : 'warning',
