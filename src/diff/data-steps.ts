@@ -7,6 +7,7 @@ import { deepEqual, getIn, type Json } from '../values/json';
 import { mapOf } from '../values/loose';
 import { quantityMillis } from '../values/quantity';
 import { describeSelector } from '../values/selector';
+import { deletesClaims } from './losses';
 import { targetOf } from './remedies';
 
 const PAUSE = 'pause automatic sync, run this, merge, and sync';
@@ -93,15 +94,10 @@ export function claimTemplateSteps(before: Workload, after: Workload): string {
   ].join('\n');
 }
 
-/** Whether the claims go with the StatefulSet, whatever their annotations. */
-export function deletesClaims({ object }: Workload): boolean {
-  return getIn(object, ['spec', 'persistentVolumeClaimRetentionPolicy', 'whenDeleted']) === 'Delete';
-}
-
 /** Deletes a workload and its pods, and none of its claims. */
 function stop(workload: Workload): string[] {
   const { object, namespace } = workload;
-  const selector = deletesClaims(workload) && readLabelSelector(mapOf(object.spec).selector);
+  const selector = deletesClaims(object, 'whenDeleted') && readLabelSelector(mapOf(object.spec).selector);
   if (!selector) return [`  kubectl delete ${targetOf(object)} --cascade=foreground`];
   return [orphan(workload), `  kubectl delete pods -n ${namespace} -l '${describeSelector(selector)}'`];
 }

@@ -1,12 +1,13 @@
 import { writtenReplicas } from '../cluster/replicas';
 import { hookOf } from '../cluster/sync';
-import { count } from '../diagnostics/words';
+import { count, quote } from '../diagnostics/words';
 import { getIn } from '../values/json';
 import { isKind } from '../values/object';
 import { isWithin } from '../kubernetes/updates/compare';
 import type { ObjectDiff } from './cluster-diff';
 import { keepsServiceAccount, rollsOutChanges } from '../kubernetes/updates/restarts';
 import { namesOfTools } from './sync-outcome';
+import { movedClaims } from './data-steps';
 import { titleOf } from './title';
 
 /** What the cluster does with an update, where that is not what the edit suggests. */
@@ -58,5 +59,12 @@ export function notesOn(diff: ObjectDiff): string[] {
       `${title} can take this storage class only if the cluster gave it no other by default.`,
     ],
   ];
-  return notes.filter(([applies]) => applies).map(([, text]) => text);
+  const moves = workload && diff.workload?.before ? movedClaims(diff.workload.before, workload) : [];
+  return [
+    ...notes.filter(([applies]) => applies).map(([, text]) => text),
+    ...moves.map(
+      ({ from, to }) =>
+        `${title} gets the claim ${quote(to.name)} in place of ${quote(from.name)}, and nothing copies the data over.`,
+    ),
+  ];
 }

@@ -4,15 +4,13 @@ import { describeDifference, differencesBetween } from '../kubernetes/updates/co
 import { WORKLOAD_KINDS } from '../kubernetes/workload-kinds';
 import { getIn, mergePatch, type Json } from '../values/json';
 import type { KubeObject } from '../values/object';
-import type { ClusterModel } from '../cluster/model';
-import type { ObjectDiff } from './cluster-diff';
+import type { ModelPair, ObjectDiff } from './cluster-diff';
 import { countDifferences, inConfigTerms } from './terms';
 
 /** The workload of another kind that takes the place of one which is gone. */
 export function successorOf(
   { namespace, name }: Workload,
-  before: ClusterModel,
-  after: ClusterModel,
+  { before, after }: ModelPair,
 ): Workload | undefined {
   return WORKLOAD_KINDS.map(({ group, kind }) => ({ group, kind, namespace, name }))
     .filter((ref) => !before.find(ref))

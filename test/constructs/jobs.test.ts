@@ -201,7 +201,19 @@ describe('sync waves', () => {
     };
     expect(problems({ pod, objects: [...API.objects, ...objects] }, { gitops })).toEqual([]);
     const bundle = { 'bundle.json': JSON.stringify({ kind: 'Bundle', name: 'claims', objects }) };
-    expect(problems({ pod }, { gitops }, bundle)).toEqual(['sync-wave-blocked objects[0].metadata.name']);
+    expect(problems({ pod }, { gitops }, bundle)).toEqual(['sync-order objects[0].metadata.name']);
+  });
+
+  test("give a warning on a Bundle's autoscaler that would come first", () => {
+    const spec = {
+      scaleTargetRef: { apiVersion: 'apps/v1', kind: 'Deployment', name: 'api' },
+      maxReplicas: 3,
+    };
+    const objects = [{ ...named('HorizontalPodAutoscaler', 'api', { spec }), apiVersion: 'autoscaling/v2' }];
+    const bundle = { 'bundle.json': JSON.stringify({ kind: 'Bundle', name: 'scaling', objects }) };
+    const hosting = { autoscaler: 'external', pdb: null };
+    expect(problems({ hosting }, { gitops }, bundle)).toEqual(['sync-order objects[0].metadata.name']);
+    expect(problems({ hosting, jobs: null }, { gitops }, bundle)).toEqual([]);
   });
 
   test('mean nothing to Flux, which is a warning that can be allowed', () => {

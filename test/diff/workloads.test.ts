@@ -87,3 +87,38 @@ test("an edit to a Bundle's ConfigMap is told as a restart of the pods that foll
   const { summaries } = await reportIn(await edited(before!, after!));
   expect(summaries[0]).toMatchObject({ name: 'web', restartReasons: ['data under restartOnChange'] });
 });
+
+describe('a change that could lose data', () => {
+  const hazardOn = async (before: object, after: object) => {
+    const { hazards } = await reportOnWeb(before, after);
+    expect(hazards).toHaveLength(1);
+    return hazards[0]!;
+  };
+
+  test('a new kind of workload is one hazard, with the steps that move its volume', async () => {
+    const { code, message, hint } = await hazardOn(SHARED, { ...SHARED, workload: 'StatefulSet' });
+    expect([code, message]).toEqual([
+      'resource-removed',
+      expect.stringContaining('replaced by a StatefulSet'),
+    ]);
+    expect(hint).toMatch(/get pvc web-data -n shop.*"name":"data-web-0"/);
+    expect((await hazardOn(SET, SHARED)).hint).toMatch(/get pvc data-web-0 -n shop.*"name":"web-data"/);
+    expect((await hazardOn({}, { workload: 'StatefulSet' })).hint).not.toContain('kubectl');
+  });
+
+  test.each<[object, RegExp]>([
+    [{ size: '20Gi' }, /kubectl patch pvc data-web-\$i .*20Gi.*\n.*--cascade=orphan$/],
+    [{ size: '5Gi' }, /:\n.*--cascade=orphan\nThe existing claims of "data" cannot shrink/],
+    [{ className: 'fast' }, /cannot shrink or take another class/],
+  ])("a StatefulSet's storage with %j is refused, and has its steps", async (fields, steps) => {
+    expect(await hazardOn(SET, volume(SET, fields))).toMatchObject({
+      code: 'immutable-field',
+      hint: expect.stringMatching(steps),
+    });
+  });
+
+  test('a renamed volume of a Deployment has a note', async () => {
+    const { summaries } = await reportOnWeb(SHARED, { storage: { files: SHARED.storage.data } });
+    expect(summaries[0]!.notes).toEqual([expect.stringContaining('"web-files" in place of "web-data"')]);
+  });
+});

@@ -2,6 +2,8 @@ import type { GitOpsTool } from '../../cluster/facts';
 import { SYNC_ANNOTATIONS } from '../../cluster/sync';
 import { listOf } from '../../diagnostics/words';
 import { isKind, type KubeObject } from '../../values/object';
+import type { WorkloadDiff } from '../cluster-diff';
+import { claimTemplateSteps } from '../data-steps';
 import { namesOfTools, toolsOf } from '../sync-outcome';
 import { titleOf } from '../title';
 import type { HazardRule } from './rule';
@@ -14,11 +16,22 @@ const FORCE: Readonly<Record<GitOpsTool, string>> = {
 export const immutableField: HazardRule = ({ objects, after }) =>
   objects
     .filter(({ failsUnder }) => failsUnder.length > 0)
-    .map(({ object, refusedFields, failsUnder }) => ({
+    .map(({ object, refusedFields, failsUnder, workload }) => ({
       object,
       message: `The API server will refuse the change to ${listOf(refusedFields)} of ${titleOf(object)}, and the sync will fail${failsUnder.length < toolsOf(after.facts).length ? ` under ${namesOfTools(failsUnder)}` : ''}.`,
-      hint: hintFor(object, refusedFields, failsUnder),
+      hint: stepsForClaims(refusedFields, workload) ?? hintFor(object, refusedFields, failsUnder),
     }));
+
+/** With a new selector, the StatefulSet that is made again would not find its pods. */
+function stepsForClaims(
+  refused: readonly string[],
+  { before, after }: Partial<WorkloadDiff> = {},
+): string | undefined {
+  const refuses = (field: string): boolean => refused.some((each) => each.startsWith(field));
+  if (!before || !after || !refuses('spec.volumeClaimTemplates') || refuses('spec.selector'))
+    return undefined;
+  return claimTemplateSteps(before, after);
+}
 
 /** Advice to delete the live object is given only where that loses no data. */
 function hintFor(object: KubeObject, fields: readonly string[], tools: readonly GitOpsTool[]): string {

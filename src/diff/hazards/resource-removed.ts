@@ -1,7 +1,10 @@
 import { SYNC_ANNOTATIONS } from '../../cluster/sync';
+import type { Workload } from '../../cluster/workload';
 import { count } from '../../diagnostics/words';
 import type { ClusterDiff, ObjectDiff, WorkloadDiff } from '../cluster-diff';
+import { moveSteps } from '../data-steps';
 import { dataLostWith, deletesClaims, lossOf } from '../losses';
+import { successorOf } from '../replacements';
 import { namesOfTools } from '../sync-outcome';
 import { titleOf } from '../title';
 import { stillUse, usesOf } from '../users';
@@ -29,11 +32,27 @@ function deletion(diff: ClusterDiff, removed: ObjectDiff): Warning[] {
     return [{ object, message, hint: EXTERNAL_HINT }];
   }
   if (loss === undefined) return [];
+  const gone = removed.workload?.before;
+  const successor = gone && successorOf(gone, diff);
+  if (gone && successor) return [replacement(gone, successor, loss)];
   const uses = usesOf(diff, object);
   const message = `${titleOf(object)} is ${deleted}.${uses.length > 0 ? ` ${stillUse(uses, 'it')}.` : ''}`;
   return [
     { object, message, hint: deletesClaims(object, 'whenDeleted') ? retainHint('whenDeleted') : UNUSED_HINT },
   ];
+}
+
+/** Kubernetes cannot turn one kind into another, so a new `workload` is a deletion. */
+function replacement(gone: Workload, successor: Workload, loss: string): Warning {
+  const { object } = gone;
+  const retain = deletesClaims(object, 'whenDeleted') ? ` ${retainHint('whenDeleted')}` : '';
+  return {
+    object,
+    message: `${titleOf(object)} is replaced by a ${successor.kind.kind}. It is deleted, with ${loss}, and nothing waits for the new pods.`,
+    hint:
+      moveSteps(gone, successor) ??
+      `To avoid a gap, add the new workload under another name in an earlier change.${retain}`,
+  };
 }
 
 function recreation({ object, before, recreatedBy }: ObjectDiff): Warning[] {

@@ -15,7 +15,9 @@ export default defineRule({
   summary: 'Argo CD waits for an object that needs one which it applies later.',
   needs: ['argocd'],
   check(model, report) {
-    const claims = model.ofKind('', 'PersistentVolumeClaim').filter((claim) => waitsForPod(model, claim));
+    const claims = model
+      .ofKind('', 'PersistentVolumeClaim')
+      .filter((claim) => waitsForPod(model, claim) !== false);
     if (claims.length === 0) return;
     const uses = groupBy(model.running.flatMap(podReferences), ({ target }) => identityOfRef(target));
     for (const claim of claims) {
@@ -26,20 +28,23 @@ export default defineRule({
         return !isExternal && step !== undefined && other !== undefined && isEarlier(step, other);
       };
       if (!users[0] || !users.every(isLater)) continue;
+      const isCertain = waitsForPod(model, claim);
+      // Where the class is unknown, only a wave that Berth gave for a resource's jobs can be a surprise.
+      if (!isCertain && !users[0].resource?.jobs) continue;
       report({
         about: claim,
         location: claim.locate('metadata', 'name'),
         message:
-          `${nameOf(claim)} binds only once a pod uses it, and Argo CD waits for that before it applies ` +
-          `${nameOf(users[0])}, so the first sync never ends.`,
-        hint: `Give the claim the same wave as ${quote(users[0].name)}.`,
+          `${nameOf(claim)} ${isCertain ? 'binds' : 'may bind'} only once a pod uses it, and Argo CD waits for that before it applies ` +
+          `${nameOf(users[0])}, so the first sync ${isCertain ? 'never ends' : 'may never end'}.`,
+        hint: `Give the claim the same wave as ${quote(users[0].name)}, which is ${firstStepOf(users[0].object)?.wave}.`,
       });
     }
   },
 });
 
 /** Known only if its StorageClass is among the objects. */
-function waitsForPod(model: ClusterModel, { object, isExternal }: SourcedObject): boolean {
+function waitsForPod(model: ClusterModel, { object, isExternal }: SourcedObject): boolean | undefined {
   const { storageClassName, volumeName } = mapOf(object.spec);
   const storageClass = model
     .ofKind('storage.k8s.io', 'StorageClass')
@@ -48,5 +53,6 @@ function waitsForPod(model: ClusterModel, { object, isExternal }: SourcedObject)
         ? annotationOf(each.object, 'storageclass.kubernetes.io/is-default-class') === 'true'
         : each.name === storageClassName,
     );
-  return !isExternal && !volumeName && storageClass?.object.volumeBindingMode === 'WaitForFirstConsumer';
+  if (isExternal || volumeName) return false;
+  return storageClass && storageClass.object.volumeBindingMode === 'WaitForFirstConsumer';
 }
