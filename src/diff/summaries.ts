@@ -8,13 +8,14 @@ import { replacementEdits } from './replacements';
 import { tableDifferences } from './routes';
 import { countDifferences, inConfigTerms, hasConfigTerms, presenceOf } from './terms';
 import type { Summary } from './types';
-import { yamlDiff } from './yaml-diff';
+import { yamlDiff, yamlDiffShortener } from './yaml-diff';
 
 const FATES = { create: 'created', delete: 'deleted', keep: 'leaves Git, kept in the cluster' };
 
 /** One summary for each distinct change to a resource, bundle or table; deletions first, then restarts. */
 export function summarize(diffs: readonly ClusterDiff[]): Summary[] {
   const distinct = new Map<string, Summary & { clusters: string[] }>();
+  const shorten = yamlDiffShortener();
   for (const { cluster, objects } of diffs) {
     for (const ofSource of groupBy(objects, ({ source }) => sourceKey(source)).values()) {
       const changed = ofSource.filter((diff) => diff.action !== 'none');
@@ -38,7 +39,7 @@ export function summarize(diffs: readonly ClusterDiff[]): Summary[] {
         .digest('base64');
       const same = distinct.get(key);
       if (same) same.clusters.push(cluster);
-      else distinct.set(key, { ...summary, clusters: [cluster], yamlDiff: yaml });
+      else distinct.set(key, { ...summary, clusters: [cluster], yamlDiff: shorten(yaml) });
     }
   }
   return [...distinct.values()].sort(

@@ -9,6 +9,10 @@ import { isGenerated } from '../output/marker';
 import { indexEntries, isRegularFile } from './index-entries';
 import { asRecords, git, gitBytes, GitError, literal } from './run';
 import { findWorkTree } from './work-tree';
+import { sum } from '../values/collections';
+
+const FIRST_BATCH = 20;
+const BATCH_BYTES = 4_000_000;
 
 export interface StoredOutputOptions {
   readonly outDir: string;
@@ -97,8 +101,17 @@ function generatedFiles(dir: string, all: readonly Blob[], options: StoredOutput
     .filter(({ text }) => isGenerated(text));
 }
 
-function readBlobs(dir: string, ids: readonly string[]): [id: string, text: string][] {
-  if (ids.length === 0) return [];
+/** In batches of a few megabytes, since Git's answer is in memory twice over before it becomes text. */
+function* readBlobs(dir: string, ids: readonly string[]): Generator<[id: string, text: string]> {
+  for (let done = 0, size = FIRST_BATCH; done < ids.length;) {
+    const batch = readBatch(dir, ids.slice(done, done + size));
+    done += batch.length;
+    size = Math.ceil((BATCH_BYTES * batch.length) / sum(batch, ([, text]) => text.length + 1));
+    yield* batch;
+  }
+}
+
+function readBatch(dir: string, ids: readonly string[]): [id: string, text: string][] {
   const stream = gitBytes(dir, ['cat-file', '--batch', '--buffer'], { input: `${ids.join('\n')}\n` });
   let at = 0;
   return ids.map((id) => {

@@ -14,6 +14,7 @@ import { stampOf } from './cluster-readme';
 import { subjectOfPath, type OutputFile } from './layout';
 
 const DEEPEST_NESTING = 1000;
+const LONG_TEXT = 1000;
 
 /** Undefined for a file that holds no objects. What a file does not record is taken from `head`. */
 export type SourceReader = (
@@ -106,6 +107,8 @@ function stampedPool(podSpec: JsonObject, pools: readonly NodePoolFacts[]): stri
 /** Swaps each part of a freshly parsed value for the head's equal part, so that only what differs takes memory. */
 function sharedWith(head: unknown, value: unknown): unknown {
   if (deepEqual(head, value)) return head;
+  // The parser builds a long text from its lines, and a copy takes less memory than those pieces.
+  if (typeof value === 'string' && value.length > LONG_TEXT) return structuredClone(value);
   if (Array.isArray(value) && Array.isArray(head))
     return value.map((item, index) => sharedWith(head[index], item));
   if (!isObject(value) || !isObject(head)) return value;
