@@ -1,10 +1,7 @@
 import type { SourcedObject } from '../cluster/objects';
 import { workloadKindOf } from '../kubernetes/workload-kinds';
 import type { ClusterText } from '../diagnostics/finding';
-import { count, listOf, quote, quoteAll } from '../diagnostics/words';
-import { formatQuantity } from '../values/quantity';
-import type { Shortage } from '../scheduling/packing';
-import type { LoadedPool } from '../scheduling/pools';
+import { listOf, quote, quoteAll } from '../diagnostics/words';
 
 const MOST_LISTED = 3;
 
@@ -25,22 +22,4 @@ export function nameOf({ object, name, source, resource }: SourcedObject): strin
 export function someOf<T>(items: readonly T[], describe: (item: T) => string): string {
   const rest = items.length - MOST_LISTED;
   return listOf([...items.slice(0, MOST_LISTED).map(describe), ...(rest > 0 ? [`${rest} more`] : [])]);
-}
-
-/** `pool "gpu": a node holds ...`, to end a sentence that says what does not fit. */
-export function describeShortage(shortage: Shortage, { pool, nodes }: LoadedPool): string {
-  return `pool ${quote(pool.name)} (at most ${count(nodes, 'node')})${reasonFor(shortage, nodes)}.`;
-}
-
-function reasonFor(shortage: Shortage, nodes: number): string {
-  if (shortage.cause === 'no-nodes') return '';
-  if (shortage.cause === 'arrangement') return ': a pod cannot be split, and no arrangement places them all';
-  const { name, perNode, exclusive } = shortage.need;
-  if (exclusive) return `: ${name} allows one pod a node`;
-  if (shortage.cause === 'total') {
-    const capacity = formatQuantity(name, perNode * BigInt(nodes));
-    return `: the pods need ${formatQuantity(name, shortage.wanted)} ${name}, and the nodes have ${capacity}`;
-  }
-  const node = `a node with ${formatQuantity(name, perNode)} ${name}`;
-  return `: ${node} holds only ${shortage.podsPerNode} of these ${shortage.pods} pods`;
 }

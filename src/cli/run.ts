@@ -13,6 +13,7 @@ import { registerPools } from './commands/pools';
 import { registerRoutes } from './commands/routes';
 import { registerSchema } from './commands/schema';
 import { registerServe } from './commands/serve';
+import { registerSimulate } from './commands/simulate';
 import { registerSynth } from './commands/synth';
 import type { Io } from './io';
 import { withProgress } from './progress';
@@ -23,6 +24,7 @@ const COMMANDS = [
   registerDiff,
   registerRoutes,
   registerPools,
+  registerSimulate,
   registerExplain,
   registerPatch,
   registerServe,

@@ -35,11 +35,16 @@ export class Budget extends SourcedObject {
   }
 
   /** At the fewest replicas. Percentages round up, for both fields. An invalid value has its own finding. */
-  get allowsEviction(): boolean {
-    if (this.value === undefined) return false;
+  get disruptionsAllowed(): number {
+    if (this.value === undefined) return 0;
     const { min } = this.pods;
     const amount = scaled(this.value, min, Math.ceil);
-    return amount === undefined || (this.field === 'maxUnavailable' ? amount > 0 : amount < min);
+    if (amount === undefined) return Infinity;
+    return this.field === 'maxUnavailable' ? amount : Math.max(0, min - amount);
+  }
+
+  get allowsEviction(): boolean {
+    return this.disruptionsAllowed > 0;
   }
 
   /** Whether it keeps more pods up than there can ever be. */

@@ -12,6 +12,7 @@ import { poolOf } from './pinning';
 import { AUTOSCALER_KINDS, scaleTargetOf } from './replicas';
 import { PodIndex, readLabelSelector } from './selectors';
 import { Workload } from './workload';
+import { templateLoans } from './workload-ref';
 
 const NONE: readonly SourcedObject[] = [];
 
@@ -117,9 +118,10 @@ export class ClusterModel {
       for (const autoscaler of this.ofKind(group, kind))
         autoscalers.set(this.find(scaleTargetOf(autoscaler.object)), autoscaler);
     }
+    const loans = templateLoans(this);
     return WORKLOAD_KINDS.flatMap((kind) =>
       this.ofKind(kind.group, kind.kind).map(
-        (sourced) => new Workload(sourced, kind, autoscalers.get(sourced)),
+        (sourced) => new Workload(sourced, kind, autoscalers.get(sourced), loans.get(sourced)),
       ),
     );
   }

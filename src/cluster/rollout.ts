@@ -5,14 +5,20 @@ export interface Rollout {
   readonly replicas: number;
   readonly surge: number;
   readonly unavailable: number;
+  /** It stops no pod until all the new ones are ready. */
+  readonly startsAllAtOnce?: boolean;
 }
 
-/** How a Deployment's rolling update goes at its fewest replicas, in pods. Undefined for any other workload. */
+/** How the update of a Deployment or an Argo Rollout goes at its fewest replicas, in pods. Undefined for the rest. */
 export function rolloutOf({ object, kind, replicas: range }: Workload): Rollout | undefined {
   const strategy = mapOf(mapOf(object.spec).strategy);
   if (kind.strategyField !== 'strategy' || strategy.type === 'Recreate') return undefined;
-  const { maxSurge, maxUnavailable } = mapOf(strategy.rollingUpdate);
   const replicas = Math.max(1, range?.min ?? 1);
+  const canary = mapOf(strategy.canary);
+  // With a traffic router, the stable pods all stay until the canary has taken over.
+  if (strategy.blueGreen || (canary.trafficRouting && canary.dynamicStableScale !== true))
+    return { replicas, surge: replicas, unavailable: 0, startsAllAtOnce: true };
+  const { maxSurge, maxUnavailable } = mapOf(strategy.rollingUpdate ?? canary);
   const surge = scaled(maxSurge ?? '25%', replicas, Math.ceil);
   const unavailable = scaled(maxUnavailable ?? '25%', replicas, Math.floor);
   if (surge === undefined || unavailable === undefined) return undefined;

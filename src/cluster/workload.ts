@@ -4,6 +4,7 @@ import type { WorkloadKind } from '../kubernetes/workload-kinds';
 import { mapOf } from '../values/loose';
 import { SourcedObject } from './objects';
 import { autoscalerKindOf, replicasOf, type Replicas } from './replicas';
+import type { TemplateLoan } from './workload-ref';
 
 /** An object that makes pods. */
 export class Workload extends SourcedObject {
@@ -16,16 +17,33 @@ export class Workload extends SourcedObject {
     readonly kind: WorkloadKind,
     /** The HorizontalPodAutoscaler or KEDA ScaledObject that aims at it. */
     readonly autoscaler?: SourcedObject,
+    /** Set for an Argo Rollout with a `workloadRef`, and for the workload that it refers to. */
+    private readonly loan?: TemplateLoan,
   ) {
     super(source, object, isGenerated, groupKind, identity);
-    this.pod = podTemplateOf(object, kind);
-    if (kind.pods === 'replicated')
+    this.pod = podTemplateOf(this.lender?.object ?? object, kind);
+    if (loan?.lender.identity === identity && loan.scalesDown) this.replicas = { min: 0, max: 0 };
+    else if (kind.pods === 'replicated')
       this.replicas = replicasOf(object, autoscaler?.object, this.resource?.externalReplicas);
+  }
+
+  /** Kubernetes' own kinds are in groups without a dot. */
+  get isCustomResource(): boolean {
+    return this.kind.group.includes('.');
   }
 
   /** Scaled to 0, or suspended. */
   get isStopped(): boolean {
     return this.replicas ? this.replicas.max === 0 : mapOf(this.object.spec).suspend === true;
+  }
+
+  private get lender(): SourcedObject | undefined {
+    return this.loan?.lender.identity === this.identity ? undefined : this.loan?.lender;
+  }
+
+  override locate(...path: Path): SourceLocation {
+    const isInTemplate = this.pod.path.every((step, index) => path[index] === step);
+    return this.lender && isInTemplate ? this.lender.locate(...path) : super.locate(...path);
   }
 
   /** Where a field of the pod's spec is set. */

@@ -1,7 +1,7 @@
 import type { ClusterModel } from '../cluster/model';
 import type { Workload } from '../cluster/workload';
 import { compareText } from '../diagnostics/words';
-import { lastingPods } from '../scheduling/pools';
+import { lastingPods } from '../scheduling/pool-usage';
 import { add, podRequests, type Amounts } from '../scheduling/requests';
 import { formatQuantity } from '../values/quantity';
 import type { ClusterDiff } from './cluster-diff';
@@ -13,7 +13,7 @@ export function poolChanges(diff: ClusterDiff): PoolChange[] {
   const totals = new Map<string | null, Amounts>();
   const tally = (model: ClusterModel, workload: Workload, sign: 1 | -1): void => {
     const pool = model.poolOf(workload);
-    const pods = (pool ? lastingPods(workload, pool) : workload.replicas)?.min ?? 0;
+    const pods = (pool ? lastingPods(model, workload, pool) : workload.replicas)?.min ?? 0;
     const total = totals.get(pool?.name ?? null) ?? new Map();
     totals.set(pool?.name ?? null, total);
     add(total, podRequests(workload.pod.spec), sign * pods);

@@ -24,6 +24,13 @@ export const WORKLOAD_KINDS: readonly WorkloadKind[] = [
     pods: 'replicated',
     strategyField: 'updateStrategy',
   },
+  {
+    group: 'argoproj.io',
+    kind: 'Rollout',
+    templatePath: IN_SPEC,
+    pods: 'replicated',
+    strategyField: 'strategy',
+  },
   { group: 'apps', kind: 'ReplicaSet', templatePath: IN_SPEC, pods: 'replicated' },
   { group: '', kind: 'ReplicationController', templatePath: IN_SPEC, pods: 'replicated' },
   {

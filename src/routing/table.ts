@@ -29,6 +29,8 @@ export interface ResolvedTable {
   readonly name: string;
   readonly namespace: string;
   readonly runners: readonly Runner[];
+  /** The slug of each runner that has a resource, by the runner's name. */
+  readonly resourceOf: ReadonlyMap<string, string>;
   readonly absent: readonly AbsentRunner[];
   readonly routes: readonly Route[];
   readonly router: RunnerRouter;
@@ -41,11 +43,15 @@ export function resolveTable(
   resources: ReadonlyMap<string, ResolvedResource>,
 ): ResolvedTable {
   const runners = new Map<string, Runner>();
+  const resourceOf = new Map<string, string>();
   const absent: AbsentRunner[] = [];
   for (const declared of table.runners ?? []) {
     const runner = runnerOn(declared, cluster, resources);
     if ('reason' in runner) absent.push(runner);
-    else if (!runners.has(runner.name)) runners.set(runner.name, runner);
+    else if (!runners.has(runner.name)) {
+      runners.set(runner.name, runner);
+      if (declared.resource !== undefined) resourceOf.set(runner.name, declared.resource);
+    }
   }
   const router = new RunnerRouter();
   for (const runner of runners.values()) router.register(runner);
@@ -55,7 +61,7 @@ export function resolveTable(
       : [],
   );
   const namespace = table.namespace ?? DEFAULT_NAMESPACE;
-  return { name: table.name, namespace, runners: [...runners.values()], absent, routes, router };
+  return { name: table.name, namespace, runners: [...runners.values()], resourceOf, absent, routes, router };
 }
 
 /** Two tasks may share a name if no cluster has both. */

@@ -1,6 +1,6 @@
 import { isSidecar } from '../kubernetes/pod-template';
 import type { JsonObject } from '../values/json';
-import { quantityMillis } from '../values/quantity';
+import { formatQuantity, quantityMillis } from '../values/quantity';
 import { mapOf, mapsOf } from '../values/loose';
 
 /** Resource name to thousandths of its unit. */
@@ -52,4 +52,17 @@ export function add(total: Amounts, amounts: Amounts, times: number = 1): void {
 
 function raise(peak: Amounts, name: string, amount: bigint): void {
   if (amount >= (peak.get(name) ?? 0n)) peak.set(name, amount);
+}
+
+/** Millicores for cpu, and whole units for the rest, rounded up as the scheduler rounds them. */
+export function inSchedulerUnits(amounts: Amounts): Map<string, number> {
+  const units = new Map<string, number>();
+  for (const [name, amount] of amounts)
+    units.set(name, Number(name === 'cpu' ? amount : (amount + 999n) / 1000n));
+  return units;
+}
+
+/** An amount in the scheduler's units, for people. */
+export function formatAmount(resource: string, amount: number): string {
+  return formatQuantity(resource, BigInt(amount) * (resource === 'cpu' ? 1n : 1000n));
 }

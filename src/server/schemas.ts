@@ -68,6 +68,9 @@ const Usage = z.object({
   displayName: text.optional(),
   pins: z.boolean(),
   maxNodes: z.int().optional(),
+  nodeSize: textMap,
+  zones: texts,
+  verdict: z.enum(['fits', 'fails', 'unknown']),
   workloads: z.array(
     z.object({
       slug: text.optional(),

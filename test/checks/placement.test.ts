@@ -120,7 +120,7 @@ describe('pool-over-capacity', () => {
     const objects = (replicas: number) =>
       bundle(workload('DaemonSet', 'agent', pod), workload('StatefulSet', 'db', pod, { replicas }));
     expect(findings(cluster, objects(2))).toEqual([]);
-    expect(findings(cluster, objects(3))).toEqual(['pool-over-capacity nodePools[0].nodes.max']);
+    expect(findings(cluster, objects(3))).toEqual(['pool-over-capacity objects[1].spec.replicas']);
   });
 
   test.each([

@@ -1,8 +1,10 @@
 import { rolloutOf } from '../../cluster/rollout';
 import { count } from '../../diagnostics/words';
-import { competitors, loadedPools, packingOf, shortageAlone } from '../../scheduling/pools';
+import { assess } from '../../scheduling/assessment';
+import { nextRevision } from '../../scheduling/pod';
+import { describeShortage } from '../placement/shortage-text';
 import { defineRule } from '../rule';
-import { describeShortage, nameOf, onClusters } from '../wording';
+import { nameOf, onClusters } from '../wording';
 
 export default defineRule({
   code: 'rollout-cannot-surge',
@@ -10,32 +12,36 @@ export default defineRule({
   summary: 'A rolling update has no room for a new pod.',
   needs: ['node-pools'],
   check(model, report) {
-    for (const pool of loadedPools(model)) {
-      if (pool.nodes === Infinity || pool.nodes === 0) continue;
-      const members = competitors(pool);
-      const atMin = packingOf(members, pool.nodes, ({ pods }) => pods.min);
-      if (atMin.shortage()) continue;
-
-      for (const pinned of members) {
-        const { workload, needs, pods } = pinned;
-        const rollout = rolloutOf(workload);
-        if (rollout?.unavailable !== 0) continue;
-        const shortage =
-          shortageAlone(pinned, rollout.replicas + 1, pool.nodes) ??
-          atMin.shortageWith({ needs, pods: rollout.replicas + 1 - pods.min });
-        if (!shortage) continue;
-        report({
-          about: workload,
-          location: workload.locateStrategy(),
-          message: onClusters(
-            `a rollout of ${nameOf(workload)} would stall. With ${count(rollout.replicas, 'replica')} it must ` +
-              `start a new pod before it stops one, and one more does not fit ${describeShortage(shortage, pool)}`,
-          ),
-          hint: workload.resource
-            ? "Set hosting.maxUnavailable to 1 or hosting.deployStrategy to Recreate, or raise the pool's nodes.max."
-            : "Set maxUnavailable to 1 or the strategy to Recreate, or raise the pool's nodes.max.",
-        });
-      }
+    const { sound, headroom } = assess(model);
+    for (const { pod, count: running } of sound.demands) {
+      const { workload } = pod;
+      const rollout = rolloutOf(workload);
+      if (rollout?.unavailable !== 0 || workload.isExternal) continue;
+      // A claim that two pods cannot share has a finding of its own.
+      if (pod.constraints.some(({ type }) => type === 'claim')) continue;
+      const first = rollout.startsAllAtOnce ? rollout.replicas : 1;
+      const shortage = headroom
+        .for(pod)
+        .shortageWith(pod, rollout.replicas + first - running, nextRevision(pod));
+      if (!shortage || shortage.rooms.every((room) => room.count === 0)) continue;
+      const [section, strategy] = workload.resource
+        ? ['hosting.', 'hosting.deployStrategy']
+        : ['', 'the strategy'];
+      const need = rollout.startsAllAtOnce
+        ? 'a second set of pods before it stops the first, and they do not'
+        : 'a new pod before it stops one, and one more does not';
+      report({
+        about: workload,
+        location: workload.locateStrategy(),
+        message: onClusters(
+          `a rollout of ${nameOf(workload)} would stall. With ${count(rollout.replicas, 'replica')} it must ` +
+            `start ${need} fit ${describeShortage(shortage)}`,
+        ),
+        hint:
+          workload.kind.kind === 'Deployment'
+            ? `Set ${section}maxUnavailable to 1 or ${strategy} to Recreate, or add a node where the new pod may run.`
+            : 'Use a canary with maxUnavailable: 1, or add nodes where the new pods may run.',
+      });
     }
   },
 });

@@ -1,6 +1,6 @@
 import { quote } from '../../diagnostics/words';
 import { containersOf } from '../../kubernetes/pod-template';
-import { exceedsNode, loadedPools } from '../../scheduling/pools';
+import { faultsOf } from '../../scheduling/faults';
 import { mapOf } from '../../values/loose';
 import { quantityMillis } from '../../values/quantity';
 import { defineRule } from '../rule';
@@ -23,9 +23,7 @@ export default defineRule({
   check(model, report) {
     // A pod that exceeds its node has an error for the same mistake.
     const tooLarge = new Set(
-      loadedPools(model).flatMap(({ members }) =>
-        members.filter(exceedsNode).map(({ workload }) => workload),
-      ),
+      faultsOf(model).flatMap(({ code, about }) => (code === 'pod-exceeds-node' ? [about] : [])),
     );
     for (const workload of model.written) {
       for (const { container, path } of containersOf(workload.pod)) {

@@ -18,15 +18,17 @@ export function registerPools(program: Command, context: Context): void {
     .addOption(formatOption('text', 'json'))
     .action(async (flags: ProjectFlags & { format: string }) => {
       const { buildFleet } = await import('../../pipeline/build');
-      const { poolUsage } = await import('../../scheduling/pool-usage');
+      const { poolUsage, unpinnedUsage } = await import('../../scheduling/pool-usage');
       const { formatPools } = await import('../pools-text');
       const { io } = context;
       const { clusters, diagnostics } = buildFleet(projectFrom(flags, io));
       const failed = hasErrors(diagnostics);
       // An overfull pool is an error, and just when this report is wanted.
       const pools = clusters.flatMap(({ model }) => poolUsage(model));
-      if (flags.format === 'json') printJson({ pools }, io);
-      else if (pools.length > 0 || !failed) io.stdout.write(formatPools(pools, colorsFor(io, io.stdout)));
+      const unpinned = clusters.flatMap(({ model }) => unpinnedUsage(model));
+      if (flags.format === 'json') printJson({ pools, unpinned }, io);
+      else if (pools.length > 0 || !failed)
+        io.stdout.write(formatPools(pools, unpinned, colorsFor(io, io.stdout)));
       printDiagnostics(diagnostics, io);
       if (failed) context.exitCode = 1;
     });

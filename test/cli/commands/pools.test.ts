@@ -20,6 +20,8 @@ test("lists a pool's resources, and how full it is at the fewest and most replic
     status: 0,
     stderr: '',
     stdout: `main/main  General, at most 2 nodes
+  A node has 4 cpu and 8Gi memory.
+  Verdict: fits
   workload     replicas  cpu   memory
   default/db   1         1     -
   default/off  0         3     -
@@ -29,6 +31,10 @@ test("lists a pool's resources, and how full it is at the fewest and most replic
   cpu        2 (25%)    4 (50%)    8
   memory     2Gi (13%)  6Gi (38%)  16Gi
   pods       3          7          unknown
+
+main  not pinned to a pool
+  workload      replicas  cpu  memory  listed pools that take it
+  default/free  1         -    -       main
 `,
   });
 });
@@ -55,6 +61,7 @@ test('still shows a pool that is overfull, and fails', async () => {
   const { status, stdout, stderr } = await pools([cluster, pinned('web', { cpu: 4, minReplicas: 3 })]);
   expect(status).toBe(1);
   expect(stdout).toContain('12 (150%)');
+  expect(stdout).toContain('Verdict: fails');
   expect(stderr).toContain('pool-over-capacity');
 });
 

@@ -1,0 +1,42 @@
+import type { ClusterFacts } from '../../cluster/facts';
+import type { SourceLocation } from '../../diagnostics/location';
+import { culpritOf, type Fault } from '../../scheduling/faults';
+import type { Shortage } from '../../scheduling/shortage';
+import type { RuleFinding } from '../rule';
+import { onClusters } from '../wording';
+import { describeFailure, remedyFor } from './shortage-text';
+
+export const UNLISTED_NODES = 'If the cluster has other nodes for it, list their pool.';
+
+export function findingOfShortage(fault: Fault, shortage: Shortage, facts: ClusterFacts): RuleFinding {
+  const { about, severity, mandatory } = fault;
+  const remedy = about
+    ? remedyFor(shortage)
+    : 'Raise nodes.max, or shrink or move a resource. "berth pools" shows what each one takes.';
+  return {
+    about,
+    severity,
+    mandatory,
+    location: locationOf(fault, shortage, facts),
+    message: onClusters(describeFailure(shortage)),
+    hint: severity === 'error' ? remedy : `${remedy} ${UNLISTED_NODES}`,
+  };
+}
+
+/** The `max` of the first pool that falls short. */
+export function locateNodes({ rooms }: Shortage, facts: ClusterFacts): SourceLocation {
+  const index = facts.nodePools.findIndex((pool) => rooms.some(({ group }) => group.pool === pool));
+  return facts.locate('nodePools', Math.max(0, index), 'nodes', 'max');
+}
+
+function locationOf({ code }: Fault, shortage: Shortage, facts: ClusterFacts): SourceLocation {
+  const culprit = culpritOf(shortage);
+  if (!culprit) return locateNodes(shortage, facts);
+  const { workload } = culprit;
+  const own = shortage.constraints.find(({ pod }) => pod === culprit)?.constraint;
+  const isAboutCount = code === 'pool-over-capacity' && shortage.demands.length === 1 && shortage.most !== 0;
+  if (own && !isAboutCount) return workload.locateInPod(...own.path);
+  return workload.replicas
+    ? workload.locateReplicas('min')
+    : workload.locateInPod('containers', 0, 'resources');
+}

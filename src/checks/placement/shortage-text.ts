@@ -1,0 +1,148 @@
+import { count, listOf, quote, quoteAll } from '../../diagnostics/words';
+import type { Constraint } from '../../scheduling/constraints';
+import { HOSTNAME, poolsOf, ZONE, zonesOf, type NodeGroup } from '../../scheduling/nodes';
+import { mayUse, type Pod } from '../../scheduling/pod';
+import { formatAmount } from '../../scheduling/requests';
+import type { Shortage } from '../../scheduling/shortage';
+import type { Term } from '../../scheduling/terms';
+import type { Excess } from '../../scheduling/totals';
+import { sum } from '../../values/collections';
+import { nameOf, someOf } from '../wording';
+
+/** `pool "a"`, or `pools "a" and "b"`. */
+export function describePools(groups: readonly NodeGroup[]): string {
+  const names = poolsOf(groups).map(({ name }) => name);
+  return `${names.length === 1 ? 'pool' : 'pools'} ${quoteAll(names)}`;
+}
+
+/** `3 replicas of "web" cannot fit pool "general" (at most 2 nodes): ...` */
+export function describeFailure(shortage: Shortage): string {
+  const { demands } = shortage;
+  const job = demands.find(({ pod }) => pod.workload.kind.pods === 'run-to-completion');
+  const [first] = demands;
+  const company = demands.length > 1 ? ' beside what always runs' : '';
+  if (job)
+    return `a pod of ${nameOf(job.pod.workload)} cannot fit${company && `${company} on`} ${describeShortage(shortage)}`;
+  if (first && demands.length === 1)
+    return `${count(first.count, 'replica')} of ${nameOf(first.pod.workload)} cannot fit ${describeShortage(shortage)}`;
+  return `the replicas of ${namesOf(demands.map(({ pod }) => pod))} together cannot fit ${describeShortage(shortage)}`;
+}
+
+/** `pool "gpu" (at most 2 nodes): ...`, to end a sentence that says what does not fit. */
+export function describeShortage(shortage: Shortage): string {
+  const rooms = shortage.rooms.filter((room) => room.count > 0);
+  const nodes = sum(rooms, (room) => room.count);
+  const zones = zonesOf(rooms.map(({ group }) => group)).length;
+  const size = [
+    nodes === Infinity ? 'any number of nodes' : `at most ${count(nodes, 'node')}`,
+    ...(zones > 0 ? [count(zones, 'zone')] : []),
+  ].join(' in ');
+  const where = `${describePools(shortage.rooms.map(({ group }) => group))} (${size})`;
+  return nodes === 0 ? `${where}.` : `${where}: ${reasonFor(shortage)}.`;
+}
+
+export function namesOf(pods: readonly Pod[]): string {
+  return someOf([...new Set(pods.map(({ workload }) => workload))], nameOf);
+}
+
+export function describeConstraint(constraint: Constraint, owner: Pod): string {
+  const name = nameOf(owner.workload);
+  switch (constraint.type) {
+    case 'host-port':
+      return `host port ${constraint.address ? `${constraint.address}:` : ''}${constraint.port}`;
+    case 'claim':
+      return `the ReadWriteOncePod claim ${quote(constraint.name)}`;
+    case 'spread':
+      return `the topology spread of ${name} by ${domainOf(constraint.term)} (maxSkew ${constraint.maxSkew}${
+        constraint.minDomains > 1 ? `, minDomains ${constraint.minDomains}` : ''
+      })`;
+    default: {
+      const others = [...constraint.term.workloads];
+      const isOwn = others.length === 1 && others[0] === owner.workload;
+      const target = isOwn ? 'its own pods' : someOf(others, nameOf) || 'pods that meet all of its terms';
+      return `the pod ${constraint.type} of ${name} to ${target} by ${domainOf(constraint.term)}`;
+    }
+  }
+}
+
+/** What to change, for the kinds of constraint that collide. */
+export function remedyFor({ constraints, resources, rooms, most }: Shortage): string {
+  const remedies = constraints.map(({ constraint, pod }) => {
+    if (constraint.type === 'host-port') return 'use a Service or another host port';
+    if (constraint.type === 'claim') return 'give each pod a claim of its own';
+    if (constraint.type !== 'spread') return `make the ${constraint.type} a preferred one`;
+    const groups = [...pod.eligibility].filter(
+      ([group, { selected }]) => selected !== 'no' && !mayUse(pod, group),
+    );
+    if (groups.length > 0 && !constraint.honorsTaints)
+      return `set nodeTaintsPolicy: Honor so that the tainted nodes of ${describePools(groups.map(([group]) => group))} do not count`;
+    return constraint.minDomains > 1
+      ? 'lower minDomains'
+      : 'give the spread a larger maxSkew or ScheduleAnyway';
+  });
+  const byZone = constraints.some(
+    ({ constraint }) => 'term' in constraint && constraint.term.topologyKey === ZONE,
+  );
+  const isAffinity = constraints.some(({ constraint }) => constraint.type === 'affinity');
+  const growth = byZone && resources.length === 0 ? 'add a zone' : rooms.length > 0 && 'raise nodes.max';
+  const general = most === 0 && resources.length === 0 ? [] : isAffinity ? ['put the workloads on nodes that have room for them together']
+    : [
+        resources.length > 0 ? 'run fewer or smaller replicas' : 'run fewer replicas',
+        ...(growth ? [growth] : []),
+      ];
+  const all = [...new Set([...remedies, ...general])];
+  if (all.length === 0) return 'Raise nodes.max, or choose another pool.';
+  const text = all.length > 1 ? `${all.slice(0, -1).join(', ')}, or ${all.at(-1)}` : all.join('');
+  return `${text.charAt(0).toUpperCase()}${text.slice(1)}.`;
+}
+
+function reasonFor(shortage: Shortage): string {
+  const { excess, constraints, resources, daemons, most } = shortage;
+  if (excess) return describeExcess(excess, daemons);
+  const causes = [
+    ...constraints.map(({ constraint, pod }) => describeConstraint(constraint, pod)),
+    ...resources.map((resource) => describeRequest(resource, shortage)),
+    ...(daemons.length > 0 ? [`${namesOf(daemons)} on each node`] : []),
+  ];
+  const given = causes.length > 0 ? `, given ${someCauses([...new Set(causes)])}` : '';
+  if (most === undefined && new Set(shortage.demands.map(({ pod }) => pod.workload)).size === 1) return `no node is left for the last pod${given}`;
+  if (most === undefined) return `no arrangement places them all${given}`;
+  return `there is room for ${most === 0 ? 'none' : `only ${most}`}${given}`;
+}
+
+function someCauses(causes: readonly string[]): string {
+  return causes.length <= 5 ? listOf(causes) : someOf(causes, (cause) => cause);
+}
+
+function describeRequest(resource: string, { demands, rooms }: Shortage): string {
+  const amounts = (values: readonly number[], conjunction: 'and' | 'or'): string =>
+    listOf(
+      [...new Set(values)]
+        .filter(Number.isFinite)
+        .sort((a, b) => b - a)
+        .map((value) => formatAmount(resource, value)),
+      conjunction,
+    );
+  const offered = amounts(
+    rooms.map(({ group }) => group.offers(resource)),
+    'or',
+  );
+  if (resource === 'pods') return `a limit of ${offered} pods a node`;
+  const requested = amounts(
+    demands.flatMap(({ pod }) => pod.requests.get(resource) ?? []),
+    'and',
+  );
+  return `requests of ${requested} ${resource} on nodes with ${offered}`;
+}
+
+function describeExcess(excess: Excess, daemons: readonly Pod[]): string {
+  const amount = (value: number): string => formatAmount(excess.resource, value);
+  const beside = daemons.length > 0 ? ` beside ${namesOf(daemons)}` : '';
+  return excess.cause === 'total'
+    ? `the pods need ${amount(excess.wanted)} ${excess.resource}, and the nodes have ${amount(excess.offered)}${beside}`
+    : `the nodes hold only ${excess.held} of the ${excess.pods} pods that request ${amount(excess.size)} ${excess.resource} or more${beside}`;
+}
+
+function domainOf({ topologyKey }: Term): string {
+  return topologyKey === HOSTNAME ? 'node' : topologyKey === ZONE ? 'zone' : quote(topologyKey);
+}

@@ -1,0 +1,63 @@
+import type { Budget } from '../cluster/budgets';
+import type { ClusterModel } from '../cluster/model';
+import type { Workload } from '../cluster/workload';
+import { assess } from './assessment';
+import { podsPerNode } from './bounds';
+import type { Member } from './member';
+import type { NodeGroup } from './nodes';
+import { mayPreempt } from './priority';
+import { Problem, type Demand } from './problem';
+import type { Room } from './rooms';
+import { shortagesOf, type Shortage } from './shortage';
+import { Steps } from './steps';
+
+/** A drain of a node of this group cannot end: the budget waits for replacements that have nowhere to go. */
+export interface BlockedDrain {
+  readonly budget: Budget;
+  readonly group: NodeGroup;
+  readonly shortage: Shortage;
+}
+
+const STEPS = 1_000_000;
+
+/** At most one for each budget. */
+export function blockedDrains(model: ClusterModel): BlockedDrain[] {
+  const budgets = new Map<Workload, Budget>();
+  for (const budget of model.budgets)
+    if (budget.allowsEviction) for (const workload of budget.workloads) budgets.set(workload, budget);
+  if (budgets.size === 0) return [];
+  const { sound } = assess(model);
+  const { members, rooms } = new Problem({
+    ...sound,
+    demands: sound.demands.filter(({ count }) => count > 0),
+  });
+  const budgeted = members.filter(({ pod }) => budgets.has(pod.workload));
+  const priorities = [...new Map(budgeted.map(({ pod }) => [pod.priority.className, pod.priority])).values()];
+  const staying = members.filter(
+    ({ pod }) => !priorities.some((priority) => mayPreempt(priority, pod.priority)),
+  );
+  const steps = new Steps(STEPS);
+  const blocked = new Map<Budget, BlockedDrain>();
+
+  for (const room of rooms) {
+    if (room.count === Infinity || !budgeted.some((member) => member.rooms.includes(room))) continue;
+    const demands = staying.flatMap((member) => leftRunning(member, room, budgets.get(member.pod.workload)));
+    const others = rooms.map((other) => (other === room ? room.withCount(room.count - 1) : other));
+    // Pods that stay are not placed again, so what they seek need not be there any more.
+    const ignored = new Set(
+      demands.flatMap(({ pod }) => pod.constraints.filter(({ type }) => type === 'affinity')),
+    );
+    for (const shortage of shortagesOf({ rooms: others, demands, ignored, after: 'node-loss' }, steps)) {
+      const budget = shortage.demands.map(({ pod }) => budgets.get(pod.workload)).find(Boolean);
+      if (budget && !blocked.has(budget)) blocked.set(budget, { budget, group: room.group, shortage });
+    }
+  }
+  return [...blocked.values()];
+}
+
+/** The fewest pods that run once one node of the room is empty: those that were elsewhere, or that the budget keeps. */
+function leftRunning(member: Member, room: Room, budget: Budget | undefined): Demand[] {
+  const onNode = member.rooms.includes(room) ? podsPerNode(member, room) : 0;
+  const count = member.count - Math.min(onNode, budget?.disruptionsAllowed ?? Infinity);
+  return count > 0 ? [{ pod: member.pod, count }] : [];
+}

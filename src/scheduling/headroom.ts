@@ -1,0 +1,87 @@
+import { mostPods } from './bounds';
+import { SPARE_PODS, takesMore } from './greedy';
+import type { Member } from './member';
+import { independentParts } from './parts';
+import type { Placement } from './placement';
+import type { Pod } from './pod';
+import { mayPreempt } from './priority';
+import { podsIn, Problem, type Demand, type Question } from './problem';
+import { findPlacement, firstProof, proofByExcess, type Proof } from './proof';
+import { MOST_SEARCHED_PODS } from './search';
+import { explain, type Shortage } from './shortage';
+import { Steps } from './steps';
+import { Totals } from './totals';
+
+interface Part {
+  readonly members: readonly Member[];
+  readonly isSmall: boolean;
+  placement?: Placement | null;
+  totals?: Totals;
+}
+
+const STEPS = 2_000_000;
+
+/** Whether more pods fit beside those that always run: a Job's, a rollout's or an autoscaler's. */
+export class Headroom {
+  private readonly problem: Problem;
+  private readonly places = new Map<Pod, { member: Member; part: Part }>();
+  private readonly steps = new Steps(STEPS);
+  private readonly unpreempted = new Map<string | undefined, Headroom>();
+
+  /** The question has a demand, if only of no pods, for each pod that will be asked about. */
+  constructor(private readonly question: Question) {
+    this.problem = new Problem(question);
+    for (const members of independentParts(this.problem.members)) {
+      const part = { members, isSmall: podsIn(members) <= MOST_SEARCHED_PODS };
+      for (const member of members) this.places.set(member.pod, { member, part });
+    }
+  }
+
+  /** The same nodes, without the pods that this one may preempt. */
+  for({ priority }: Pod): Headroom {
+    let headroom = this.unpreempted.get(priority.className);
+    if (!headroom) {
+      const stays = (other: Pod): boolean => !mayPreempt(priority, other.priority);
+      const demands = this.question.demands.filter(({ pod }) => stays(pod));
+      const rooms = this.question.rooms.map((room) => room.withDaemons(stays));
+      const isSame =
+        demands.length === this.question.demands.length &&
+        rooms.every((room) => this.question.rooms.includes(room));
+      headroom = isSame ? this : new Headroom({ ...this.question, demands, rooms });
+      this.unpreempted.set(priority.className, headroom);
+    }
+    return headroom;
+  }
+
+  /** Why there is no room for more pods of a workload. `added` is their template, if it is not the current one. */
+  shortageWith(pod: Pod, more: number, added: Pod = pod): Shortage | undefined {
+    const place = this.places.get(pod);
+    if (!place) return undefined;
+    const { member, part } = place;
+    const own: Demand[] =
+      added === pod ? [{ pod, count: member.count + more }] : [member, { pod: added, count: more }];
+    const proof = part.isSmall
+      ? this.searched(member, part, more, own)
+      : this.counted(member, part, more, own);
+    return proof && explain(proof, this.question, this.steps);
+  }
+
+  private searched(member: Member, part: Part, more: number, own: readonly Demand[]): Proof | undefined {
+    if (part.placement === undefined) part.placement = findPlacement(part.members, this.steps) ?? null;
+    // A member without pods has had its affinity and spread left out, so the placement cannot vouch for it.
+    const isVouched = more <= SPARE_PODS && (member.count > 0 || member.unjudged.length === 0);
+    if (isVouched && part.placement && takesMore(part.placement, member, more)) return undefined;
+    const others = part.members.filter((other) => other !== member && other.count > 0);
+    return firstProof(new Problem({ ...this.question, demands: [...own, ...others] }), this.steps);
+  }
+
+  private counted(member: Member, part: Part, more: number, own: readonly Demand[]): Proof | undefined {
+    if (member.count + more > mostPods(member, this.problem)) {
+      const alone = firstProof(new Problem({ ...this.question, demands: own }), this.steps);
+      if (alone) return alone;
+    }
+    const excess = (part.totals ??= new Totals(part.members)).excess({ ...member, count: more });
+    // One message lists only a few workloads, and there may be thousands of messages.
+    return excess && proofByExcess([{ ...member, count: member.count + more }], excess);
+  }
+}

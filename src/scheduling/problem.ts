@@ -1,0 +1,84 @@
+import type { Workload } from '../cluster/workload';
+import { addTo, sum } from '../values/collections';
+import type { Constraint } from './constraints';
+import { memberOf, type Member } from './member';
+import { isCountedBy, type Pod } from './pod';
+import type { Room } from './rooms';
+import type { Term } from './terms';
+
+/** So many pods of one template. */
+export interface Demand {
+  readonly pod: Pod;
+  readonly count: number;
+}
+
+/** Can these pods all run on these nodes? */
+export interface Question {
+  readonly rooms: readonly Room[];
+  readonly demands: readonly Demand[];
+  /** Constraints and resources to leave out, to find which of them matter. */
+  readonly ignored?: ReadonlySet<Constraint | string>;
+  /** Pods ran before these nodes were left, and stay where they are, although they could not be placed there now. */
+  readonly after?: 'zone-loss' | 'node-loss';
+  /**
+   * What the facts leave open counts against a pod, so that a placement is sure to work. By default it counts for
+   * the pod, so that a proof is sure to hold.
+   */
+  readonly isCautious?: boolean;
+}
+
+/** A question, with each demand's rooms and constraints worked out. */
+export class Problem {
+  readonly members: readonly Member[];
+  readonly rooms: readonly Room[];
+  /** The DaemonSets on any of the rooms. */
+  readonly daemons: ReadonlyMap<Workload, Pod>;
+  private readonly demandsOf = new Map<Workload, Demand[]>();
+  private readonly counted = new Map<Term, readonly Demand[]>();
+  private readonly known = new Map<Term, boolean>();
+
+  constructor(readonly question: Question) {
+    this.rooms = question.rooms.filter(({ count }) => count > 0);
+    this.daemons = new Map(
+      this.rooms.flatMap(({ daemons }) => daemons.map((pod) => [pod.workload, pod] as const)),
+    );
+    for (const demand of question.demands) addTo(this.demandsOf, demand.pod.workload, demand);
+    const members = new Map(question.demands.map((demand) => [demand, memberOf(demand, this)]));
+    for (const [term, demands] of this.counted)
+      for (const demand of demands) members.get(demand)?.countedBy.push(term);
+    this.members = [...members.values()];
+  }
+
+  applies(constraint: Constraint | string): boolean {
+    return !this.question.ignored?.has(constraint);
+  }
+
+  /** The demands whose pods a term counts. Asking makes a placement keep track of the term. */
+  countedBy(term: Term): readonly Demand[] {
+    let demands = this.counted.get(term);
+    if (!demands) {
+      const candidates = term.workloads.size < this.demandsOf.size ? term.workloads : this.demandsOf.keys();
+      demands = [...candidates]
+        .flatMap((workload) => this.demandsOf.get(workload) ?? [])
+        .filter(({ pod }) => isCountedBy(term, pod));
+      this.counted.set(term, demands);
+    }
+    return demands;
+  }
+
+  /** Whether every pod that a term counts is among the demands, so that no other can come to a pod's aid. */
+  knowsAllOf(term: Term): boolean {
+    let isKnown = this.known.get(term);
+    if (isKnown === undefined) {
+      const present = this.countedBy(term).filter(({ count }) => count > 0);
+      isKnown =
+        !term.isPartial && new Set(present.map(({ pod }) => pod.workload)).size === term.workloads.size;
+      this.known.set(term, isKnown);
+    }
+    return isKnown;
+  }
+}
+
+export function podsIn(demands: readonly Demand[]): number {
+  return sum(demands, ({ count }) => count);
+}
