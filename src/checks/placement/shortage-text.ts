@@ -37,8 +37,10 @@ export function describeShortage(shortage: Shortage): string {
     nodes === Infinity ? 'any number of nodes' : `at most ${count(nodes, 'node')}`,
     ...(zones > 0 ? [count(zones, 'zone')] : []),
   ].join(' in ');
-  const where = `${describePools(shortage.rooms.map(({ group }) => group))} (${size})`;
-  return nodes === 0 ? `${where}.` : `${where}: ${reasonFor(shortage)}.`;
+  const pools = describePools(shortage.rooms.map(({ group }) => group));
+  const emptyZones = zonesOf(shortage.rooms.map(({ group }) => group));
+  if (nodes > 0) return `${pools} (${size}): ${reasonFor(shortage)}.`;
+  return `${pools} (at most 0 nodes${emptyZones.length > 0 ? ` in zone ${listOf(emptyZones.map(quote), 'or')}` : ''}).`;
 }
 
 export function namesOf(pods: readonly Pod[]): string {
@@ -138,7 +140,8 @@ function describeRequest(resource: string, { demands, rooms }: Shortage): string
 function describeExcess(excess: Excess, daemons: readonly Pod[]): string {
   const amount = (value: number): string => formatAmount(excess.resource, value);
   const beside = daemons.length > 0 ? ` beside ${namesOf(daemons)}` : '';
-  return excess.cause === 'total'
+  if (excess.cause === 'total' && excess.resource === 'pods') return `there are ${excess.wanted} pods, and the nodes take ${excess.offered}${beside}`;
+ return excess.cause === 'total'
     ? `the pods need ${amount(excess.wanted)} ${excess.resource}, and the nodes have ${amount(excess.offered)}${beside}`
     : `the nodes hold only ${excess.held} of the ${excess.pods} pods that request ${amount(excess.size)} ${excess.resource} or more${beside}`;
 }
