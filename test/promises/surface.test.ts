@@ -61,6 +61,7 @@ async function currentSurface(): Promise<Record<string, string[]>> {
   const results = [
     await json('routes'),
     await json('pools'),
+    await json('simulate'),
     await json('patch', 'web', '{"image": "a"}', '--dry-run'),
   ];
   const rerouted = read('config/ml.yaml').replace('zone: us', 'gpu: l4');

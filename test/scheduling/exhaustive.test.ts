@@ -22,8 +22,15 @@ test('a cluster survives a loss only if the search places its pods, and fails on
     .map((each, turn) => {
       const { loss, left } = lossFor(each, turn);
       const clusters = fleet.clusters.filter(({ cluster }) => cluster.name === each.name);
-      return { each, loss, verdict: simulate({ clusters }, loss)[0]!.verdict, isPossible: canBePlaced(each, left) };
+      return {
+        each,
+        loss,
+        verdict: simulate({ clusters }, loss)[0]!.verdict,
+        isPossible: canBePlaced(each, left),
+      };
     });
-  expect(verdicts.filter(({ verdict, isPossible }) => verdict === (isPossible ? 'fails' : 'survives'))).toEqual([]);
+  expect(
+    verdicts.filter(({ verdict, isPossible }) => verdict === (isPossible ? 'fails' : 'survives')),
+  ).toEqual([]);
   expect(verdicts.filter(({ verdict }) => verdict === 'unknown').length).toBeLessThan(verdicts.length / 10);
 });

@@ -87,11 +87,15 @@ export function remedyFor({ constraints, resources, rooms, most }: Shortage): st
   );
   const isAffinity = constraints.some(({ constraint }) => constraint.type === 'affinity');
   const growth = byZone && resources.length === 0 ? 'add a zone' : rooms.length > 0 && 'raise nodes.max';
-  const general = most === 0 && resources.length === 0 ? [] : isAffinity ? ['put the workloads on nodes that have room for them together']
-    : [
-        resources.length > 0 ? 'run fewer or smaller replicas' : 'run fewer replicas',
-        ...(growth ? [growth] : []),
-      ];
+  const general =
+    most === 0 && resources.length === 0
+      ? []
+      : isAffinity
+        ? ['put the workloads on nodes that have room for them together']
+        : [
+            resources.length > 0 ? 'run fewer or smaller replicas' : 'run fewer replicas',
+            ...(growth ? [growth] : []),
+          ];
   const all = [...new Set([...remedies, ...general])];
   if (all.length === 0) return 'Raise nodes.max, or choose another pool.';
   const text = all.length > 1 ? `${all.slice(0, -1).join(', ')}, or ${all.at(-1)}` : all.join('');
@@ -107,7 +111,8 @@ function reasonFor(shortage: Shortage): string {
     ...(daemons.length > 0 ? [`${namesOf(daemons)} on each node`] : []),
   ];
   const given = causes.length > 0 ? `, given ${someCauses([...new Set(causes)])}` : '';
-  if (most === undefined && new Set(shortage.demands.map(({ pod }) => pod.workload)).size === 1) return `no node is left for the last pod${given}`;
+  if (most === undefined && new Set(shortage.demands.map(({ pod }) => pod.workload)).size === 1)
+    return `no node is left for the last pod${given}`;
   if (most === undefined) return `no arrangement places them all${given}`;
   return `there is room for ${most === 0 ? 'none' : `only ${most}`}${given}`;
 }
@@ -140,8 +145,9 @@ function describeRequest(resource: string, { demands, rooms }: Shortage): string
 function describeExcess(excess: Excess, daemons: readonly Pod[]): string {
   const amount = (value: number): string => formatAmount(excess.resource, value);
   const beside = daemons.length > 0 ? ` beside ${namesOf(daemons)}` : '';
-  if (excess.cause === 'total' && excess.resource === 'pods') return `there are ${excess.wanted} pods, and the nodes take ${excess.offered}${beside}`;
- return excess.cause === 'total'
+  if (excess.cause === 'total' && excess.resource === 'pods')
+    return `there are ${excess.wanted} pods, and the nodes take ${excess.offered}${beside}`;
+  return excess.cause === 'total'
     ? `the pods need ${amount(excess.wanted)} ${excess.resource}, and the nodes have ${amount(excess.offered)}${beside}`
     : `the nodes hold only ${excess.held} of the ${excess.pods} pods that request ${amount(excess.size)} ${excess.resource} or more${beside}`;
 }

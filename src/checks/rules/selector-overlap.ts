@@ -67,7 +67,8 @@ function budgetsOnOnePod(budgets: readonly Budget[], report: Report): void {
       }
       report({
         about: budget,
-        mandatory: !budget.isExternal && !other.isExternal && !workload.isExternal && !workload.isCustomResource,
+        mandatory:
+          !budget.isExternal && !other.isExternal && !workload.isExternal && !workload.isCustomResource,
         location: locationOf(budget),
         message:
           `${nameOf(budget)} and ${nameOf(other)} (${formatLocation(locationOf(other))}) both select the pods of ` +

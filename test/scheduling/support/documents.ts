@@ -20,7 +20,11 @@ export function documentsOf({ name, pools, apps }: RandomCluster): object[] {
     apiVersion: 'v1',
     kind: 'PersistentVolumeClaim',
     metadata: { name: 'data' },
-    spec: { accessModes: ['ReadWriteOncePod'], volumeName: name, resources: { requests: { storage: '1Gi' } } },
+    spec: {
+      accessModes: ['ReadWriteOncePod'],
+      volumeName: name,
+      resources: { requests: { storage: '1Gi' } },
+    },
   };
   const objects = [
     ...(apps.some(({ isSandboxed }) => isSandboxed) ? [runtimeClass] : []),
@@ -77,11 +81,16 @@ function podSpecOf(app: App, cluster: string): object {
     volumes: app.mountsClaim ? [{ name: 'data', persistentVolumeClaim: { claimName: 'data' } }] : undefined,
     affinity: {
       nodeAffinity: nodeAffinity && {
-        [REQUIRED]: { nodeSelectorTerms: [{ matchExpressions: [{ ...nodeAffinity, key: KEYS[nodeAffinity.key] }] }] },
+        [REQUIRED]: {
+          nodeSelectorTerms: [{ matchExpressions: [{ ...nodeAffinity, key: KEYS[nodeAffinity.key] }] }],
+        },
       },
       podAffinity: seeks && { [REQUIRED]: [term(seeks)] },
       podAntiAffinity: {
-        [REQUIRED]: avoids.map((each) => ({ ...term(each), ...(each.app === app.name && { matchLabelKeys }) })),
+        [REQUIRED]: avoids.map((each) => ({
+          ...term(each),
+          ...(each.app === app.name && { matchLabelKeys }),
+        })),
       },
     },
     topologySpreadConstraints: app.spreads.map(({ by, maxSkew, minDomains, honorsTaints, isWide }) => ({

@@ -1,5 +1,12 @@
 /** Tries every pod on every node in every order. It shares no code with Berth, and is checked against the scheduler. */
-import { nodesOf, OVERHEAD, type App, type PlainNode, type RandomCluster, type Topology } from './random-clusters';
+import {
+  nodesOf,
+  OVERHEAD,
+  type App,
+  type PlainNode,
+  type RandomCluster,
+  type Topology,
+} from './random-clusters';
 
 interface Running {
   app: App;
@@ -22,7 +29,10 @@ export function canBePlaced(cluster: RandomCluster, nodes: PlainNode[] = nodesOf
     const waiting = apps.filter((app) => running.filter((pod) => pod.app === app).length < app.replicas);
     if (waiting.length === 0) return true;
     const podsOn = (node: PlainNode) => running.filter((pod) => pod.node === node).map(({ app }) => app.name);
-    const state = nodes.map((node) => `${node.pool.name} ${node.zone} ${podsOn(node).sort()}`).sort().join(';');
+    const state = nodes
+      .map((node) => `${node.pool.name} ${node.zone} ${podsOn(node).sort()}`)
+      .sort()
+      .join(';');
     if (tried.has(state)) return false;
     tried.add(state);
     return waiting.some((app) =>
@@ -56,7 +66,8 @@ function domainOf(node: PlainNode, by: Topology): string {
 function isAllowed(app: App, node: PlainNode, running: Running[], nodes: PlainNode[]): boolean {
   if (!selects(app, node) || !tolerates(app, node)) return false;
   const here = running.filter((pod) => pod.node === node).map((pod) => pod.app);
-  const total = (amountOf: (each: App) => number) => [app, ...here].reduce((sum, each) => sum + amountOf(each), 0);
+  const total = (amountOf: (each: App) => number) =>
+    [app, ...here].reduce((sum, each) => sum + amountOf(each), 0);
   if (total((each) => each.cpu + (each.isSandboxed ? OVERHEAD : 0)) > node.pool.cpu) return false;
   if (total((each) => each.memory) > node.pool.memory || total(() => 1) > node.pool.pods) return false;
   if (app.hostPort && here.some((each) => each.hostPort === app.hostPort)) return false;
@@ -76,9 +87,13 @@ function isAllowed(app: App, node: PlainNode, running: Running[], nodes: PlainNo
 
   return app.spreads.every(({ by, maxSkew, minDomains = 1, honorsTaints, isWide }) => {
     const isCounted = (other: App) =>
-      isWide && !app.perRevision ? other.kind === 'Deployment' || other.kind === 'StatefulSet' : other === app;
+      isWide && !app.perRevision
+        ? other.kind === 'Deployment' || other.kind === 'StatefulSet'
+        : other === app;
     const counts = new Map<string, number>();
-    for (const each of nodes.filter((other) => selects(app, other) && (!honorsTaints || tolerates(app, other)))) {
+    for (const each of nodes.filter(
+      (other) => selects(app, other) && (!honorsTaints || tolerates(app, other)),
+    )) {
       const pods = running.filter((pod) => pod.node === each && isCounted(pod.app)).length;
       counts.set(domainOf(each, by), (counts.get(domainOf(each, by)) ?? 0) + pods);
     }

@@ -82,7 +82,11 @@ const app = fc.record({
   tolerates: rarely(2),
   nodeAffinity: oneIn(
     7,
-    fc.record({ key: oneOf<('zone' | 'pool')[]>('zone', 'pool'), operator: oneOf<('In' | 'NotIn')[]>('In', 'NotIn'), index }),
+    fc.record({
+      key: oneOf<('zone' | 'pool')[]>('zone', 'pool'),
+      operator: oneOf<('In' | 'NotIn')[]>('In', 'NotIn'),
+      index,
+    }),
   ),
   avoidsItself: oneIn(4, topology),
   avoids: oneIn(5, fc.record({ index, by: topology })),
@@ -98,16 +102,23 @@ const app = fc.record({
 type Drawn<T> = T extends fc.Arbitrary<infer Value> ? Value : never;
 
 export function randomClusters(seed: number, count: number): RandomCluster[] {
-  const drawn = fc.tuple(oneOf(1, 2, 2, 3), fc.tuple(pool, pool, pool), oneOf(1, 2, 2, 3, 3), fc.tuple(app, app, app));
-  return fc.sample(drawn, { seed, numRuns: count, unbiased: true }).map(([poolCount, all, appCount, apps], at) => {
-    const pools = all.slice(0, poolCount).map((each, number) => ({ ...each, name: `pool-${number}` }));
-    // The first is a Deployment, for tests to roll. One Job is enough, since two need not run at once.
-    const kinds = apps.map(({ kind }, number) =>
-      number === 0 || (number === 2 && kind === 'Job' && apps[1].kind === 'Job') ? 'Deployment' : kind,
-    );
-    const chosen = apps.slice(0, appCount).map((each, number) => ({ ...each, kind: kinds[number]! }));
-    return { name: `case-${at}`, pools, apps: chosen.map((_, number) => appFrom(chosen, number, pools)) };
-  });
+  const drawn = fc.tuple(
+    oneOf(1, 2, 2, 3),
+    fc.tuple(pool, pool, pool),
+    oneOf(1, 2, 2, 3, 3),
+    fc.tuple(app, app, app),
+  );
+  return fc
+    .sample(drawn, { seed, numRuns: count, unbiased: true })
+    .map(([poolCount, all, appCount, apps], at) => {
+      const pools = all.slice(0, poolCount).map((each, number) => ({ ...each, name: `pool-${number}` }));
+      // The first is a Deployment, for tests to roll. One Job is enough, since two need not run at once.
+      const kinds = apps.map(({ kind }, number) =>
+        number === 0 || (number === 2 && kind === 'Job' && apps[1].kind === 'Job') ? 'Deployment' : kind,
+      );
+      const chosen = apps.slice(0, appCount).map((each, number) => ({ ...each, kind: kinds[number]! }));
+      return { name: `case-${at}`, pools, apps: chosen.map((_, number) => appFrom(chosen, number, pools)) };
+    });
 }
 
 function appFrom(all: Drawn<typeof app>[], number: number, pools: Pool[]): App {
@@ -115,7 +126,13 @@ function appFrom(all: Drawn<typeof app>[], number: number, pools: Pool[]): App {
   const nameOf = (index: number) => `app-${index % all.length}`;
   const poolName = (index: number) => pools[index % pools.length]!.name;
   const name = nameOf(number);
-  const base = { ...plain, name, pool: pool === undefined ? undefined : poolName(pool), avoids: [], spreads: [] };
+  const base = {
+    ...plain,
+    name,
+    pool: pool === undefined ? undefined : poolName(pool),
+    avoids: [],
+    spreads: [],
+  };
   if (plain.kind === 'DaemonSet') {
     const tolerates = plain.tolerates || pool !== undefined;
     return { ...base, cpu: Math.min(plain.cpu, 1000), tolerates, disk: undefined, mountsClaim: false };
@@ -133,7 +150,10 @@ function appFrom(all: Drawn<typeof app>[], number: number, pools: Pool[]): App {
       ...(avoidsItself ? [{ app: name, by: avoidsItself }] : []),
       ...(avoids && nameOf(avoids.index) !== name ? [{ app: nameOf(avoids.index), by: avoids.by }] : []),
     ],
-    seeks: seeks && all[seeks.index % all.length]!.kind !== 'Job' ? { app: nameOf(seeks.index), by: seeks.by } : undefined,
+    seeks:
+      seeks && all[seeks.index % all.length]!.kind !== 'Job'
+        ? { app: nameOf(seeks.index), by: seeks.by }
+        : undefined,
     spreads: isJob ? [] : spreads.filter((each) => each !== undefined),
   };
 }
