@@ -5,7 +5,8 @@ import { WORKLOAD_KINDS } from '../kubernetes/workload-kinds';
 import { getIn, mergePatch, type Json } from '../values/json';
 import type { KubeObject } from '../values/object';
 import type { ModelPair, ObjectDiff } from './cluster-diff';
-import { countDifferences, inConfigTerms } from './terms';
+import { countDifferences } from './count-terms';
+import { inConfigTerms } from './terms';
 
 /** The workload of another kind that takes the place of one which is gone. */
 export function successorOf(

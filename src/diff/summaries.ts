@@ -6,7 +6,8 @@ import { notesOn } from './notes';
 import { sourceKey, type ClusterDiff, type ObjectDiff } from './cluster-diff';
 import { replacementEdits } from './replacements';
 import { tableDifferences } from './routes';
-import { countDifferences, inConfigTerms, hasConfigTerms, presenceOf } from './terms';
+import { countDifferences } from './count-terms';
+import { inConfigTerms, hasConfigTerms, presenceOf } from './terms';
 import type { Summary } from './types';
 import { yamlDiff, yamlDiffShortener } from './yaml-diff';
 

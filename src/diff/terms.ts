@@ -1,13 +1,12 @@
-import { writtenReplicas } from '../cluster/replicas';
 import { SYNC_ANNOTATIONS } from '../cluster/sync';
-import type { Workload } from '../cluster/workload';
 import { formatPath, type Path } from '../diagnostics/location';
 import { jobKeyOf } from '../fields/job-labels';
 import { mappingsFor, stepsOf } from '../fields/lookup';
 import { CHECKSUM_ANNOTATION, FILES_VOLUME, RESTART_ANNOTATION } from '../fields/names';
 import { isWithin, type Difference } from '../kubernetes/updates/compare';
 import { getIn, isObject, type Json } from '../values/json';
-import type { ObjectDiff, WorkloadDiff } from './cluster-diff';
+import type { ObjectDiff } from './cluster-diff';
+import { COUNTS } from './count-terms';
 import { withRouteTerms } from './http-route-terms';
 import { claimTerm, withStorageTerms } from './storage-terms';
 
@@ -20,15 +19,6 @@ interface Term {
   /** In a pod, a derived value may as well come from `pod` or `container`, so its field is only a candidate. */
   readonly isCandidate?: boolean;
 }
-
-/** Replica counts, as a Resource states them. */
-interface Counts {
-  /** Absent if the count is left to an autoscaler that is not the Resource's own. */
-  readonly minReplicas?: number;
-  readonly maxReplicas?: number;
-}
-
-const COUNTS = ['minReplicas', 'maxReplicas'] as const;
 
 /** Whether an object's changes are told as those of a Resource's fields. A ConfigMap's keys say more than `files`. */
 export function hasConfigTerms({ isOfResource, object }: ObjectDiff): boolean {
@@ -72,7 +62,7 @@ function termsFor(diff: ObjectDiff): Term[] {
       .filter(({ path }) => path !== '')
       .map((mapping) => ({
         at: within(root, stepsOf(mapping.path)),
-        name: mapping.field.replace(/^hosting\./, ''),
+        name: nameOfTerm(scope, mapping.field),
         default: mapping.default,
         isCandidate: isInPod && mapping.derived,
       }));
@@ -85,6 +75,11 @@ function termsFor(diff: ObjectDiff): Term[] {
     terms.push(...inScope('container', container, true), { at: container, name: 'container' });
   }
   return terms.sort((a, b) => b.at.length - a.at.length);
+}
+
+function nameOfTerm(scope: string, field: string): string {
+  // `ports` sets those of both the container and the Service, and a reviewer needs to know which changes.
+  return scope === 'Service' && field === 'ports' ? 'service.ports' : field.replace(/^hosting\./, '');
 }
 
 function within(root: string, steps: Path): string {
@@ -109,29 +104,6 @@ export function presenceOf({ object, after, source }: ObjectDiff): Difference[] 
     default:
       return undefined;
   }
-}
-
-/** The change of a workload's replica counts, which lie in two objects. */
-export function countDifferences(workload: WorkloadDiff): Difference[] {
-  if (!workload.before?.replicas || !workload.after?.replicas) return [];
-  const [before, after] = [countsOf(workload.before), countsOf(workload.after)];
-  const isExternal = ({ minReplicas }: Counts): boolean => minReplicas === undefined;
-  if (isExternal(after)) return isExternal(before) ? [] : [{ field: 'autoscaler', after: 'external' }];
-  return [
-    ...(isExternal(before) ? [{ field: 'autoscaler', before: 'external' }] : []),
-    ...COUNTS.filter((field) => before[field] !== after[field]).map((field) => ({
-      field,
-      before: before[field],
-      after: after[field],
-    })),
-  ];
-}
-
-/** An autoscaler that users wrote out tells of its own changes. */
-function countsOf({ object, autoscaler, replicas }: Workload): Counts {
-  return autoscaler?.isGenerated
-    ? { minReplicas: replicas?.min, maxReplicas: replicas?.max }
-    : { minReplicas: writtenReplicas(object) };
 }
 
 /** For a Resource field that sets several fields of an object, or one in another form. */

@@ -1,6 +1,7 @@
 import { deepEqual } from '../../src/values/json';
 import type { KubeObject } from '../../src/values/object';
 import { platformEdits } from '../diff/platform-edits';
+import { reportOnBundle } from '../diff/repository';
 import { object, patched, reportOn, withContainer, workload } from '../diff/support';
 import { printTally } from './support/cases';
 import { useControlPlane } from './support/control-plane';
@@ -125,3 +126,37 @@ test("a container loses a port in the same way, and the hazard's annotation keep
     { ports: [2, 2], hazards: 0 },
   ]);
 });
+
+test.each(APPLY_MODES)(
+  'immutable-field is raised exactly when the stand-in for %s-side apply fails',
+  async (mode) => {
+    const marks = [
+      {},
+      { 'argocd.argoproj.io/hook': 'PreSync' },
+      { 'helm.sh/hook': 'pre-upgrade' },
+      { 'argocd.argoproj.io/sync-options': 'Force=true,Replace=true' },
+      { 'kustomize.toolkit.fluxcd.io/force': 'enabled' },
+    ];
+    const outcomes = await inParallel(marks, async (annotations) => {
+      const name = `frozen-${mode}-${marks.indexOf(annotations)}`;
+      const version = (a: string) =>
+        patched(object('v1', 'ConfigMap', { immutable: true, data: { a } }, name), {
+          metadata: { annotations },
+        });
+      const application = new Application(cluster, mode);
+      await application.sync([version('1')]);
+      const fails = await application.sync([version('2')]).then(
+        () => false,
+        (error) => /immutable/.test(String(error)),
+      );
+      const { hazards } = await reportOnBundle(
+        [version('1')],
+        [version('2')],
+        mode === 'client' ? 'argocd' : 'flux',
+      );
+      return { fails, isRaised: hazards.some(({ code }) => code === 'immutable-field') };
+    });
+    expect(outcomes.map(({ isRaised }) => isRaised)).toEqual(outcomes.map(({ fails }) => fails));
+    expect(outcomes.filter(({ fails }) => !fails)).toHaveLength(mode === 'client' ? 3 : 1);
+  },
+);

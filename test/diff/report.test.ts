@@ -57,6 +57,12 @@ describe("an edit is told in the config's terms", () => {
     [{}, { args: ['-v'] }, ['args: added (["-v"])'], ['args']],
     [{}, { labels: { team: 'a' } }, ['labels.team: added (a)'], []],
     [{}, { podLabels: { team: 'a' } }, ['podLabels.team: added (a)'], ['podLabels.team']],
+    [
+      {},
+      { ports: [{ port: 80, servicePort: 8 }] },
+      ['service.ports[0].port: 80 → 8', 'service.ports[0].targetPort: added (80)'],
+      [],
+    ],
     [{}, { service: 'NodePort' }, ['service: ClusterIP → NodePort'], []],
     [{}, { service: 'Headless' }, ['service: ClusterIP → Headless'], []],
     [{}, { service: false }, ['service: removed'], []],
