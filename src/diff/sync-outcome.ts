@@ -8,11 +8,10 @@ import {
   isRecreatedBy,
   isSkipped,
   SYNC_ANNOTATIONS,
+  TOOL_NAMES,
 } from '../cluster/sync';
 import { listOf } from '../diagnostics/words';
 import type { KubeObject } from '../values/object';
-
-const TOOL_NAMES: Readonly<Record<GitOpsTool, string>> = { argocd: 'Argo CD', flux: 'Flux' };
 
 const ALL_TOOLS: readonly GitOpsTool[] = ['argocd', 'flux'];
 
@@ -46,7 +45,7 @@ export function outcomeOfUpdate(object: KubeObject, isRefused: boolean, facts: C
   const updating = tools.filter((tool) => !leavesAlone(object, tool));
   // Flux forces only an update that is refused, and Argo CD every one.
   const recreatedBy = updating.filter(
-    (tool) => (isRefused || tool === 'argocd') && isRecreatedBy(object, tool),
+    (tool) => (isRefused || tool === 'argocd') && isRecreatedBy(object, tool, facts.syncSettings),
   );
   const failing = isRefused ? updating.filter((tool) => !recreatedBy.includes(tool)) : [];
   const isMeantForOtherTool = facts.syncedBy.length === 0 && failing.length < tools.length;
@@ -57,9 +56,9 @@ export function outcomeOfUpdate(object: KubeObject, isRefused: boolean, facts: C
 export function isAppliedClientSide(object: KubeObject, facts: ClusterFacts): boolean {
   return toolsOf(facts).some(
     (tool) =>
-      applyModeOf(object, tool) === 'client' &&
-      !hasSyncOption(object, 'Replace=true') &&
-      !isRecreatedBy(object, tool) &&
+      applyModeOf(object, tool, facts.syncSettings) === 'client' &&
+      !hasSyncOption(object, 'Replace=true', facts.syncSettings) &&
+      !isRecreatedBy(object, tool, facts.syncSettings) &&
       !leavesAlone(object, tool),
   );
 }

@@ -1,4 +1,6 @@
-import { isObject, type JsonObject } from '../values/json';
+import { compact, isObject, type Json, type JsonObject } from '../values/json';
+import type { KubeObject } from '../values/object';
+import type { Shape, Struct } from './schema';
 
 /**
  * Whether SOPS has encrypted this Secret. Its checksum covers every value in order, so nothing in it may be added,
@@ -8,6 +10,25 @@ export function isEncrypted(object: JsonObject): boolean {
   return object.kind === 'Secret' && isObject(object.sops) && isCiphertext(object.sops.mac);
 }
 
-export function isCiphertext(value: unknown): boolean {
+function isCiphertext(value: unknown): boolean {
   return typeof value === 'string' && /^ENC\[\w+,data:.*\]$/s.test(value);
+}
+
+/** `{}` in base64, which suits a Secret of any type. */
+const PLACEHOLDER = 'e30=';
+
+/** What the API server gets once the Secret is decrypted, with a placeholder for each value that is unknown. */
+export function asDecrypted(secret: KubeObject): KubeObject {
+  const replaced = (values: Json | undefined, by: string): Json | undefined =>
+    isObject(values)
+      ? Object.fromEntries(Object.entries(values).map(([key, value]) => [key, isCiphertext(value) ? by : value]))
+      : values;
+  const { data, stringData } = secret;
+  return compact({ ...secret, sops: undefined, data: replaced(data, PLACEHOLDER), stringData: replaced(stringData, '{}') });
+}
+
+/** The schema of a Secret while it is encrypted: its `data` is not base64, and it has `sops`. */
+export function encryptedStruct(secret: Struct): Struct {
+  const text: Shape = { form: 'map', of: { form: 'string' } };
+  return { ...secret, fields: new Map([...secret.fields, ['data', text], ['sops', { form: 'any' }]]) };
 }

@@ -26,6 +26,7 @@ import {
   checkStatefulSet,
 } from './rules/workloads';
 import { structNamed } from './schema';
+import { asDecrypted, isEncrypted } from './sops';
 import { checkStructure } from './structure';
 import { isServerSideOnly, withCertainRepeats } from './repeated-items';
 
@@ -66,6 +67,7 @@ const RULES: Readonly<Record<string, Rule<never>>> = {
 
 /** Why the API server would refuse a final object. Some reasons may be `isServerSideOnly`. */
 export function validateObject(object: KubeObject): Problem[] {
+  if (isEncrypted(object)) return validateObject(asDecrypted(object));
   const at = new Report();
   const { apiVersion, kind, metadata } = object;
   at.require('apiVersion', apiVersion);

@@ -1,10 +1,12 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { parseAllDocuments } from 'yaml';
+import { renderClusters } from '../../src/output/render';
 import { buildFleet } from '../../src/pipeline/build';
 import { identityOf, type KubeObject } from '../../src/values/object';
 import { build, projectIn } from '../support/fleet';
 import { describeWithReferenceData, readTree, REFERENCE_DATA, ROOT, tempRepo } from '../support/repo';
+import { bundleIn, claim, widgetDefinition } from '../sync/support';
 import { bodyOf } from './support/client';
 import { useControlPlane } from './support/control-plane';
 import { addNodes, isUnschedulable } from './support/nodes';
@@ -150,6 +152,12 @@ describeWithReferenceData("Argo CD's and Flux's own CRDs", () => {
     { repoURL: 'git@git.example.com:acme/fleet.git', revision: 'v1.2.3', flux: { secretRef: 'key' } },
     { revision: 'ab'.repeat(20), path: '.', argocd: { name: 'eu', project: 'shop' } },
     { revision: 'refs/tags/stable' },
+    { split: 'namespace' },
+    {
+      split: 'namespace',
+      argocd: { name: 'eu', projects: { shop: 'retail' }, patch: { spec: { syncPolicy: { automated: null } } } },
+      flux: { patch: { spec: { decryption: { provider: 'sops' } } } },
+    },
   ])('accept the objects for %j', async (fields) => {
     const gitops = {
       repoURL: 'https://git.example.com/fleet.git',
@@ -157,7 +165,11 @@ describeWithReferenceData("Argo CD's and Flux's own CRDs", () => {
       flux: {},
       ...fields,
     };
-    const { clusters } = build([{ kind: 'Cluster', name: 'x'.repeat(63), gitops }]);
-    await expectAccepted(Object.values(clusters[0]!.gitops).flat());
+    const { clusters } = build([
+      { kind: 'Cluster', name: 'x'.repeat(63), gitops },
+      bundleIn('shop', widgetDefinition(), claim()),
+    ]);
+    const files = renderClusters(clusters).filter((file) => /^_gitops.*yaml$/.test(file.path));
+    await expectAccepted(files.flatMap(({ text }) => parseObjects(text)));
   });
 });

@@ -1,4 +1,5 @@
 /** What the user should know or decide, beyond the files themselves. */
+import { SYNC_ANNOTATIONS } from '../../cluster/sync';
 import { count, listOf } from '../../diagnostics/words';
 import { handoverSteps } from '../../diff/remedies';
 import { groupBy } from '../../values/group';
@@ -52,6 +53,7 @@ export function notesOn(drafts: readonly Draft[], clusters: readonly ClusterConf
       (names) =>
         `API versions that Kubernetes no longer serves were replaced, with the same fields: ${names}.`,
     ),
+    ...fluxNotes(members, clusters),
     ...poolSuggestions(drafts, clusters),
   ];
 }
@@ -62,6 +64,25 @@ function about(names: readonly string[], sentence: (names: string) => string): s
   return names.length === 0
     ? []
     : [sentence(listOf(rest > 1 ? [...names.slice(0, MOST_NAMED), `${rest} more`] : names))];
+}
+
+/** What was set by hand is in no rendered manifest, so the comparison cannot see it. A live object has it. */
+function fluxNotes(members: readonly Manifest[], clusters: readonly ClusterConfig[]): string[] {
+  if (clusters.every(({ gitops }) => gitops?.argocd && !gitops.flux)) return [];
+  const namesOf = (...kinds: string[]): string[] =>
+    members.filter(({ object, live }) => !live && kinds.includes(object.kind)).map(({ object }) => nameOf(object));
+  return [
+    ...about(
+      namesOf('Deployment', 'StatefulSet', 'DaemonSet'),
+      (names) =>
+        `Flux's first sync removes what kubectl set by hand. Under Flux, the pods of ${names} restart once if they ever had "kubectl rollout restart". "Hand over to Flux" in the migration guide says how to avoid that.`,
+    ),
+    ...about(
+      clusters.some(({ gitops }) => gitops?.flux) ? namesOf('Namespace') : [],
+      (names) =>
+        `Flux removes the labels that kubectl set on ${names}, such as istio-injection. Add them to the config, or annotate it with "${SYNC_ANNOTATIONS.fluxApply}: merge".`,
+    ),
+  ];
 }
 
 function roundingNotes(members: readonly Manifest[]): string[] {

@@ -1,0 +1,100 @@
+import type { KubeObject } from '../../../src/values/object';
+import { objectsInText } from '../../sync/support';
+import { bodyOf, type Cluster } from './client';
+import { createNamespace } from './revisions';
+import { Application } from './sync';
+
+export type Tool = 'argocd' | 'flux';
+
+const KINDS = {
+  argocd: { apiVersion: 'argoproj.io/v1alpha1', kind: 'Application' },
+  flux: { apiVersion: 'kustomize.toolkit.fluxcd.io/v1', kind: 'Kustomization' },
+};
+
+/** Installs the tools' namespaces, and CRDs that keep any field. Another test asks the real CRDs. */
+export async function installTools(cluster: Cluster): Promise<void> {
+  const kinds = [
+    { ...KINDS.argocd, plural: 'applications' },
+    { ...KINDS.flux, plural: 'kustomizations' },
+    { apiVersion: 'source.toolkit.fluxcd.io/v1', kind: 'GitRepository', plural: 'gitrepositories' },
+  ];
+  const schema = { openAPIV3Schema: { type: 'object', 'x-kubernetes-preserve-unknown-fields': true } };
+  const definitions = kinds.map(({ apiVersion, kind, plural }) => {
+    const [group, name] = apiVersion.split('/');
+    const versions = [{ name, served: true, storage: true, schema }];
+    return {
+      apiVersion: 'apiextensions.k8s.io/v1',
+      kind: 'CustomResourceDefinition',
+      metadata: { name: `${plural}.${group}` },
+      spec: { group, scope: 'Namespaced', names: { kind, plural }, versions },
+    };
+  });
+  await new Application(cluster, 'server').sync(definitions);
+  for (const name of ['argocd', 'flux-system']) await createNamespace(cluster, name);
+}
+
+/** Stands in for Argo CD's or Flux's controller: it does what the live Applications or Kustomizations say. */
+export class GitOpsController {
+  /** The files of dist/ on the branch that is followed. */
+  git: Record<string, string> = {};
+  /** The names of the syncs that failed, in order. */
+  readonly failures: string[] = [];
+  private readonly known = new Map<string, { application: Application; synced?: string }>();
+
+  constructor(
+    private readonly cluster: Cluster,
+    private readonly tool: Tool,
+  ) {}
+
+  /** Reconciles until nothing more happens. It goes against the order of the names, which is the unlucky one. */
+  async settle(): Promise<void> {
+    for (let isBusy = true; isBusy; ) {
+      isBusy = false;
+      const all = await this.list();
+      for (const live of all.reverse()) if (await this.reconcile(live, all)) isBusy = true;
+    }
+  }
+
+  list(): Promise<any[]> {
+    return this.cluster.list(KINDS[this.tool].apiVersion, KINDS[this.tool].kind);
+  }
+
+  private async reconcile(live: any, all: readonly any[]): Promise<boolean> {
+    const { metadata, spec } = live;
+    const mode = this.tool === 'argocd' ? 'client' : 'server';
+    const state = this.known.get(metadata.uid) ?? { application: new Application(this.cluster, mode, metadata) };
+    this.known.set(metadata.uid, state);
+    if (metadata.deletionTimestamp) {
+      if (this.tool === 'argocd' || (spec.prune && spec.deletionPolicy !== 'Orphan')) await state.application.deleteObjects();
+      await this.setFinalizers(live, null);
+      return true;
+    }
+    if (this.tool === 'flux' && !metadata.finalizers) await this.setFinalizers(live, ['finalizers.fluxcd.io']);
+
+    const objects = this.objectsFor(live);
+    const isSynced = (other: any) => this.known.get(other?.metadata.uid)?.synced === JSON.stringify(this.objectsFor(other) ?? null);
+    const waits = spec.dependsOn?.some(({ name }: any) => !isSynced(all.find((each) => each.metadata.name === name)));
+    if (!objects || waits || isSynced(live)) return false;
+    try {
+      await state.application.sync(objects);
+    } catch {
+      this.failures.push(metadata.name);
+      return false;
+    }
+    state.synced = JSON.stringify(objects);
+    return true;
+  }
+
+  /** Undefined if the folder is not in Git, which both tools treat as an error. */
+  private objectsFor(live: any): KubeObject[] | undefined {
+    const folder = `${live?.spec.path ?? live?.spec.source.path}/`;
+    const files = Object.keys(this.git).filter((name) => `dist/${name}`.startsWith(folder));
+    if (files.length === 0) return undefined;
+    return files.filter((name) => name.endsWith('.yaml')).flatMap((name) => objectsInText(this.git[name]!));
+  }
+
+  private async setFinalizers(live: any, finalizers: string[] | null): Promise<void> {
+    const url = await this.cluster.urlOf(live);
+    bodyOf(await this.cluster.request('PATCH', url, { metadata: { finalizers } }, 'application/merge-patch+json'));
+  }
+}
