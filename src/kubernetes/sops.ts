@@ -21,10 +21,17 @@ const PLACEHOLDER = 'e30=';
 export function asDecrypted(secret: KubeObject): KubeObject {
   const replaced = (values: Json | undefined, by: string): Json | undefined =>
     isObject(values)
-      ? Object.fromEntries(Object.entries(values).map(([key, value]) => [key, isCiphertext(value) ? by : value]))
+      ? Object.fromEntries(
+          Object.entries(values).map(([key, value]) => [key, isCiphertext(value) ? by : value]),
+        )
       : values;
   const { data, stringData } = secret;
-  return compact({ ...secret, sops: undefined, data: replaced(data, PLACEHOLDER), stringData: replaced(stringData, '{}') });
+  return compact({
+    ...secret,
+    sops: undefined,
+    data: replaced(data, PLACEHOLDER),
+    stringData: replaced(stringData, '{}'),
+  });
 }
 
 /** The schema of a Secret while it is encrypted: its `data` is not base64, and it has `sops`. */

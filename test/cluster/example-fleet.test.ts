@@ -155,7 +155,11 @@ describeWithReferenceData("Argo CD's and Flux's own CRDs", () => {
     { split: 'namespace' },
     {
       split: 'namespace',
-      argocd: { name: 'eu', projects: { shop: 'retail' }, patch: { spec: { syncPolicy: { automated: null } } } },
+      argocd: {
+        name: 'eu',
+        projects: { shop: 'retail' },
+        patch: { spec: { syncPolicy: { automated: null } } },
+      },
       flux: { patch: { spec: { decryption: { provider: 'sops' } } } },
     },
   ])('accept the objects for %j', async (fields) => {

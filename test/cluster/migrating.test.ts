@@ -3,9 +3,10 @@ import path from 'node:path';
 import { parse } from 'yaml';
 import { blocksOf } from '../docs/pages';
 import { importing } from '../importer/support';
-import { BIN, tempRepo } from '../support/repo';
+import { tempRepo } from '../support/repo';
 import { useControlPlane } from './support/control-plane';
 import { addNodes, rolledOut } from './support/nodes';
+import { runShell } from './support/shell';
 import { findTool, runTool } from './support/tools';
 
 const GUIDE = 'docs/migrating.md';
@@ -13,24 +14,12 @@ const GUIDE = 'docs/migrating.md';
 describe('"Moving from Helm or Kustomize"', () => {
   const cluster = useControlPlane();
 
-  /** Runs blocks in one shell, whose only cluster is the test's. */
-  async function run(dir: string, blocks: readonly { text: string }[]): Promise<string> {
-    const env = {
-      PATH: [...['helm', 'kubectl'].map((tool) => path.dirname(findTool(tool))), process.env.PATH].join(
-        path.delimiter,
-      ),
-      KUBECONFIG: path.join(cluster.dir, 'kubeconfig'),
-      HOME: tempRepo({ '.gitconfig': '[user]\nname = Test\nemail = test@example.com\n' }),
-      NODE: process.execPath,
-      BIN,
-    };
-    const script = ['cd "$1"', 'berth() { "$NODE" "$BIN" "$@"; }', ...blocks.map(({ text }) => text)].join(
-      '\n',
+  const run = (dir: string, blocks: readonly { text: string }[]) =>
+    runShell(
+      cluster,
+      dir,
+      blocks.map(({ text }) => text),
     );
-    const { status, stdout, stderr } = await runTool('bash', ['-ec', script, 'guide', dir], { env });
-    if (status !== 0) throw new Error(stdout + stderr);
-    return stdout;
-  }
 
   test('takes a Helm release to a commit, prints what it shows, and restarts no pod', async () => {
     const dir = tempRepo();

@@ -1,5 +1,14 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { bundleIn, claim, object, Repository, resourceIn, syncedCluster, TOOLS, widgetDefinition } from '../sync/support';
+import {
+  bundleIn,
+  claim,
+  object,
+  Repository,
+  resourceIn,
+  syncedCluster,
+  TOOLS,
+  widgetDefinition,
+} from '../sync/support';
 import { useControlPlane } from './support/control-plane';
 import { GitOpsController, installTools } from './support/gitops-controller';
 import { runShell } from './support/shell';
@@ -18,7 +27,10 @@ const PLATFORM = bundleIn('platform', widgetDefinition(), {
   metadata: { name: 'shared', namespace: 'shop' },
 });
 const SHOP = resourceIn('shop', 'web', { objects: [object('example.com/v1', 'Widget', 'cart')] });
-const keep = { 'argocd.argoproj.io/sync-options': 'Prune=false', 'kustomize.toolkit.fluxcd.io/prune': 'disabled' };
+const keep = {
+  'argocd.argoproj.io/sync-options': 'Prune=false',
+  'kustomize.toolkit.fluxcd.io/prune': 'disabled',
+};
 const DATA = resourceIn('data', 'db', { objects: [claim(), object('v1', 'ConfigMap', 'kept', {}, keep)] });
 
 // Each test goes on from where the one before it left the cluster.
@@ -26,7 +38,10 @@ describe.each(['argocd', 'flux'] as const)('a cluster that %s syncs by namespace
   const cluster = useControlPlane({ apiOnly: true });
   const controller = new GitOpsController(cluster, tool);
   const repository = new Repository();
-  const config = (split: string, ...documents: object[]) => [syncedCluster({ split, [tool]: TOOLS[tool] }), ...documents];
+  const config = (split: string, ...documents: object[]) => [
+    syncedCluster({ split, [tool]: TOOLS[tool] }),
+    ...documents,
+  ];
 
   async function merge(documents: object[]): Promise<void> {
     controller.git = await repository.synth(documents);
@@ -44,7 +59,9 @@ describe.each(['argocd', 'flux'] as const)('a cluster that %s syncs by namespace
   async function inventory(): Promise<Record<string, string>> {
     const all = (await Promise.all(KINDS.map(([apiVersion, kind]) => cluster.list(apiVersion, kind)))).flat();
     const entries = all
-      .filter(({ metadata }) => metadata.annotations?.['example.com/synced-by'] && !metadata.deletionTimestamp)
+      .filter(
+        ({ metadata }) => metadata.annotations?.['example.com/synced-by'] && !metadata.deletionTimestamp,
+      )
       .map(({ kind, metadata, spec }) => [`${kind}/${metadata.name}`, JSON.stringify([metadata.uid, spec])]);
     return Object.fromEntries(entries);
   }
@@ -75,7 +92,9 @@ describe.each(['argocd', 'flux'] as const)('a cluster that %s syncs by namespace
 
   test("prunes a namespace's last resource, and keeps its claim and what opted out", async () => {
     const { 'Deployment/db': pruned, ...kept } = await inventory();
-    expect(Object.keys(kept)).toEqual(expect.arrayContaining(['PersistentVolumeClaim/data', 'ConfigMap/kept']));
+    expect(Object.keys(kept)).toEqual(
+      expect.arrayContaining(['PersistentVolumeClaim/data', 'ConfigMap/kept']),
+    );
     await merge(config('namespace', PLATFORM, SHOP));
     expect(pruned).toBeDefined();
     expect(await inventory()).toEqual(kept);
@@ -90,7 +109,9 @@ describe.each(['argocd', 'flux'] as const)('a cluster that %s syncs by namespace
     const documents = config(split, PLATFORM, SHOP);
     const { hazards } = await repository.diff(documents);
     expect(hazards).toMatchObject([{ code: 'owner-changed', name: 'prod' }]);
-    const [first, second] = hazards[0].hint.split('After the merge').map((part: string) => part.match(/^ {2}.*/gm));
+    const [first, second] = hazards[0].hint
+      .split('After the merge')
+      .map((part: string) => part.match(/^ {2}.*/gm));
     await run(first);
     await merge(documents);
     await run(second);

@@ -7,7 +7,10 @@ import { bundleIn, objectsInText, resourceIn, splitCluster, syncedCluster, TOOLS
 const ciphertext = (data: string) => `ENC[AES256_GCM,data:${data},iv:aXY=,tag:dGFn,type:str]`;
 
 /** In the order in which `kubectl create secret` and SOPS write it. */
-function encrypted(data: object = { user: ciphertext('dQ=='), password: ciphertext('cA==') }, fields: object = {}) {
+function encrypted(
+  data: object = { user: ciphertext('dQ=='), password: ciphertext('cA==') },
+  fields: object = {},
+) {
   const enc = '-----BEGIN AGE ENCRYPTED FILE-----\nYWdl\n-----END AGE ENCRYPTED FILE-----\n';
   return {
     apiVersion: 'v1',
@@ -36,7 +39,13 @@ test.each([
   ['a config with extend.js', [CLUSTER, bundleIn('shop', encrypted())], extension],
   [
     'an override, which replaces an earlier one whole',
-    [CLUSTER, resourceIn('shop', 'web', { objects: [encrypted({ other: ciphertext('bw==') })], overrides: { prod: { objects: [encrypted()] } } })],
+    [
+      CLUSTER,
+      resourceIn('shop', 'web', {
+        objects: [encrypted({ other: ciphertext('bw==') })],
+        overrides: { prod: { objects: [encrypted()] } },
+      }),
+    ],
     {},
   ],
 ])('an encrypted Secret in %s keeps its values and their order', (_, documents, files) => {
@@ -48,15 +57,29 @@ test.each([
 });
 
 test.each([
-  ['a registry login', encrypted({ '.dockerconfigjson': ciphertext('eA==') }, { type: 'kubernetes.io/dockerconfigjson' }), []],
+  [
+    'a registry login',
+    encrypted({ '.dockerconfigjson': ciphertext('eA==') }, { type: 'kubernetes.io/dockerconfigjson' }),
+    [],
+  ],
   ['a value added after encryption', encrypted({ user: 'YWRtaW4=' }), ['secret-in-git objects[0].data']],
-  ['a TLS Secret with no key', encrypted({ 'tls.crt': ciphertext('eA==') }, { type: 'kubernetes.io/tls' }), ['invalid-value objects[0].type']],
+  [
+    'a TLS Secret with no key',
+    encrypted({ 'tls.crt': ciphertext('eA==') }, { type: 'kubernetes.io/tls' }),
+    ['invalid-value objects[0].type'],
+  ],
   ['a misspelt field', encrypted({}, { imutable: true }), ['unknown-field objects[0].imutable']],
-  ['ciphertext without its sops block', { ...encrypted({ user: ciphertext('eA==') }), sops: undefined }, ['invalid-value objects[0].data.user']],
+  [
+    'ciphertext without its sops block',
+    { ...encrypted({ user: ciphertext('eA==') }), sops: undefined },
+    ['invalid-value objects[0].data.user'],
+  ],
 ])('%s is still checked', (_, secret, expected) => {
   expect(findings(CLUSTER, bundleIn('shop', secret))).toEqual(expected);
 });
 
 test.each([[{ flux: {} }], [{ argocd: TOOLS.argocd }]])('under %j, nothing decrypts it', (tools) => {
-  expect(findings(syncedCluster(tools), bundleIn('shop', encrypted()))).toEqual(['sync-fails objects[0].sops']);
+  expect(findings(syncedCluster(tools), bundleIn('shop', encrypted()))).toEqual([
+    'sync-fails objects[0].sops',
+  ]);
 });

@@ -7,6 +7,7 @@ metadata:
   labels:
     app.kubernetes.io/managed-by: berth
   annotations:
+    kustomize.toolkit.fluxcd.io/ssa: merge
     argocd.argoproj.io/compare-options: IgnoreExtraneous
     argocd.argoproj.io/sync-options: Prune=false,Delete=false
     kustomize.toolkit.fluxcd.io/prune: disabled

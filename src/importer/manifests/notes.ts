@@ -70,7 +70,9 @@ function about(names: readonly string[], sentence: (names: string) => string): s
 function fluxNotes(members: readonly Manifest[], clusters: readonly ClusterConfig[]): string[] {
   if (clusters.every(({ gitops }) => gitops?.argocd && !gitops.flux)) return [];
   const namesOf = (...kinds: string[]): string[] =>
-    members.filter(({ object, live }) => !live && kinds.includes(object.kind)).map(({ object }) => nameOf(object));
+    members
+      .filter(({ object, live }) => !live && kinds.includes(object.kind))
+      .map(({ object }) => nameOf(object));
   return [
     ...about(
       namesOf('Deployment', 'StatefulSet', 'DaemonSet'),

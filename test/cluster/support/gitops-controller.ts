@@ -48,7 +48,7 @@ export class GitOpsController {
 
   /** Reconciles until nothing more happens. It goes against the order of the names, which is the unlucky one. */
   async settle(): Promise<void> {
-    for (let isBusy = true; isBusy; ) {
+    for (let isBusy = true; isBusy;) {
       isBusy = false;
       const all = await this.list();
       for (const live of all.reverse()) if (await this.reconcile(live, all)) isBusy = true;
@@ -62,18 +62,25 @@ export class GitOpsController {
   private async reconcile(live: any, all: readonly any[]): Promise<boolean> {
     const { metadata, spec } = live;
     const mode = this.tool === 'argocd' ? 'client' : 'server';
-    const state = this.known.get(metadata.uid) ?? { application: new Application(this.cluster, mode, metadata) };
+    const state = this.known.get(metadata.uid) ?? {
+      application: new Application(this.cluster, mode, metadata),
+    };
     this.known.set(metadata.uid, state);
     if (metadata.deletionTimestamp) {
-      if (this.tool === 'argocd' || (spec.prune && spec.deletionPolicy !== 'Orphan')) await state.application.deleteObjects();
+      if (this.tool === 'argocd' || (spec.prune && spec.deletionPolicy !== 'Orphan'))
+        await state.application.deleteObjects();
       await this.setFinalizers(live, null);
       return true;
     }
-    if (this.tool === 'flux' && !metadata.finalizers) await this.setFinalizers(live, ['finalizers.fluxcd.io']);
+    if (this.tool === 'flux' && !metadata.finalizers)
+      await this.setFinalizers(live, ['finalizers.fluxcd.io']);
 
     const objects = this.objectsFor(live);
-    const isSynced = (other: any) => this.known.get(other?.metadata.uid)?.synced === JSON.stringify(this.objectsFor(other) ?? null);
-    const waits = spec.dependsOn?.some(({ name }: any) => !isSynced(all.find((each) => each.metadata.name === name)));
+    const isSynced = (other: any) =>
+      this.known.get(other?.metadata.uid)?.synced === JSON.stringify(this.objectsFor(other) ?? null);
+    const waits = spec.dependsOn?.some(
+      ({ name }: any) => !isSynced(all.find((each) => each.metadata.name === name)),
+    );
     if (!objects || waits || isSynced(live)) return false;
     try {
       await state.application.sync(objects);
@@ -95,6 +102,8 @@ export class GitOpsController {
 
   private async setFinalizers(live: any, finalizers: string[] | null): Promise<void> {
     const url = await this.cluster.urlOf(live);
-    bodyOf(await this.cluster.request('PATCH', url, { metadata: { finalizers } }, 'application/merge-patch+json'));
+    bodyOf(
+      await this.cluster.request('PATCH', url, { metadata: { finalizers } }, 'application/merge-patch+json'),
+    );
   }
 }
