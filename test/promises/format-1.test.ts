@@ -16,11 +16,13 @@ interface Addition {
 }
 
 /** All that today's output adds to the frozen one. Only annotations that steer a sync belong here. */
-const ADDITIONS: Addition[] = ['ml', 'shop'].map((name) => ({
-  file: `prod/${name}/00-namespace.k8s.yaml`,
-  object: `Namespace/${name}`,
-  annotations: { 'kustomize.toolkit.fluxcd.io/ssa': 'merge' },
-}));
+const ADDITIONS: Addition[] = [
+  {
+    file: 'prod/ml/00-namespace.k8s.yaml',
+    object: 'Namespace/ml',
+    annotations: { 'kustomize.toolkit.fluxcd.io/ssa': 'merge' },
+  },
+];
 
 const SYNC_ANNOTATION = /^(argocd\.argoproj\.io|kustomize\.toolkit\.fluxcd\.io)\//;
 
