@@ -231,6 +231,23 @@ describe('berth diff', () => {
     expect(hazards).toEqual(['owner-changed:prod']);
   });
 
+  test('finds a hazard when a split cluster goes to the other tool, and none when a whole one does', async () => {
+    const toFlux = async (cluster: typeof splitCluster) =>
+      (await diff([cluster({ argocd: TOOLS.argocd }), ...FLEET], [cluster({ flux: {} }), ...FLEET])).hazards;
+    expect(await toFlux(splitCluster)).toEqual(['owner-changed:prod']);
+    expect(await toFlux(syncedCluster)).toEqual([]);
+  });
+
+  test('heeds a patch that makes Flux force every object', async () => {
+    const fleet = (flux: object, image: string) => [
+      syncedCluster({ flux }),
+      bundleIn('shop', job({}, { containers: [{ name: 'main', image }] })),
+    ];
+    const forced = { patch: { spec: { force: true } } };
+    expect((await diff(fleet({}, 'app:1'), fleet({}, 'app:2'))).hazards).toEqual(['immutable-field:migrate']);
+    expect((await diff(fleet(forced, 'app:1'), fleet(forced, 'app:2'))).hazards).toEqual([]);
+  });
+
   test('finds none in a new namespace, or in a Bundle that moves while its objects keep their owners', async () => {
     const { hazards, changes } = await diff(
       [splitCluster({ flux: {} }), resourceIn('shop', 'web'), bundleIn('shop', role(), settings)],

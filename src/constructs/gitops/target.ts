@@ -1,5 +1,5 @@
-import { createHash } from 'node:crypto';
 import { GITOPS_LABELS } from '../../cluster/sync';
+import { digestOf } from '../../values/digest';
 import { mergePatch, type JsonObject } from '../../values/json';
 import type { KubeObject, ObjectMeta } from '../../values/object';
 import { MANAGED_BY } from '../objects/metadata';
@@ -35,7 +35,7 @@ export function nameOf({
   if (role === 'cluster') return cluster;
   const name = `${cluster}.${owner.replace(/^_/, 'berth.')}`;
   if (name.length <= LONGEST_NAME) return name;
-  const hash = createHash('sha256').update(name).digest('hex').slice(0, HASH_LENGTH);
+  const hash = digestOf(name).slice(0, HASH_LENGTH);
   return `${name.slice(0, LONGEST_NAME - HASH_LENGTH - 1).replace(/[-.]+$/, '')}.${hash}`;
 }
 
