@@ -57,9 +57,8 @@ export function podOf(model: ClusterModel, workload: Workload): Pod {
   const admitted = admittedPodSpec(model, workload);
   const name = textOf(admitted.runtimeClassName);
   const runtimeClass = name ? model.find({ group: 'node.k8s.io', kind: 'RuntimeClass', name }) : undefined;
-  const overhead = getIn(runtimeClass?.object, ['overhead', 'podFixed']);
   const scheduling = mapOf(getIn(runtimeClass?.object, ['scheduling']));
-  const requests = requestsOf(overhead ? { ...admitted, overhead } : admitted);
+  const requests = requestsOf(admitted);
   const wishes: NodeWishes = {
     nodeSelector: { ...mapOf(admitted.nodeSelector), ...mapOf(scheduling.nodeSelector) },
     nodeTerms: requiredNodeTerms(admitted),
@@ -82,7 +81,7 @@ export function podOf(model: ClusterModel, workload: Workload): Pod {
   return {
     workload,
     requests,
-    overhead: Object.keys(mapOf(overhead)),
+    overhead: Object.keys(mapOf(admitted.overhead)),
     wishes,
     eligibility,
     constraints: constraintsOf(model, workload),

@@ -1,3 +1,4 @@
+import { admittedPodSpec } from '../cluster/admitted-pod';
 import type { ClusterModel } from '../cluster/model';
 import type { SourcedObject } from '../cluster/objects';
 import type { Workload } from '../cluster/workload';
@@ -17,10 +18,8 @@ const BUILT_IN = new Map([
   ['system-node-critical', 2_000_001_000],
 ]);
 
-export function priorityOf(model: ClusterModel, { pod }: Workload): Priority {
-  const className =
-    textOf(pod.spec.priorityClassName) ||
-    model.ofKind(GROUP, 'PriorityClass').find((each) => fieldsOf(each).globalDefault === true)?.name;
+export function priorityOf(model: ClusterModel, workload: Workload): Priority {
+  const className = textOf(admittedPodSpec(model, workload).priorityClassName);
   if (!className) return NO_CLASS;
   const { value, preemptionPolicy } = fieldsOf(
     model.find({ group: GROUP, kind: 'PriorityClass', name: className }),

@@ -1,4 +1,4 @@
-import { bundle, container, diagnosticsOf, workload } from '../checks/documents';
+import { bundle, clusterWith, container, diagnosticsOf, workload } from '../checks/documents';
 import { CLUSTER, external, object, resource, verdicts } from './documents';
 
 const quota = (hard: object, more: object = {}) =>
@@ -144,4 +144,25 @@ test('where LimitRanges give different defaults, a refusal by only one of them i
   expect(verdicts(ranges, resource('web', { cpu: 1 }))).toEqual([]);
   expect(verdicts(ranges, resource('web', { cpu: 2 }))).toEqual(['warning limit-range']);
   expect(verdicts(ranges, resource('web', { cpu: 5 }))).toEqual(['error limit-range']);
+});
+
+test.each([
+  [0, ['error']],
+  [2, ['warning']],
+  [3, []],
+])('a DaemonSet on a pool of up to 3 nodes, under a quota of %d pods', (pods, severities) => {
+  const agent = workload('DaemonSet', 'agent', { nodeSelector: undefined });
+  expect(diagnosticsOf(clusterWith({ max: 3 }), bundle(quota({ pods }), agent))).toMatchObject(
+    severities.map((severity) => ({ code: 'quota-exceeded', severity })),
+  );
+});
+
+test("a Resource's storage counts for each pod of a StatefulSet", () => {
+  const db = resource(
+    'db',
+    { minReplicas: 3 },
+    { workload: 'StatefulSet', storage: { data: { path: '/data', size: '10Gi' } } },
+  );
+  expect(verdicts(bundle(quota({ 'requests.storage': '25Gi' })), db)).toEqual(['error quota-exceeded']);
+  expect(verdicts(bundle(quota({ 'requests.storage': '30Gi' })), db)).toEqual([]);
 });

@@ -1,6 +1,8 @@
 import type { ClusterModel } from '../../cluster/model';
 import type { Replicas } from '../../cluster/replicas';
 import type { Workload } from '../../cluster/workload';
+import { lastingPods } from '../../scheduling/pool-usage';
+import { sum } from '../../values/collections';
 import { getIn } from '../../values/json';
 import { mapOf } from '../../values/loose';
 
@@ -15,10 +17,14 @@ export function lastingPodsOf(model: ClusterModel, workload: Workload): Replicas
 }
 
 /** A pool's `nodes.max` is only the most nodes, so no more than one pod is certain. */
-function daemonPods({ facts }: ClusterModel, workload: Workload): Replicas {
+function daemonPods(model: ClusterModel, workload: Workload): Replicas {
   const { nodeSelector, affinity, containers } = workload.pod.spec;
-  const keys = Object.keys(mapOf(nodeSelector)).filter((key) => key !== 'kubernetes.io/os');
-  const runsAnywhere = containers != null && keys.length === 0 && mapOf(affinity).nodeAffinity == null;
-  const min = runsAnywhere && facts.nodePools.every(({ nodes }) => !nodes?.taints?.length) ? 1 : 0;
-  return { min, max: min };
+  if (containers == null) return { min: 0, max: 0 };
+  const { nodePools } = model.facts;
+  const onPools = sum(nodePools, (pool) => lastingPods(model, workload, pool).max);
+  const selectsAnyNode =
+    Object.keys(mapOf(nodeSelector)).every((key) => key === 'kubernetes.io/os') &&
+    mapOf(affinity).nodeAffinity == null;
+  const min = selectsAnyNode && (nodePools.length === 0 || onPools > 0) ? 1 : 0;
+  return { min, max: Math.max(min, onPools) };
 }
