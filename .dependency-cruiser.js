@@ -11,6 +11,7 @@ const LAYERS = [
   'schemas',
   'config',
   'manifests',
+  'helm',
   'routing',
   'constructs',
   'output',

@@ -17,6 +17,7 @@ export const INPUT_CODES = {
   'unknown-node-pool': { severity: 'error', summary: 'A cluster has no node pool of this name.' },
   'unroutable-task': { severity: 'error', summary: 'No runner matches a task.' },
   policy: { severity: 'error', summary: 'A validation that extend.js added fails.' },
+  'unstable-chart': { severity: 'error', summary: 'A Helm chart renders differently each time.' },
   'empty-value': { severity: 'warning', summary: 'A key with no value changes the output.' },
   'ambiguous-value': {
     severity: 'warning',

@@ -11,7 +11,7 @@ export function toDiagnostics(findings: readonly Finding[]): Diagnostic[] {
   for (const finding of findings) {
     const { location, code, message } = finding;
     const span = location.origin.locate(location.path, location.part);
-    const fixedText = typeof message === 'string' ? message : '';
+    const fixedText = (typeof message === 'string' ? message : '') + (location.context ?? '');
     const key = [location.origin.file, span.line, span.column, code, severityOf(finding), fixedText].join(
       '\0',
     );
@@ -49,10 +49,11 @@ function merge(findings: readonly [Finding, ...Finding[]], span: Span): Diagnost
     if (known) known.push(finding);
     else byWording.set(wording, [finding]);
   }
+  const lines = [...byWording.values()].map((group) => textFor(group[0].message, clustersOf(group)));
   return {
     severity: severityOf(findings[0]),
     code,
-    message: [...byWording.values()].map((group) => textFor(group[0].message, clustersOf(group))).join('\n'),
+    message: lines.concat(location.context ?? []).join('\n'),
     file: location.origin.file,
     line: span.line,
     column: span.column,

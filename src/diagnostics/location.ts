@@ -28,6 +28,8 @@ export interface SourceLocation {
   readonly part?: Part;
   /** The resource whose value led here, since a line of a cluster's defaults serves many. */
   readonly slug?: string;
+  /** A sentence that names the object and field, where the line does not show them, as for a chart's objects. */
+  readonly context?: string;
 }
 
 /** A place that has no document behind it: a whole file, a folder, or a known span. */

@@ -16,7 +16,7 @@ const CONVERTED = /^i\/lf +w\/(?:crlf|mixed) +attr\/([^\t]*)\t(.+)$/s;
 export interface LineEndingWatch {
   readonly readFile: FileReader;
   /** Warns if the checkout added CRLF to files that were read. Git is asked only if one of them has CRLF. */
-  findings(cwd: string, configDir: string): Finding[];
+  findings(cwd: string, configDir: string, othersWithCrlf: readonly string[]): Finding[];
 }
 
 export function watchLineEndings(readFile: FileReader): LineEndingWatch {
@@ -27,7 +27,8 @@ export function watchLineEndings(readFile: FileReader): LineEndingWatch {
       if (!hasCrlf.has(written)) hasCrlf.set(written, containsCrlf(file));
       return file;
     },
-    findings(cwd, configDir) {
+    findings(cwd, configDir, othersWithCrlf) {
+      for (const name of othersWithCrlf) hasCrlf.set(name, true);
       const folder = path.join(configDir, FILES_FOLDER);
       // A path starts from `config/files/`, or else from `config/`.
       const withCrlf = [...hasCrlf].flatMap(([written, has]) =>
@@ -54,8 +55,7 @@ function conversionFindings(cwd: string, folder: string, withCrlf: ReadonlySet<s
     .sort();
   if (first === undefined) return [];
   const name = shownPath(cwd, first);
-  const subject =
-    rest.length > 0 ? `${name} and ${count(rest.length, 'other mounted file')} have` : `${name} has`;
+  const subject = rest.length > 0 ? `${name} and ${count(rest.length, 'other file')} have` : `${name} has`;
   const shown = shownPath(cwd, folder);
   return [
     {

@@ -42,6 +42,11 @@ export function conformPatch(kind: string, raw: unknown, problems: Problem[]): J
   return conformStruct(structNamed(preferredTypeOf(kind)), raw, new Report(problems)) ?? {};
 }
 
+/** A map that has no schema, such as a chart's values. */
+export function conformUntypedMap(raw: unknown, problems: Problem[]): JsonObject {
+  return conformMap(ANY, raw, new Report(problems)) ?? {};
+}
+
 function conform(shape: Shape, raw: unknown, at: Report): Json | undefined {
   switch (shape.form) {
     case 'struct':

@@ -80,12 +80,16 @@ export function leftOutReasons(all: readonly KubeObject[]): (object: KubeObject)
     if (listAt(object, 'metadata', 'ownerReferences').length > 0) return 'made by the object that owns them';
     if (RUNTIME_TYPES.has(groupKindOf(object)) || (isLive(object) && isMadeByCluster(object)))
       return KEPT_BY_CLUSTER;
-    const hook = textAt(object, 'metadata', 'annotations', HELM_HOOK);
-    if (hook !== undefined && !/install|upgrade/.test(hook)) {
-      return 'Helm test, delete or rollback hooks, which a sync would run at once';
-    }
-    return undefined;
+    return isUnsyncableHook(object)
+      ? 'Helm test, delete or rollback hooks, which a sync would run at once'
+      : undefined;
   };
+}
+
+/** A Helm hook for neither an install nor an upgrade. Flux would apply it at once, like any other object. */
+export function isUnsyncableHook(object: KubeObject): boolean {
+  const hook = textAt(object, 'metadata', 'annotations', HELM_HOOK);
+  return hook !== undefined && !/install|upgrade/.test(hook);
 }
 
 function isBare(account: KubeObject): boolean {

@@ -12,6 +12,7 @@ import type { ClusterBuild } from '../constructs/manifest-file';
 import { toDiagnostics } from '../diagnostics/collect';
 import { severityOf, type Diagnostic, type Finding } from '../diagnostics/finding';
 import { watchLineEndings } from '../git/line-endings';
+import { ChartRenderer } from '../helm/renderer';
 import type { ClusterTargets } from '../schemas/common';
 import { slugOf } from '../schemas/resource';
 import { buildCluster, type BuildInput } from './cluster-build';
@@ -57,11 +58,13 @@ export function buildFleet(
   const isAimed = (document: Located<{ clusters?: ClusterTargets }>): boolean =>
     !lacksTargets(document, config);
   const mounted = watchLineEndings(fileReader(configDir, overlay));
+  const charts = new ChartRenderer(configDir);
   const input: BuildInput = {
     resources: firstOfEach(config.resources, ({ value }) => slugOf(value)).filter(isAimed),
     tables: config.tables.filter(isAimed),
     bundles: config.bundles.filter(isAimed),
     readFile: mounted.readFile,
+    charts,
     extension,
     isWhole: documentFindings.every((finding) => severityOf(finding) === 'warning'),
   };
@@ -74,7 +77,9 @@ export function buildFleet(
 
   const findings = [
     documentFindings,
-    isAllowedByAnyCluster(config, 'crlf-checkout') ? [] : mounted.findings(cwd, configDir),
+    isAllowedByAnyCluster(config, 'crlf-checkout')
+      ? []
+      : mounted.findings(cwd, configDir, charts.filesWithCrlf),
     slipFindings(config),
     sharedDestinationFindings(clusters),
     ...clusters.map(({ value, location }) => gitOpsSourceFindings(value, location)),

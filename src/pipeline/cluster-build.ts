@@ -1,12 +1,10 @@
 import { checkCluster } from '../checks/check-cluster';
 import { hasDroppedField, type Located } from '../config/documents/documents';
-import { duplicatesIn } from '../config/documents/duplicates';
 import type { Extension } from '../config/extension';
 import type { FileReader } from '../config/resolve/mounts';
 import { resolveResource, type ResolvedResource } from '../config/resolve/resolve';
 import { runsOn } from '../config/documents/targets';
-import { readOn } from '../config/variables/on-cluster';
-import { bundlePath, bundleFile, routingFile } from '../constructs/document-files';
+import { routingFile } from '../constructs/document-files';
 import { synthesizeExtended } from '../constructs/extend';
 import { gitOpsObjects } from '../constructs/gitops';
 import { withCascadeOptOuts } from '../constructs/gitops/cascade';
@@ -15,7 +13,7 @@ import { resourceFile } from '../constructs/resource-file';
 import { withRestartChecksums } from '../constructs/restart-on-change';
 import type { ClusterBuild, ManifestFile } from '../constructs/manifest-file';
 import { severityOf, type Finding } from '../diagnostics/finding';
-import { below } from '../diagnostics/location';
+import type { ChartRenderer } from '../helm/renderer';
 import type { BundleConfig } from '../schemas/bundle';
 import type { ClusterConfig } from '../schemas/cluster';
 import { slugOf, type ResourceConfig } from '../schemas/resource';
@@ -23,8 +21,9 @@ import type { RoutingTableConfig } from '../schemas/routing-table';
 import { duplicateTasks, resolveTable, type ResolvedTable } from '../routing/table';
 import { unroutableFindings } from '../routing/unroutable';
 import { oncePer } from '../values/once';
+import { buildBundles } from './bundles';
 import { modelOf } from './cluster-model';
-import { externalSource, withoutExternalNamespaces } from './external-objects';
+import { withoutExternalNamespaces } from './external-objects';
 
 /** What clusters are built from. Slugs are unique here. */
 export interface BuildInput {
@@ -32,6 +31,8 @@ export interface BuildInput {
   readonly tables: readonly Located<RoutingTableConfig>[];
   readonly bundles: readonly Located<BundleConfig>[];
   readonly readFile: FileReader;
+  /** Needed if a bundle has a chart. */
+  readonly charts?: ChartRenderer;
   readonly extension?: Extension;
   /** These are all the documents of a config, and none was lost to a mistake. */
   readonly isWhole?: boolean;
@@ -43,7 +44,6 @@ export interface BuiltCluster {
 }
 
 const fileOfResource = oncePer(resourceFile);
-const fileOfBundle = oncePer(bundleFile);
 const slugsOf = oncePer((input: BuildInput) => new Set(input.resources.map(({ value }) => slugOf(value))));
 
 /** Resolves, synthesizes and checks one cluster. What has an error is left out, and the rest is built. */
@@ -78,16 +78,10 @@ export function buildCluster(declared: Located<ClusterConfig>, input: BuildInput
     if (canJudgeRoutes(document, declared, input, doubtful)) report(unroutableFindings(table, cluster.name));
   }
 
-  const bundles = input.bundles.filter(isHere).flatMap((document) => {
-    const { located, findings: found, isFilled } = readOn(document, declared);
-    report(found);
-    return isFilled && located.dropped.length === 0 ? located : [];
-  });
-  const bundleName = ({ value }: Located<BundleConfig>): string =>
-    bundlePath(value).replace('.bundle.k8s.yaml', '');
-  report(duplicatesIn(bundles, 'bundle', bundleName, ({ location }) => below(location, 'name')));
-  for (const bundle of bundles) if (!bundle.value.external) manifestFiles.push(fileOfBundle(bundle));
-  const external = bundles.filter(({ value }) => value.external).map(externalSource);
+  const bundles = buildBundles(input.bundles.filter(isHere), declared, manifestFiles, input.charts);
+  const { external } = bundles;
+  report(bundles.findings);
+  for (const file of bundles.files) manifestFiles.push(file);
 
   const final = withoutExternalNamespaces(
     withCascadeOptOuts(cluster, finalFiles(cluster, manifestFiles, input.extension, report)),

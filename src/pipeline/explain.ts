@@ -1,40 +1,65 @@
+import type { Config } from '../config/documents/load';
 import { runsOn } from '../config/documents/targets';
-import { layerOf, locationOfField } from '../config/layers/origin';
-import { mergeOn, type Layer, type MergedResource } from '../config/resolve/resolve';
+import { resolveBundle, type MergedBundle } from '../config/resolve/bundle';
+import { mergeOn, type MergedResource } from '../config/resolve/resolve';
 import { Failure } from '../diagnostics/failure';
-import { atKey, below, formatPath, type Path } from '../diagnostics/location';
+import { atKey, below, formatPath } from '../diagnostics/location';
 import { didYouMean } from '../diagnostics/suggest';
 import { quote } from '../diagnostics/words';
 import { slugOf } from '../schemas/resource';
-import { getIn, isObject, type Json, type JsonObject } from '../values/json';
+import { getIn } from '../values/json';
 import type { Fleet } from './build';
 import { builtInDefaults } from './built-in-defaults';
 import { lateChanges, type LateChange } from './late-changes';
+import { layerName, layerValues } from './layer-values';
 import { valueOrigin, type SetValue, type ValueOrigin } from './value-origin';
 
-/** A resource's final values on each built cluster that it runs on. */
-export function explainResource({ config, clusters }: Fleet, slug: string): Map<string, ValueOrigin[]> {
-  const declared = config.resources.find(({ value }) => slugOf(value) === slug);
-  if (!declared) {
-    if (config.mayBeLost(slug))
-      throw new Failure(`Resource ${quote(slug)} could not be read.`, 'Fix the errors above.');
-    const hint = didYouMean(
-      slug,
-      config.resources.map(({ value }) => slugOf(value)),
-    );
-    throw new Failure(`There is no resource ${quote(slug)}.`, hint);
-  }
+/**
+ * The final values of a resource, or else of a bundle, on each built cluster that it runs on.
+ * `bundle/NAME` names a bundle even if a resource has that slug.
+ */
+export function explainDocument({ config, clusters }: Fleet, slug: string): Map<string, ValueOrigin[]> {
+  const resource = config.resources.find(({ value }) => slugOf(value) === slug);
+  const name = slug.replace(/^bundle\//, '');
+  const bundles = resource ? [] : config.bundles.filter(({ value }) => value.name === name);
+  if (!resource && bundles.length === 0) throw notFound(config, name);
+
   const explained = new Map<string, ValueOrigin[]>();
   for (const cluster of config.clusters) {
     const build = clusters.find((built) => built.cluster === cluster.value);
-    if (!build || !runsOn(declared.value.clusters, cluster.value)) continue;
-    const values = withLateChanges(valuesIn(mergeOn(declared, cluster)), lateChanges(build, slug));
+    if (!build) continue;
+    const values =
+      resource && runsOn(resource.value.clusters, cluster.value)
+        ? withLateChanges(valuesIn(mergeOn(resource, cluster)), lateChanges(build, slug))
+        : bundles
+            .filter(({ value }) => runsOn(value.clusters, cluster.value))
+            .flatMap((document) => resolveBundle(document, cluster).bundle ?? [])
+            .flatMap(valuesInBundle);
+    if (values.length === 0) continue;
     explained.set(
       cluster.value.name,
       values.map((value) => valueOrigin(value, cluster)),
     );
   }
   return explained;
+}
+
+function notFound({ resources, bundles, mayBeLost }: Config, slug: string): Failure {
+  if (mayBeLost(slug))
+    return new Failure(`Resource ${quote(slug)} could not be read.`, 'Fix the errors above.');
+  const names = [...resources.map(({ value }) => slugOf(value)), ...bundles.map(({ value }) => value.name)];
+  const kinds = bundles.length > 0 ? 'resource or bundle' : 'resource';
+  return new Failure(`There is no ${kinds} ${quote(slug)}.`, didYouMean(slug, names));
+}
+
+function valuesInBundle(bundle: MergedBundle): SetValue[] {
+  const { namespace, helm } = bundle.spec;
+  const builtIn = (path: string, value: string): SetValue => ({ path, value, layer: layerName(undefined) });
+  return [
+    ...layerValues(bundle, 'bundle'),
+    ...(namespace === undefined ? [builtIn('namespace', bundle.namespace)] : []),
+    ...(helm && helm.releaseName === undefined ? [builtIn('helm.releaseName', bundle.name)] : []),
+  ];
 }
 
 /** A field shows the value that the final objects have. What only `extend.js` sets gets a row of its own. */
@@ -51,69 +76,16 @@ function withLateChanges(values: readonly SetValue[], changes: readonly LateChan
 }
 
 function valuesIn(resource: MergedResource): SetValue[] {
-  const written = leavesOf(resource.spec as Json, []).map(([path, value]) => ({
-    path: formatPath(path),
-    value,
-    layer: nameOf(layerOf(resource, path)),
-    location: locationOfField(resource, path),
-  }));
   const patches = resource.layers.flatMap((layer) =>
     Object.entries(layer.fields.patches ?? {}).map(([kind, patch]) => ({
       path: `patches.${kind}`,
       value: patch ?? null,
-      layer: nameOf(layer),
+      layer: layerName(layer),
       location: atKey(below(layer.location, 'patches', kind)),
     })),
   );
   const defaults = builtInDefaults(resource)
     .filter(([path]) => getIn(resource.spec, path) === undefined)
-    .map(([path, value]) => ({ path: formatPath(path), value, layer: nameOf(undefined) }));
-  return [...written, ...clearedIn(resource), ...patches, ...defaults];
-}
-
-/** A value that is gone has no row of its own, yet its absence is often the thing to explain. */
-function clearedIn(resource: MergedResource): SetValue[] {
-  const cleared = resource.layers.flatMap((layer) => {
-    const { overrides, patches, ...fields } = layer.fields as JsonObject;
-    return nullsIn(fields, [])
-      .filter((path) => getIn(resource.spec, path) === undefined)
-      .map((path) => ({
-        path: formatPath(path),
-        value: null,
-        layer: nameOf(layer),
-        location: atKey(below(layer.location, ...path)),
-      }));
-  });
-  return [...new Map(cleared.map((origin) => [origin.path, origin])).values()];
-}
-
-function nullsIn(value: Json | undefined, path: Path): Path[] {
-  if (value === null) return [path];
-  return isObject(value)
-    ? Object.entries(value).flatMap(([key, child]) => nullsIn(child, [...path, key]))
-    : [];
-}
-
-function leavesOf(value: Json | undefined, path: Path): (readonly [Path, Json])[] {
-  if (value === undefined) return [];
-  // A Secret may be among the objects, and this output ends up in logs.
-  if (path[0] === 'objects' && path.length === 2 && getIn(value, ['kind']) === 'Secret') {
-    return [[path, `Secret ${getIn(value, ['metadata', 'name'])} (not shown)`]];
-  }
-  const isNested =
-    isObject(value) || (Array.isArray(value) && value.some((item) => typeof item === 'object'));
-  const children = isNested ? Object.entries(value) : [];
-  if (children.length === 0) return path.length > 0 ? [[path, value]] : [];
-  return children.flatMap(([key, child]) =>
-    leavesOf(child, [...path, Array.isArray(value) ? Number(key) : key]),
-  );
-}
-
-function nameOf(layer: Layer | undefined): string {
-  if (!layer) return 'built-in default';
-  const { kind, profile, key } = layer;
-  if (kind === 'profile')
-    return key === undefined ? `profile ${profile}` : `profile ${profile}, override ${key}`;
-  if (kind === 'override') return `override ${key}`;
-  return kind === 'defaults' ? 'cluster defaults' : 'resource';
+    .map(([path, value]) => ({ path: formatPath(path), value, layer: layerName(undefined) }));
+  return [...layerValues(resource, 'resource'), ...patches, ...defaults];
 }

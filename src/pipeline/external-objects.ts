@@ -1,31 +1,21 @@
 import type { ObjectSource } from '../cluster/objects';
-import type { Located } from '../config/documents/documents';
 import type { ManifestFile } from '../constructs/manifest-file';
-import { below } from '../diagnostics/location';
-import { isNamespaced, preferredApiVersionOf } from '../kubernetes/kinds';
-import type { BundleConfig } from '../schemas/bundle';
-import { DEFAULT_NAMESPACE } from '../schemas/common';
-import { isKind, type KubeObject } from '../values/object';
+import { subjectOfFile } from '../output/layout';
+import { isKind } from '../values/object';
 import { oncePer } from '../values/once';
 
 /** The objects of an external Bundle. They reach the model, and never the output. */
-export const externalSource = oncePer(({ value, location }: Located<BundleConfig>): ObjectSource => {
-  const { name, namespace = DEFAULT_NAMESPACE, allow = [] } = value;
-  const objects = (value.objects as KubeObject[]).map((object): KubeObject => {
-    const apiVersion = object.apiVersion || (preferredApiVersionOf(object.kind) ?? '');
-    const home =
-      isNamespaced(apiVersion, object.kind) === false ? undefined : object.metadata.namespace || namespace;
-    return { ...object, apiVersion, metadata: { ...object.metadata, namespace: home } };
-  });
+export const externalSource = oncePer((bundle: ManifestFile): ObjectSource => {
+  const { namespace, name } = subjectOfFile(bundle.file);
   return {
     kind: 'bundle',
     namespace,
     name,
-    objects,
+    objects: bundle.objects,
     generated: 0,
-    allow,
+    allow: bundle.allow,
     isExternal: true,
-    locate: (object, path) => below(location, 'objects', objects.indexOf(object), ...path),
+    locate: (object, path) => bundle.locationOf(object, path),
   };
 });
 

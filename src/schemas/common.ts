@@ -49,7 +49,7 @@ export const DnsLabelSchema = schemaOf(text(dnsLabelProblem));
 export const TargetsSchema = schemaOf(targets);
 // Of the `invalid-value` errors, only a name with no value outside `env` can be allowed.
 export const AllowSchema = schemaOf(
-  listOfField(choice([...new Set([...ALLOWABLE_CODES, 'invalid-value'])].sort())),
+  listOfField(choice([...new Set([...ALLOWABLE_CODES, 'invalid-value', 'unstable-chart'])].sort())),
 );
 export const ObjectsSchema = schemaOf(listOfField(kubernetesObject));
 
@@ -59,4 +59,5 @@ export const ABOUT = {
   clusters:
     '"all", a list of cluster names, or a selector on cluster labels. Required once there are two clusters.',
   allow: 'Warning codes that are intended here.',
+  overrides: "A cluster's name, or label=value, to fields that differ there.",
 } as const;

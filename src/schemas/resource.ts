@@ -147,9 +147,7 @@ export const ResourceConfigSchema = z.strictObject({
   ),
   workload: optional(schemaOf(choice(WORKLOAD_NAMES))).describe('What runs the pods. Default: Deployment.'),
   ...layerShape,
-  overrides: optional(z.record(z.string(), ResourceFieldsSchema.nullable())).describe(
-    "A cluster's name, or label=value, to fields that differ there.",
-  ),
+  overrides: optional(z.record(z.string(), ResourceFieldsSchema.nullable())).describe(ABOUT.overrides),
 });
 
 export type ResourceFields = z.output<typeof ResourceFieldsSchema>;

@@ -25,8 +25,13 @@ interface ExplainFlags extends ProjectFlags {
 
 export function registerExplain(program: Command, context: Context): void {
   const command = withProjectFlags(program.command('explain'))
-    .description("Show a resource's final values on each cluster, and the layer and line that set each")
-    .argument('<slug>', "the resource's slug, which is its name unless it sets one")
+    .description(
+      "Show a resource's or bundle's final values on each cluster, and the layer and line that set each",
+    )
+    .argument(
+      '<slug>',
+      "the resource's slug, which is its name unless it sets one; or a bundle's name, or bundle/NAME",
+    )
     .addOption(formatOption('text', 'json'))
     .action((slug: string, flags: ExplainFlags) => explain(slug, flags, context));
   withExamples(command, 'berth explain inference', 'berth explain frontend --cluster staging --format json');
@@ -34,7 +39,7 @@ export function registerExplain(program: Command, context: Context): void {
 
 async function explain(slug: string, flags: ExplainFlags, context: Context): Promise<void> {
   const { io } = context;
-  const [{ buildFleet }, { explainResource }] = await Promise.all([
+  const [{ buildFleet }, { explainDocument }] = await Promise.all([
     import('../../pipeline/build'),
     import('../../pipeline/explain'),
   ]);
@@ -45,7 +50,7 @@ async function explain(slug: string, flags: ExplainFlags, context: Context): Pro
   );
   if (hasErrors(fleet.diagnostics)) context.exitCode = 1;
 
-  const clusters = [...explainResource(fleet, slug)].map(([cluster, values]) => ({ cluster, values }));
+  const clusters = [...explainDocument(fleet, slug)].map(([cluster, values]) => ({ cluster, values }));
   if (flags.format === 'json') return printJson({ clusters }, io);
   const { bold } = colorsFor(io, io.stdout);
   const sections = clusters.map(

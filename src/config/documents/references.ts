@@ -53,7 +53,7 @@ export function referenceFindings(config: Config): Finding[] {
       });
     }
   }
-  for (const { value, location } of [...config.resources, ...config.profiles]) {
+  for (const { value, location } of [...config.resources, ...config.profiles, ...config.bundles]) {
     for (const key in value.overrides) {
       if (clusters.some((cluster) => overrideApplies(key, cluster))) continue;
       const at = atKey(below(location, 'overrides', key));

@@ -1,15 +1,10 @@
 import type { Path } from '../../diagnostics/location';
-import type { ResourceFields } from '../../schemas/resource';
 import { deepEqual, isObject, own, type Json, type JsonObject } from '../../values/json';
 import { alternativesIn } from './alternatives';
 import { isDeletion, keyedListAt, matchEntries } from './keyed-lists';
 
 /** The first path in `later` at which it matters which of two layers is applied last. */
-export function disagreement(
-  earlier: ResourceFields,
-  later: ResourceFields,
-  namespace: string,
-): Path | undefined {
+export function disagreement(earlier: object, later: object, namespace: string): Path | undefined {
   return search(earlier as JsonObject, later as JsonObject, []);
 
   function search(
@@ -21,7 +16,7 @@ export function disagreement(
     if (a === undefined || b === undefined) return undefined;
     if (isObject(a) && isObject(b))
       return isDeletion(a) === isDeletion(b) ? searchMaps(a, b, path, object) : path;
-    if (Array.isArray(a) && Array.isArray(b) && path[0] !== 'patches') {
+    if (Array.isArray(a) && Array.isArray(b) && path[0] !== 'patches' && path[0] !== 'helm') {
       const list = keyedListAt(path, [...a, ...b], namespace);
       if (list) {
         return first(matchEntries(list, a as JsonObject[], b as JsonObject[]), (match, index) => {

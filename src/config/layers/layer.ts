@@ -1,13 +1,13 @@
 import type { SourceLocation } from '../../diagnostics/location';
 import type { ResourceFields, ResourceSpec } from '../../schemas/resource';
 
-export interface Layer {
+export interface Layer<Fields = ResourceFields> {
   readonly kind: 'defaults' | 'profile' | 'resource' | 'override';
   /** An override's key: a cluster's name, or `label=value`. A profile's override has one too. */
   readonly key?: string;
   /** The name of the profile that the layer is in. */
   readonly profile?: string;
-  readonly fields: ResourceFields;
+  readonly fields: Fields;
   readonly location: SourceLocation;
 }
 
@@ -21,11 +21,15 @@ export function layerId({ kind, profile, key }: Layer): string {
   return JSON.stringify([kind, profile, key]);
 }
 
-/** A resource's layers on one cluster, and what they merge to. */
-export interface MergedResource {
-  readonly slug: string;
+/** A document's layers on one cluster, and what they merge to. */
+export interface Merged<Spec = object, Fields = object> {
+  readonly slug?: string;
   readonly name: string;
   readonly namespace: string;
-  readonly spec: ResourceSpec;
-  readonly layers: readonly Layer[];
+  readonly spec: Spec;
+  readonly layers: readonly Layer<Fields>[];
+}
+
+export interface MergedResource extends Merged<ResourceSpec, ResourceFields> {
+  readonly slug: string;
 }

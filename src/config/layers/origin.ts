@@ -2,10 +2,10 @@ import { below, type Path, type SourceLocation } from '../../diagnostics/locatio
 import { DEFAULT_NAMESPACE } from '../../schemas/common';
 import { getIn, type Json, type JsonObject } from '../../values/json';
 import { isSameEntry, keyedListAt } from './keyed-lists';
-import type { Layer, MergedResource } from './layer';
+import type { Layer, Merged } from './layer';
 
 /** The line that set a merged value; failing that, its nearest ancestor; failing that, the resource's name. */
-export function locationOfField(resource: MergedResource, path: Path): SourceLocation {
+export function locationOfField(resource: Merged, path: Path): SourceLocation {
   const source = sourceOf(resource, path);
   if (!source) return below(ownLayer(resource).location, 'name');
   const location = below(source.layer.location, ...source.path, ...path.slice(source.path.length));
@@ -13,7 +13,7 @@ export function locationOfField(resource: MergedResource, path: Path): SourceLoc
 }
 
 /** The layer that set the value at `path`, if any did. */
-export function layerOf(resource: MergedResource, path: Path): Layer | undefined {
+export function layerOf<Fields>(resource: Merged<object, Fields>, path: Path): Layer<Fields> | undefined {
   const source = sourceOf(resource, path);
   return source?.path.length === path.length ? source.layer : undefined;
 }
@@ -50,8 +50,11 @@ export function traceInto(
   return traced;
 }
 
-function sourceOf(resource: MergedResource, path: Path): { layer: Layer; path: Path } | undefined {
-  let deepest: { layer: Layer; path: Path } | undefined;
+function sourceOf<Fields>(
+  resource: Merged<object, Fields>,
+  path: Path,
+): { layer: Layer<Fields>; path: Path } | undefined {
+  let deepest: { layer: Layer<Fields>; path: Path } | undefined;
   for (const layer of resource.layers) {
     const traced = traceInto(layer.fields, resource.spec, path, resource.namespace);
     if (traced.length >= (deepest?.path.length ?? 1)) deepest = { layer, path: traced };
@@ -59,6 +62,6 @@ function sourceOf(resource: MergedResource, path: Path): { layer: Layer; path: P
   return deepest;
 }
 
-function ownLayer({ layers }: MergedResource): Layer {
-  return layers.find((layer) => layer.kind === 'resource') as Layer;
+function ownLayer({ layers }: Merged): Layer<object> {
+  return layers.find((layer) => layer.kind === 'resource') as Layer<object>;
 }

@@ -1,11 +1,12 @@
 import type { ClusterText, Finding } from '../../diagnostics/finding';
+import type { Path } from '../../diagnostics/location';
 import { didYouMean } from '../../diagnostics/suggest';
 import { quote, quoteAll } from '../../diagnostics/words';
 import type { ClusterConfig, NodePool } from '../../schemas/cluster';
 import { getIn } from '../../values/json';
 import type { Located } from '../documents/documents';
 import { layerOf, locationOfField } from '../layers/origin';
-import type { MergedResource } from '../layers/layer';
+import type { Merged, MergedResource } from '../layers/layer';
 
 const POOL_FIELD = ['hosting', 'nodePool'];
 
@@ -16,10 +17,7 @@ export function poolFindings(
   pool: NodePool | undefined,
   cluster: Located<ClusterConfig>,
 ): Finding[] {
-  if (!pool) {
-    const lostPools = cluster.dropped.some((path) => path.length === 1);
-    return lostPools ? [] : [unknownPool(resource, name, cluster.value)];
-  }
+  if (!pool) return unknownPoolFindings(resource, POOL_FIELD, name, cluster);
   if (resource.spec.pod?.nodeSelector === undefined) return [];
   return Object.entries(pool.nodeSelector ?? {}).flatMap(([key, value]): Finding[] => {
     const path = ['pod', 'nodeSelector', key];
@@ -30,12 +28,16 @@ export function poolFindings(
         code: 'invalid-value',
         location: locationOfField(resource, path),
         cluster: cluster.value.name,
-        message: (clusters) =>
-          `This contradicts node pool ${quote(name)}, which selects ${key}=${value} on ${quoteAll(clusters)}.`,
+        message: contradictsPoolMessage(name, key, value),
         hint: 'Remove this label, or choose another pool.',
       },
     ];
   });
+}
+
+export function contradictsPoolMessage(name: string, key: string, value: string): ClusterText {
+  return (clusters) =>
+    `This contradicts node pool ${quote(name)}, which selects ${key}=${value} on ${quoteAll(clusters)}.`;
 }
 
 export function unknownPoolMessage(name: string, cluster: ClusterConfig): ClusterText {
@@ -47,18 +49,27 @@ export function unknownPoolMessage(name: string, cluster: ClusterConfig): Cluste
   };
 }
 
-function unknownPool(resource: MergedResource, name: string, cluster: ClusterConfig): Finding {
+/** `field` is where `owner` names the pool. Empty if the cluster may have lost its pools to a mistake. */
+export function unknownPoolFindings(
+  owner: Merged,
+  field: Path,
+  name: string,
+  { value: cluster, dropped }: Located<ClusterConfig>,
+): Finding[] {
+  if (dropped.some((path) => path.length === 1)) return [];
   const remedy =
-    layerOf(resource, POOL_FIELD)?.kind === 'resource'
-      ? `Add the pool to the cluster, or set overrides.${cluster.name}.hosting.nodePool.`
+    layerOf(owner, field)?.kind === 'resource'
+      ? `Add the pool to the cluster, or set overrides.${cluster.name}.${field.join('.')}.`
       : 'Add the pool to the cluster, or choose one that it has.';
-  return {
-    code: 'unknown-node-pool',
-    location: locationOfField(resource, POOL_FIELD),
-    cluster: cluster.name,
-    message: unknownPoolMessage(name, cluster),
-    hint: didYouMean(name, poolNames(cluster)) ?? remedy,
-  };
+  return [
+    {
+      code: 'unknown-node-pool',
+      location: locationOfField(owner, field),
+      cluster: cluster.name,
+      message: unknownPoolMessage(name, cluster),
+      hint: didYouMean(name, poolNames(cluster)) ?? remedy,
+    },
+  ];
 }
 
 function poolNames(cluster: ClusterConfig): string[] {

@@ -8,7 +8,7 @@ import { takes, workloadOf } from '../../schemas/workloads';
 import { isEmpty, own, type JsonObject } from '../../values/json';
 import { disagreement } from '../layers/disagreement';
 import { layerOf, locationOfField } from '../layers/origin';
-import { isShared, type MergedResource } from '../layers/layer';
+import { isShared, type Merged, type MergedResource } from '../layers/layer';
 import { labelOf } from '../documents/targets';
 import { jobsOf } from './jobs';
 import { routeFindings } from './route-rules';
@@ -89,7 +89,7 @@ function mountClashes(resource: MergedResource): Finding[] {
   });
 }
 
-function overrideConflicts({ layers, namespace }: MergedResource): Finding[] {
+export function overrideConflicts({ layers, namespace }: Merged): Finding[] {
   const byLabel = layers.filter((layer) => layer.key !== undefined && labelOf(layer.key));
   return byLabel.flatMap((later, index) =>
     byLabel.slice(0, index).flatMap((earlier): Finding[] => {

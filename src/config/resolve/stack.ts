@@ -19,7 +19,7 @@ export interface LayerStack {
   readonly isComplete: boolean;
 }
 
-type WithOverrides = ResourceFields & Pick<ResourceConfig, 'overrides'>;
+type WithOverrides<Fields = ResourceFields> = Fields & { overrides?: Record<string, Fields | null> };
 
 export function stackOn(resource: Located<ResourceConfig>, cluster: Located<ClusterConfig>): LayerStack {
   const { profiles = [] } = resource;
@@ -27,7 +27,7 @@ export function stackOn(resource: Located<ResourceConfig>, cluster: Located<Clus
   const stack = { layers: [] as Layer[], findings: [] as Finding[], dropped: [] as Path[], isComplete };
   const add = (document: Located<WithOverrides>, profile?: string): void => {
     const { located, findings, isFilled } = readOn(document, cluster);
-    addLayers(stack.layers, located, cluster.value, profile);
+    addLayers<ResourceFields>(stack.layers, located, cluster.value, profile);
     for (const finding of findings) stack.findings.push(finding);
     for (const path of located.dropped) stack.dropped.push(path);
     stack.isComplete &&= isFilled;
@@ -47,19 +47,19 @@ export function layersOn(resource: Located<ResourceConfig>, cluster: Located<Clu
 }
 
 /** A document's own fields, then its overrides by label, then its override by the cluster's name. */
-function addLayers(
-  layers: Layer[],
-  { value, location }: Located<WithOverrides>,
+export function addLayers<Fields>(
+  layers: Layer<Fields>[],
+  { value, location }: Located<WithOverrides<Fields>>,
   cluster: ClusterConfig,
   profile: string | undefined,
 ): void {
   layers.push({ kind: profile === undefined ? 'resource' : 'profile', profile, fields: value, location });
   const kind = profile === undefined ? 'override' : 'profile';
-  let byName: Layer | undefined;
+  let byName: Layer<Fields> | undefined;
   for (const key in value.overrides) {
     const fields = value.overrides[key];
     if (!fields || !overrideApplies(key, cluster)) continue;
-    const layer: Layer = { kind, profile, key, fields, location: below(location, 'overrides', key) };
+    const layer: Layer<Fields> = { kind, profile, key, fields, location: below(location, 'overrides', key) };
     if (labelOf(key)) layers.push(layer);
     else byName = layer;
   }

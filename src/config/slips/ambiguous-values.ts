@@ -12,17 +12,20 @@ export function ambiguousValueFindings(section: Section): Finding[] {
   if (!document.hasAmbiguousValues || contextsFor(section, 'ambiguous-value').length === 0) return [];
   const findings: Finding[] = [];
   forEachScalar(section, (text, path) => {
-    if (path[0] !== 'objects' || typeof text !== 'string') return;
+    const isHelmValue = path[0] === 'helm' && path[1] === 'values';
+    if ((path[0] !== 'objects' && !isHelmValue) || typeof text !== 'string') return;
     const reading = kubectlReading(text);
     if (reading === undefined) return;
-    const form = shapeAt(typeOfObject(getIn(fields, path.slice(0, 2))), path.slice(2))?.form;
+    const form = isHelmValue
+      ? 'any'
+      : shapeAt(typeOfObject(getIn(fields, path.slice(0, 2))), path.slice(2))?.form;
     const location = { origin: document, path: [...section.path, ...path] };
     if ((form !== 'any' && form !== 'jsonSchema') || document.spellingAt(location.path) !== 'plain') return;
     findings.push({
       code: 'ambiguous-value',
       severity: 'warning',
       location,
-      message: `Berth reads ${text} as text and kubectl reads it as ${reading}, and the type of this field is unknown.`,
+      message: `Berth reads ${text} as text and ${isHelmValue ? 'Helm' : 'kubectl'} reads it as ${reading}, and the type of this field is unknown.`,
       hint: `Write ${reading}, or ${quote(text)} in quotes if it is text.`,
     });
   });

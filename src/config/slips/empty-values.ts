@@ -24,6 +24,7 @@ const ABSENCE_MEANS: readonly (readonly [field: RegExp, consequence: string])[] 
   [/^gitops$/, 'nothing is written to sync this cluster'],
   [/^selector$/, 'the default selector is used'],
   [/^(pod|objects\[\])\..*[sS]elector\.match(Labels|Expressions)$/, 'it rules nothing out'],
+  [/^helm\.values\.(?!.*\[\])/, "Helm drops the chart's default for it"],
   [/^patches\.\w+\./, 'the patch removes that field'],
 ];
 

@@ -1,12 +1,15 @@
 import type { Code } from '../../diagnostics/codes';
 import type { Path } from '../../diagnostics/location';
+import type { BundleConfig } from '../../schemas/bundle';
 import type { ResourceConfig, ResourceSpec } from '../../schemas/resource';
 import { getIn, isObject, type JsonObject } from '../../values/json';
 import type { Config, Declared } from '../documents/load';
 import { usersOf } from '../documents/profiles';
 import { runsOn } from '../documents/targets';
 import type { Layer } from '../layers/layer';
+import { mergeBundleLayers } from '../layers/bundle-layers';
 import { mergeLayers } from '../layers/merge';
+import { resolveBundle } from '../resolve/bundle';
 import { stackOn } from '../resolve/stack';
 import type { SourceDocument } from '../source/parse';
 
@@ -42,9 +45,10 @@ export function sectionsOf(config: Config, isWanted: (document: SourceDocument) 
       const contexts = [{ inherited: {}, allow: cluster.value.defaults?.allow }];
       return [section(cluster, [], false, contexts), section(cluster, ['defaults'], true, contexts)];
     }),
-    ...[...wanted(config.tables), ...wanted(config.bundles)].map((declared) =>
+    ...wanted(config.tables).map((declared) =>
       section(declared, [], false, [{ inherited: {}, allow: declared.value.allow }]),
     ),
+    ...wanted(config.bundles).flatMap((bundle) => bundleSections(bundle, config)),
     ...wanted(config.resources).flatMap((resource) => layersOf(resource, [resource], config)),
     ...wanted(config.profiles).flatMap((profile) =>
       layersOf(profile, usersOf(profile, config.resources), config),
@@ -94,6 +98,22 @@ function layersOf(
   return [...contextsByKey].map(([key, contexts]) =>
     section(owner, key === undefined ? [] : ['overrides', key], true, contexts),
   );
+}
+
+function bundleSections(declared: Declared<BundleConfig>, { clusters }: Config): Section[] {
+  const contextsByKey = new Map<string, Context[]>();
+  for (const cluster of clusters.filter(({ value }) => runsOn(declared.value.clusters, value))) {
+    const { spec, layers = [] } = resolveBundle(declared, cluster).bundle ?? {};
+    layers.forEach(({ key }, index) => {
+      if (key === undefined) return;
+      const inherited = mergeBundleLayers(layers.slice(0, index).map(({ fields }) => fields)) as ResourceSpec;
+      contextsByKey.set(key, [...(contextsByKey.get(key) ?? []), { ...spec, inherited }]);
+    });
+  }
+  return [
+    section(declared, [], false, [{ inherited: {}, allow: declared.value.allow }]),
+    ...[...contextsByKey].map(([key, contexts]) => section(declared, ['overrides', key], true, contexts)),
+  ];
 }
 
 /** A resource's layers on each cluster that it runs on. None where a mistake leaves them in doubt. */
