@@ -1,4 +1,4 @@
-import type { Path, SourceLocation } from '../diagnostics/location';
+import { locationInFile, type Path, type SourceLocation } from '../diagnostics/location';
 import type { Taint, Toleration } from '../kubernetes/tolerations';
 import type { StringMap } from '../values/json';
 import type { SyncSettings } from './sync';
@@ -30,6 +30,11 @@ export interface ClusterFacts {
   tasksLostWithout?(slugs: ReadonlySet<string>): readonly string[];
   /** Where a field of the Cluster document is written. */
   locate(...path: Path): SourceLocation;
+}
+
+/** The facts of a cluster that has no config. */
+export function unknownCluster(name: string = 'default'): ClusterFacts {
+  return { name, nodePools: [], syncedBy: [], allow: [], locate: () => locationInFile(name) };
 }
 
 export type GitOpsTool = 'argocd' | 'flux';

@@ -43,9 +43,9 @@ export function autoscalerKindOf({ apiVersion, kind }: KubeObject): AutoscalerKi
   return AUTOSCALER_KINDS.find((row) => row.kind === kind && row.group === groupOf(apiVersion));
 }
 
-/** What an autoscaler aims at. KEDA takes a Deployment where no kind is given. */
+/** What an autoscaler aims at, a vertical one too. KEDA takes a Deployment where no kind is given. */
 export function scaleTargetOf({ metadata, spec }: KubeObject): ObjectRef {
-  const { apiVersion, kind, name } = mapOf(mapOf(spec).scaleTargetRef);
+  const { apiVersion, kind, name } = mapOf(mapOf(spec).scaleTargetRef ?? mapOf(spec).targetRef);
   return {
     group: groupOf(textOf(apiVersion) ?? 'apps/v1'),
     kind: textOf(kind) ?? 'Deployment',

@@ -7,6 +7,8 @@ import { Failure } from '../diagnostics/failure';
 import type { Diagnostic } from '../diagnostics/finding';
 import { buildFleet, type Fleet } from '../pipeline/build';
 import type { Project } from '../pipeline/project';
+import type { JsonObject } from '../values/json';
+import { withVariablesEscaped } from '../values/variables';
 import { configText } from './config-text';
 import { firstFree } from './names';
 
@@ -23,6 +25,7 @@ export class DraftConfig {
   /** By absolute path, in the order of writing. */
   readonly files = new Map<string, Buffer>();
   private readonly cache = new SourceCache();
+  private hasVariables?: boolean;
 
   constructor(private readonly project: Project) {}
 
@@ -42,6 +45,12 @@ export class DraftConfig {
       name: this.add('clusters', name, configText({ kind: 'Cluster', name })),
       kinds: [],
     }));
+  }
+
+  /** A document whose text stays text, also in a config that has variables. */
+  literal(document: JsonObject): JsonObject {
+    this.hasVariables ??= this.load().clusters.some(({ value }) => value.vars != null);
+    return this.hasVariables ? withVariablesEscaped(document) : document;
   }
 
   load(): Config {

@@ -1,12 +1,11 @@
 /** The checks and the diff for rendered YAML, which takes the place of the config's resources. */
 import { checkCluster } from '../checks/check-cluster';
-import type { ClusterFacts } from '../cluster/facts';
+import { unknownCluster, type ClusterFacts } from '../cluster/facts';
 import { ClusterModel } from '../cluster/model';
 import type { ObjectSource } from '../cluster/objects';
 import { toDiagnostics } from '../diagnostics/collect';
 import { Failure } from '../diagnostics/failure';
 import { hasErrors, type Diagnostic, type Finding } from '../diagnostics/finding';
-import { locationInFile } from '../diagnostics/location';
 import { diffModels } from '../diff/report';
 import { UnreadableInput, type Input, type LeftOut } from '../manifests/input';
 import { readRendered, type Rendered } from '../manifests/rendered';
@@ -80,7 +79,9 @@ function checked(project: Project, input: Input, options: ManifestOptions): Chec
   const errors = fleet?.diagnostics.filter(({ severity }) => severity === 'error') ?? [];
   if (errors.length > 0) return { diagnostics: errors, leftOut, clusters: [] };
 
-  const clusters = (fleet?.clusters.map(({ model }) => model) ?? [NO_CLUSTER]).map(({ facts, sources }) => {
+  const clusters = (
+    fleet?.clusters.map(({ model }) => model) ?? [new ClusterModel(unknownCluster(), [])]
+  ).map(({ facts, sources }) => {
     const surroundings: Surroundings = {
       facts: {
         ...facts,
@@ -98,17 +99,6 @@ function checked(project: Project, input: Input, options: ManifestOptions): Chec
   );
   return { diagnostics: toDiagnostics([...rendered.findings, ...findings]), leftOut, clusters };
 }
-
-const NO_CLUSTER: Pick<ClusterModel, 'facts' | 'sources'> = {
-  facts: {
-    name: 'default',
-    nodePools: [],
-    syncedBy: [],
-    allow: [],
-    locate: () => locationInFile('manifests'),
-  },
-  sources: [],
-};
 
 /** An object of the manifests takes the place of an external one of its name. */
 function modelOf({ facts, external }: Surroundings, { sources }: Rendered): ClusterModel {

@@ -2,7 +2,7 @@ import { z } from 'zod';
 import { annotationKeyProblem, portNameProblem } from '../values/names';
 import { asBoolean, asNumber } from '../values/raw';
 import { TextSchema } from './common';
-import { choice, expected, integer, mapOf, nullable, optional, refuse, schemaOf, text } from './fields';
+import { choice, flag, expected, integer, mapOf, nullable, optional, refuse, schemaOf, text } from './fields';
 
 const portNumber = integer(1, 65_535);
 const portName = text(portNameProblem);
@@ -14,6 +14,9 @@ export const PortSchema = z.strictObject({
   name: optional(schemaOf(portName)).describe('The name of the container port and the Service port.'),
   protocol: optional(schemaOf(choice(['TCP', 'UDP', 'SCTP']))).describe('Default: TCP.'),
   servicePort: optional(schemaOf(portNumber)).describe('The port that the Service offers. Default: port.'),
+  declared: optional(schemaOf(flag)).describe(
+    "false leaves it out of the container's ports, which would restart imported pods. The Service still has it.",
+  ),
 });
 
 const serviceType = choice(['ClusterIP', 'NodePort', 'LoadBalancer', 'Headless']);

@@ -1,4 +1,4 @@
-import { own, type StringMap } from './json';
+import { isObject, own, type StringMap } from './json';
 
 /** `${vars.NAME}`, and `$${vars.NAME}`, which stands for that text itself. */
 const PLACEHOLDER = /(\$?)\$\{vars\.([\w.-]+)\}/g;
@@ -24,4 +24,14 @@ export function withVariables(text: string, vars: StringMap | undefined): string
   return text.replace(PLACEHOLDER, (written, escape: string, name: string) =>
     escape ? written.slice(1) : (own(vars, name) ?? written),
   );
+}
+
+/** The value that gives this one once variables are replaced. */
+export function withVariablesEscaped<T>(value: T): T {
+  if (typeof value === 'string') return value.replace(PLACEHOLDER, (written) => `$${written}`) as T;
+  if (Array.isArray(value)) return value.map(withVariablesEscaped) as T;
+  if (!isObject(value)) return value;
+  return Object.fromEntries(
+    Object.entries(value).map(([key, each]) => [key, withVariablesEscaped(each)]),
+  ) as T;
 }

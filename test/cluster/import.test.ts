@@ -54,6 +54,7 @@ describe("applying Berth's output over the original manifests", () => {
     const cases = APPLY_MODES.flatMap((mode) => [
       { app: 'online-boutique', mode, objects: 35 },
       { app: 'podinfo', mode, objects: 20 },
+      { app: 'bank-of-anthos', mode, objects: 23 },
     ]);
 
     test.each(cases)('changes no spec of $app by $mode-side apply', async ({ app, mode, objects }) => {
@@ -130,7 +131,7 @@ describe('what kubectl prints of a running cluster', () => {
   test('gives the pool that its nodes were made from', async () => {
     const pool = {
       name: 'gpu',
-      nodeSelector: { 'karpenter.sh/nodepool': 'gpu' },
+      nodeSelector: { 'eks.amazonaws.com/nodegroup': 'gpu' },
       nodes: {
         allocatable: { cpu: '7910m', memory: '29Gi', 'nvidia.com/gpu': '1' },
         taints: [{ key: 'nvidia.com/gpu', value: 'present', effect: 'NoSchedule' }],

@@ -171,10 +171,11 @@ describe('objects from a cluster', () => {
   test('keep an address or node port only if someone chose it', async () => {
     const spec = { type: 'LoadBalancer', clusterIP: '10.0.0.9', ports: [{ port: 80, nodePort: 30080 }] };
     const { clusterIP, ...withoutAddress } = spec;
+    const otherPorts = [{ port: 80, nodePort: 30081 }];
     const result = await list(
       live(service('assigned', 'a', spec)),
       live(service('chosen', 'a', spec), applied({ spec })),
-      live(service('reached', 'a', { ...withoutAddress, type: 'NodePort' })),
+      live(service('reached', 'a', { ...withoutAddress, type: 'NodePort', ports: otherPorts })),
     );
     expect(result.find('Service', 'assigned').spec).toEqual({
       type: 'LoadBalancer',
@@ -182,7 +183,7 @@ describe('objects from a cluster', () => {
       ports: [{ port: 80 }],
     });
     expect(result.find('Service', 'chosen').spec).toMatchObject({ clusterIP, ports: spec.ports });
-    expect(result.find('Service', 'reached').spec.ports).toEqual(spec.ports);
+    expect(result.find('Service', 'reached').spec.ports).toEqual(otherPorts);
   });
 
   test('lose the volume that a claim was bound to', async () => {

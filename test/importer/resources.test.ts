@@ -285,11 +285,12 @@ describe('whole apps', () => {
   describeWithReferenceData('from upstream', () => {
     test.each([
       ['online-boutique', 12, 35],
-      ['podinfo', 4, 20],
-    ])('%s gives a Resource for each of its %i Deployments', async (app, deployments, objects) => {
+      ['podinfo', 9, 20],
+      ['bank-of-anthos', 9, 23],
+    ])('%s gives a Resource for each of its %i workloads', async (app, workloads, objects) => {
       const result = await importInto(tempRepo(ONE_CLUSTER), [path.join(REFERENCE_DATA, 'apps', app)]);
       expect(result.stdout).toContain(UNCHANGED);
-      expect(result.written.filter((name) => name.startsWith('config/resources/'))).toHaveLength(deployments);
+      expect(result.written.filter((name) => name.startsWith('config/resources/'))).toHaveLength(workloads);
       expect(result.output()).toHaveLength(objects);
     });
   });

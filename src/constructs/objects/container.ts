@@ -10,12 +10,13 @@ import { typed } from './typed';
 
 export function mainContainer({ name, spec, files }: ResolvedResource): JsonObject {
   const mounts = [...(files.length > 0 ? fileMounts(files) : []), ...claimMounts(spec)];
+  const ports = spec.ports?.filter(({ declared }) => declared !== false);
   const generated = typed<k8s.Container>({
     name,
     image: spec.image,
     command: spec.command,
     args: spec.args,
-    ports: spec.ports?.length ? containerPorts(spec.ports) : undefined,
+    ports: ports?.length ? containerPorts(ports) : undefined,
     env: spec.env && !isEmpty(spec.env) ? envList(spec.env) : undefined,
     ...hostedContainer(spec.hosting),
     readinessProbe: spec.healthCheck?.readiness,

@@ -85,7 +85,7 @@ function plan(config: DraftConfig, objects: readonly KubeObject[]): ExternalImpo
       objects: entries,
     };
     files.push({
-      name: config.add('bundles', name, configText(bundle)),
+      name: config.add('bundles', name, configText(config.literal(bundle))),
       kinds: members.map(({ kind }) => kind),
     });
   }

@@ -2,9 +2,9 @@ import { metadataFor } from '../../constructs/objects/metadata';
 import { withSyncOptions } from '../../constructs/sync-options';
 import { differencesBetween, type Difference } from '../../kubernetes/updates/compare';
 import { withoutDefaults } from '../../kubernetes/defaults/without-defaults';
-import { deepEqual, isObject, own, type Json, type JsonObject } from '../../values/json';
+import { deepEqual, getIn, isObject, own, type Json, type JsonObject } from '../../values/json';
 import type { KubeObject } from '../../values/object';
-import { filterKeys } from '../../values/maps';
+import { filterKeys, mapAt } from '../../values/maps';
 
 /** Where `output` differs in meaning from `input`, besides Berth's own labels and annotations. */
 export function differencesFrom(input: KubeObject, output: KubeObject, name: string): Difference[] {
@@ -14,7 +14,12 @@ export function differencesFrom(input: KubeObject, output: KubeObject, name: str
 /** The merge patch that makes `output` mean what `input` does. Its values are spelt as in the input. */
 export function patchTowards(input: KubeObject, output: KubeObject, name: string): JsonObject {
   const wanted = withBerthMarks(input, output, name);
-  return mergeDifference(withoutDefaults(output), withoutDefaults(wanted), wanted);
+  const patch = mergeDifference(withoutDefaults(output), withoutDefaults(wanted), wanted);
+  const [given, made] = [input, output].map((object) => getIn(object, ['spec', 'updateStrategy']));
+  if (input.kind !== 'StatefulSet' || deepEqual(given, made)) return patch;
+  // The server gives a StatefulSet a partition only if it names no strategy, so the spelling counts.
+  const updateStrategy = isObject(given) ? mergeDifference(mapAt(made), given, given) : null;
+  return { ...patch, spec: { ...mapAt(patch, 'spec'), updateStrategy } };
 }
 
 /** These are on the object, not its pods, so they restart nothing. `name` is that of the Resource. */

@@ -1,7 +1,6 @@
 import type { Located } from '../../config/documents/documents';
 import type { Config } from '../../config/documents/load';
 import { groupBy } from '../../values/group';
-import { groupKindOf } from '../../values/object';
 import type { ClusterConfig } from '../../schemas/cluster';
 import { DEFAULT_NAMESPACE } from '../../schemas/common';
 import { slugOf } from '../../schemas/resource';
@@ -9,6 +8,7 @@ import { own, type JsonObject } from '../../values/json';
 import { firstFree, toLabel } from '../names';
 import { asEntry, fitResource, type Fit } from './fit';
 import { membersOf, type Group } from './group';
+import { workloadNameOf } from './propose';
 import { withoutAssumedReplicas } from './replicas';
 
 /** The config document for one group. */
@@ -18,7 +18,7 @@ export interface Draft {
   /** A Resource's slug, or a Bundle's name. */
   readonly id: string;
   readonly document: JsonObject;
-  /** Undefined unless the group has a Deployment. */
+  /** Undefined unless the group has a kind of workload that a Resource can be. */
   readonly fit?: Fit;
 }
 
@@ -30,8 +30,20 @@ export interface Targets {
 
 /** The order of a document's keys: its name and image, then Berth's own fields, then those in Kubernetes' spelling. */
 const FIELD_ORDER = [
-  ...['kind', 'name', 'slug', 'namespace', 'clusters', 'image', 'command', 'args', 'env', 'files', 'ports'],
-  ...['service', 'ingress', 'healthCheck', 'hosting', 'security', 'selector', 'labels', 'annotations'],
+  ...[
+    'kind',
+    'name',
+    'slug',
+    'namespace',
+    'clusters',
+    'workload',
+    'schedule',
+    'timeZone',
+    'image',
+    'command',
+  ],
+  ...['args', 'env', 'files', 'ports', 'service', 'serviceName', 'ingress', 'httpRoute', 'storage'],
+  ...['healthCheck', 'hosting', 'security', 'selector', 'labels', 'annotations'],
   ...['podLabels', 'podAnnotations', 'container', 'pod', 'patches', 'objects', 'overrides'],
 ];
 
@@ -57,14 +69,14 @@ export function draftDocuments(
 
   return groups.map((given): Draft => {
     const { workload, others, name, namespace } = given;
-    const isDeployment = workload !== undefined && groupKindOf(workload.object) === 'apps/Deployment';
-    const fit = isDeployment
-      ? fitResource(
-          workload,
-          others.map(({ object }) => object),
-          clusters,
-        )
-      : undefined;
+    const fit =
+      workload && workloadNameOf(workload.object)
+        ? fitResource(
+            workload,
+            others.map(({ object }) => object),
+            clusters,
+          )
+        : undefined;
     const kind = fit && 'fields' in fit ? 'Resource' : 'Bundle';
     const group = kind === 'Resource' ? given : withoutAssumedReplicas(given);
     const id = claim(kind, group);

@@ -1,25 +1,14 @@
-import type { ClusterBuild, ManifestFile } from '../../constructs/manifest-file';
+import type { ClusterModel } from '../../cluster/model';
 import type { Finding } from '../../diagnostics/finding';
 import { below, formatLocation } from '../../diagnostics/location';
 import { quoteAll } from '../../diagnostics/words';
 import { describeDifference } from '../../kubernetes/updates/compare';
-import { identityOf, type KubeObject } from '../../values/object';
+import { refOf } from '../../values/object';
 import { refusal, type LeftOut } from '../../manifests/input';
 import { differencesFrom } from './compare';
 import { membersOf, type Group } from './group';
 import { nameOf, type Manifest } from './read';
 import { withoutAssumedReplicas } from './replicas';
-
-/** What one cluster gets, by identity. */
-type Inventory = ReadonlyMap<string, { readonly object: KubeObject; readonly manifestFile: ManifestFile }>;
-
-export function inventoryOf({ manifestFiles }: ClusterBuild): Inventory {
-  return new Map(
-    manifestFiles.flatMap((manifestFile) =>
-      manifestFile.objects.map((object) => [identityOf(object), { object, manifestFile }]),
-    ),
-  );
-}
 
 /**
  * Takes out what the config gives already, so that an import can be run again, or finished after it was killed.
@@ -27,38 +16,39 @@ export function inventoryOf({ manifestFiles }: ClusterBuild): Inventory {
  */
 export function withoutExisting(
   groups: readonly Group[],
-  builds: readonly ClusterBuild[],
+  models: readonly ClusterModel[],
 ): { groups: Group[]; leftOut: LeftOut[] } {
-  const inventories = builds.map((build) => ({ cluster: build.cluster.name, objects: inventoryOf(build) }));
   const existing = new Set<Manifest>();
   const findings: Finding[] = [];
   const asInBundle = new Map(groups.map((group) => [group.workload, withoutAssumedReplicas(group).workload]));
 
   for (const manifest of groups.flatMap(membersOf)) {
     const { object, location } = manifest;
-    const matches = inventories.flatMap(({ cluster, objects }) => {
-      const match = objects.get(identityOf(object));
+    const matches = models.flatMap((model) => {
+      const match = model.find(refOf(object));
       // A Namespace that is written out replaces the generated one.
-      return match && match.manifestFile.kind !== 'namespace' ? [{ cluster, ...match }] : [];
+      return match && match.source.kind !== 'namespace' ? [{ cluster: model.facts.name, match }] : [];
     });
-    const [first] = matches;
+    const first = matches[0]?.match;
     if (!first) continue;
-    const [difference] = matches.flatMap(({ object: made, manifestFile: { resource } }) =>
-      resource
-        ? differencesFrom(object, made, resource.name)
+    const [difference] = matches.flatMap(({ match: { object: made, source } }) =>
+      source.resource
+        ? differencesFrom(object, made, source.name)
         : differencesFrom(asInBundle.get(manifest)?.object ?? object, made, object.metadata.name),
     );
-    if (!difference && matches.length === builds.length) {
+    if (!difference && !first.isExternal && matches.length === models.length) {
       existing.add(manifest);
       continue;
     }
-    const where = `${nameOf(object)} is in the config already, at ${formatLocation(first.manifestFile.locationOf(first.object, []))}`;
+    const where = `${nameOf(object)} is in the config already, at ${formatLocation(first.locate())}`;
     findings.push({
       code: 'duplicate',
       location: below(location, 'metadata', 'name'),
-      message: difference
-        ? `${where}, and differs there (${describeDifference(difference)}).`
-        : `${where}, for ${quoteAll(matches.map(({ cluster }) => cluster))}.`,
+      message: first.isExternal
+        ? `${where}, as external.`
+        : difference
+          ? `${where}, and differs there (${describeDifference(difference)}).`
+          : `${where}, for ${quoteAll(matches.map(({ cluster }) => cluster))}.`,
       hint: 'Remove it from the config or the input, or import for another cluster with --cluster.',
     });
   }

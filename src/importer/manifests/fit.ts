@@ -3,6 +3,7 @@ import { readDocument, type Located } from '../../config/documents/documents';
 import type { FileReader } from '../../config/resolve/mounts';
 import { resolveResource } from '../../config/resolve/resolve';
 import { resourceFile } from '../../constructs/resource-file';
+import { podTemplateIn } from '../../kubernetes/pod-template';
 import { describeDifference } from '../../kubernetes/updates/compare';
 import type { ClusterConfig } from '../../schemas/cluster';
 import { DEFAULT_NAMESPACE } from '../../schemas/common';
@@ -19,9 +20,11 @@ export type Fit = { readonly fields: JsonObject; readonly cancelled: boolean } |
 
 /** From the shortest config to the most literal. */
 const ATTEMPTS = [
-  { literal: false, alone: false },
-  { literal: true, alone: false },
-  { literal: true, alone: true },
+  { literal: false, withStorage: true, alone: false },
+  { literal: true, withStorage: true, alone: false },
+  { literal: false, withStorage: false, alone: false },
+  { literal: true, withStorage: false, alone: false },
+  { literal: true, withStorage: false, alone: true },
 ] as const;
 
 /** A Resource is never given `files`, whose checksum would restart its pods. */
@@ -67,6 +70,7 @@ function complete(
     clusters.map(({ value }) => value),
   );
 
+  const templatePath = podTemplateIn(workload.object)?.path ?? [];
   const patchesByCluster = new Map<string, JsonObject>();
   for (const cluster of clusters) {
     const first = synthesize(fields, workload, cluster);
@@ -77,9 +81,11 @@ function complete(
       ),
     );
     // A list is patched whole, which would leave `image` and `hosting` with no effect.
-    if (getIn(patches, ['Deployment', 'spec', 'template', 'spec', 'containers']) !== undefined) {
+    if (getIn(patches[workload.object.kind], [...templatePath, 'spec', 'containers']) !== undefined) {
       return { reason: "a Resource's fields cannot give its containers" };
     }
+    if (proposed.storage && getIn(patches, ['StatefulSet', 'spec', 'volumeClaimTemplates']) !== undefined)
+      return { reason: '"storage" cannot give its claim templates' };
     const second = synthesize({ ...fields, patches }, workload, cluster);
     if (typeof second === 'string') return { reason: second };
     const [left] = made.flatMap((input) => differencesFrom(input, counterpart(input, second), name));
@@ -103,8 +109,12 @@ function synthesize(
 }
 
 /** Generated objects come before those of `objects`. Where none was made, all of the input differs. */
-function counterpart({ apiVersion, kind }: KubeObject, output: readonly KubeObject[]): KubeObject {
-  return output.find((object) => object.kind === kind) ?? { apiVersion, kind, metadata: { name: '' } };
+function counterpart({ apiVersion, kind, metadata }: KubeObject, output: readonly KubeObject[]): KubeObject {
+  const ofKind = output.filter((object) => object.kind === kind);
+  // Only claims come several to a resource.
+  const namesake =
+    kind === 'PersistentVolumeClaim' && ofKind.find((claim) => claim.metadata.name === metadata.name);
+  return (namesake || ofKind[0]) ?? { apiVersion, kind, metadata: { name: '' } };
 }
 
 function patchFields(byCluster: ReadonlyMap<string, JsonObject>): JsonObject {

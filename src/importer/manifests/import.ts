@@ -72,17 +72,18 @@ function plan(
 ): ManifestImport | Rejected[] {
   const clusterFiles = config.addFirstClusters();
   const before = config.build();
-  const names = before.clusters.map(({ cluster }) => cluster.name);
+  const models = before.clusters.map(({ model }) => model);
+  const names = models.map(({ facts }) => facts.name);
   const targets: Targets = {
     clusters: before.config.clusters.filter(({ value }) => names.includes(value.name)),
     // Always named, so that a cluster added later neither breaks these files nor gets their workloads unasked.
     field: names,
   };
 
-  const { groups, leftOut } = withoutExisting(allGroups, before.clusters);
+  const { groups, leftOut } = withoutExisting(allGroups, models);
   const drafts = new Map(
     draftDocuments(groups, targets, before.config).map((draft) => [
-      config.add(FOLDERS[draft.kind], draft.id, configText(draft.document)),
+      config.add(FOLDERS[draft.kind], draft.id, configText(config.literal(draft.document))),
       draft,
     ]),
   );
@@ -95,8 +96,8 @@ function plan(
   return {
     ...prove(
       [...drafts.values()].map(({ group }) => group),
-      before.clusters,
-      after.clusters,
+      models,
+      after.clusters.map(({ model }) => model),
     ),
     clusters: names,
     files: [

@@ -1,6 +1,21 @@
+import { withoutDefaults } from '../../kubernetes/defaults/without-defaults';
 import { deepEqual, type JsonObject } from '../../values/json';
+import { portNameProblem } from '../../values/names';
 import type { KubeObject } from '../../values/object';
-import { nonEmpty, hasOnly, listAt, mapAt } from '../../values/maps';
+import { nonEmpty, hasOnly, listAt, mapAt, textAt } from '../../values/maps';
+
+/** A container need not declare the ports that it listens on, and then only its Service tells of them. */
+export function undeclaredPorts(service: KubeObject): JsonObject[] {
+  const ports = listAt(service, 'spec', 'ports').map(({ name, port, protocol, targetPort = port }) => ({
+    port: targetPort,
+    name: name || undefined,
+    protocol,
+    declared: false,
+  }));
+  const fits = ({ port, name }: JsonObject): boolean =>
+    typeof port === 'number' && (name === undefined || !portNameProblem(String(name)));
+  return ports.every(fits) ? ports : [];
+}
 
 /** `ports` are the container's. Where the Service does not offer each of them under its name, a patch lists its own. */
 export function serviceFields(service: KubeObject, ports: readonly JsonObject[]): JsonObject {
@@ -17,7 +32,7 @@ export function serviceFields(service: KubeObject, ports: readonly JsonObject[])
   };
   const withServicePort = (port: JsonObject, index: number): JsonObject => {
     const servicePort = offered[index]?.port;
-    return servicePort === port.port ? port : { ...port, servicePort };
+    return servicePort === port.port ? port : { port: port.port, servicePort, ...port };
   };
   return {
     ports: offered.length === ports.length && ports.every(mirrors) ? ports.map(withServicePort) : [...ports],
@@ -51,5 +66,33 @@ export function ingressField(
     className,
     tlsSecret,
     annotations: ingress.metadata.annotations,
+  });
+}
+
+/** The `httpRoute` field, for a route from one Gateway that sends one host and prefix to the resource's Service. */
+export function httpRouteField(
+  route: KubeObject,
+  name: string,
+  ports: readonly JsonObject[],
+): JsonObject | undefined {
+  const spec = mapAt(withoutDefaults(route), 'spec');
+  const { namespace, name: gateway, sectionName } = mapAt(spec, 'parentRefs', 0);
+  const host = textAt(spec, 'hostnames', 0);
+  const path = textAt(spec, 'rules', 0, 'matches', 0, 'path', 'value');
+  const { port } = mapAt(spec, 'rules', 0, 'backendRefs', 0);
+  const index = ports.findIndex((each) => (each.servicePort ?? each.port) === port);
+  const plain = {
+    parentRefs: [{ namespace, name: gateway, sectionName }],
+    hostnames: host && [host],
+    rules: [{ matches: path && [{ path: { value: path } }], backendRefs: [{ name, port }] }],
+  };
+  if (index < 0 || route.apiVersion !== 'gateway.networking.k8s.io/v1' || !deepEqual(spec, plain))
+    return undefined;
+  return nonEmpty({
+    gateway: [namespace, gateway].filter(Boolean).join('/'),
+    sectionName,
+    host,
+    path,
+    port: index === 0 ? undefined : port,
   });
 }

@@ -1,18 +1,19 @@
 /** What the user should know or decide, beyond the files themselves. */
 import { SYNC_ANNOTATIONS } from '../../cluster/sync';
+import { autoscalerKindOf } from '../../cluster/replicas';
 import { count, listOf } from '../../diagnostics/words';
 import { handoverSteps } from '../../diff/remedies';
+import { podTemplateIn } from '../../kubernetes/pod-template';
 import { groupBy } from '../../values/group';
 import type { ClusterConfig } from '../../schemas/cluster';
 import { deepEqual, getIn, isEmpty, type JsonObject } from '../../values/json';
 import { configText } from '../config-text';
 import { listAt, mapAt, textAt } from '../../values/maps';
 import type { Draft } from './documents';
-import { membersOf, podTemplateOf } from './group';
+import { membersOf } from './group';
 import { HELM_HOOK } from '../../manifests/left-out';
 import { placementOf } from './pools';
 import { nameOf, type Manifest } from './read';
-import { isScaler } from './replicas';
 
 const MOST_NAMED = 5;
 
@@ -44,6 +45,11 @@ export function notesOn(drafts: readonly Draft[], clusters: readonly ClusterConf
       members.flatMap(({ object, blanks = [] }) => blanks.map((path) => `${path} of ${nameOf(object)}`)),
       (names) =>
         `Keys with no value were read as "", as server-side apply does: ${names}. Client-side apply drops such keys; if that is how this runs, delete them, since a new one on a pod restarts it.`,
+    ),
+    ...about(
+      drafts.filter(hasChecksums).map(({ id }) => id),
+      (names) =>
+        `Helm worked out the checksum/ annotations on the pods of ${names}. They are now frozen, so a change to a ConfigMap or Secret no longer restarts those pods. In a Resource, replace them with restartOnChange: true, which rolls the pods once.`,
     ),
     ...roundingNotes(members),
     ...about(
@@ -112,13 +118,20 @@ function roundingNotes(members: readonly Manifest[]): string[] {
   ];
 }
 
+function hasChecksums({ group: { workload } }: Draft): boolean {
+  const path = workload && podTemplateIn(workload.object)?.path;
+  const annotations = path ? mapAt(workload.object, ...path, 'metadata', 'annotations') : {};
+  return Object.keys(annotations).some((key) => key.startsWith('checksum/'));
+}
+
 function isHelmHook({ object }: Manifest): boolean {
   return textAt(object, 'metadata', 'annotations', HELM_HOOK) !== undefined;
 }
 
 function replicasBesideScaler({ group: { workload, others } }: Draft): string[] {
   const replicas = getIn(workload?.object, ['spec', 'replicas']);
-  if (!workload || typeof replicas !== 'number' || !others.some(({ object }) => isScaler(object))) return [];
+  if (!workload || typeof replicas !== 'number' || !others.some(({ object }) => autoscalerKindOf(object)))
+    return [];
   return [
     `${nameOf(workload.object)} sets replicas beside its autoscaler, so each sync resets the count. ` +
       'That was kept, because the sync that drops it scales to 1. Delete it in a change of its own.\n' +
@@ -129,7 +142,7 @@ function replicasBesideScaler({ group: { workload, others } }: Draft): string[] 
 function poolSuggestions(drafts: readonly Draft[], clusters: readonly ClusterConfig[]): string[] {
   const unpooled = drafts.flatMap(({ kind, id, document, group: { workload } }) => {
     if (kind !== 'Resource' || !workload || getIn(document, ['hosting', 'nodePool'])) return [];
-    const placement = placementOf(mapAt(podTemplateOf(workload.object), 'spec'));
+    const placement = placementOf(podTemplateIn(workload.object)?.spec ?? {});
     return isEmpty(placement) ? [] : [{ id, placement }];
   });
   return [...groupBy(unpooled, ({ placement }) => keyOf(placement)).values()].flatMap((users) => {

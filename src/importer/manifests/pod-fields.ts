@@ -1,6 +1,8 @@
 /** A pod template as Resource fields. What has no field of Berth's own stays in `container` and `pod`, as written. */
+import { podTemplateIn } from '../../kubernetes/pod-template';
 import type { ClusterConfig } from '../../schemas/cluster';
 import { NAME_LABEL } from '../../schemas/derived';
+import { takes, type WorkloadName } from '../../schemas/workloads';
 import { deepEqual, getIn, isEmpty, own, type JsonObject } from '../../values/json';
 import { envNameProblem } from '../../values/names';
 import type { KubeObject } from '../../values/object';
@@ -15,15 +17,16 @@ export interface PodOptions {
   readonly literal: boolean;
 }
 
-export function podFields(deployment: KubeObject, { clusters, literal }: PodOptions): JsonObject {
-  const { name } = deployment.metadata;
-  const metadata = mapAt(deployment, 'spec', 'template', 'metadata');
-  const pod = mapAt(deployment, 'spec', 'template', 'spec');
-  const main = mainContainer(deployment, listAt(pod, 'containers'));
+export function podFields(workload: KubeObject, { clusters, literal }: PodOptions): JsonObject {
+  const { name } = workload.metadata;
+  const template = mapAt(workload, ...(podTemplateIn(workload)?.path ?? []));
+  const [metadata, pod] = [mapAt(template, 'metadata'), mapAt(template, 'spec')];
+  const main = mainContainer(name, metadata, listAt(pod, 'containers'));
+  const can = (field: string): boolean => takes(workload.kind as WorkloadName, field);
   const labels = mapAt(metadata, 'labels');
-  const matchLabels = mapAt(deployment, 'spec', 'selector', 'matchLabels');
+  const matchLabels = mapAt(workload, 'spec', 'selector', 'matchLabels');
   // With only matchExpressions, any labels do: a patch replaces the selector.
-  const selector = isEmpty(matchLabels) ? labels : matchLabels;
+  const selector = !can('selector') ? {} : isEmpty(matchLabels) ? labels : matchLabels;
   const { cpu, memory } = mapAt(main, 'resources', 'requests');
 
   const fields = nonEmpty({
@@ -31,7 +34,7 @@ export function podFields(deployment: KubeObject, { clusters, literal }: PodOpti
     command: main.command,
     args: main.args,
     env: literal ? undefined : envField(listAt(main, 'env')),
-    ports: portsField(listAt(main, 'ports')),
+    ports: can('ports') ? portsField(listAt(main, 'ports')) : undefined,
     healthCheck: nonEmpty({
       readiness: main.readinessProbe,
       liveness: main.livenessProbe,
@@ -42,7 +45,9 @@ export function podFields(deployment: KubeObject, { clusters, literal }: PodOpti
       memory,
       limits: mapAt(main, 'resources', 'limits'),
       nodePool: commonPoolFor(pod, clusters),
-      spread: spreadField(listAt(pod, 'topologySpreadConstraints'), selector),
+      spread: can('hosting.spread')
+        ? spreadField(listAt(pod, 'topologySpreadConstraints'), selector)
+        : undefined,
     }),
     selector: deepEqual(selector, { [NAME_LABEL]: name }) ? undefined : selector,
     podLabels: filterKeys(labels, (key) => !Object.hasOwn(selector, key)),
@@ -74,6 +79,8 @@ function restOfPod(pod: JsonObject, main: JsonObject, fields: JsonObject): JsonO
   const containers = listAt(pod, 'containers').map((each) => (each === main ? { name: main.name } : each));
   const rest = {
     ...pod,
+    // A CronJob's pods get this by default, and no other kind's can have it.
+    ...(pod.restartPolicy === 'Never' && { restartPolicy: undefined }),
     ...(nodePool !== undefined && { nodeSelector: undefined, tolerations: undefined }),
     ...(spread !== undefined && { topologySpreadConstraints: undefined }),
     ...(fields.security !== undefined && {
@@ -85,11 +92,14 @@ function restOfPod(pod: JsonObject, main: JsonObject, fields: JsonObject): JsonO
   return withoutEmpty(rest, 'nodeSelector', 'securityContext');
 }
 
-function mainContainer(deployment: KubeObject, containers: readonly JsonObject[]): JsonObject {
-  const metadata = mapAt(deployment, 'spec', 'template', 'metadata');
+function mainContainer(
+  workloadName: string,
+  metadata: JsonObject,
+  containers: readonly JsonObject[],
+): JsonObject {
   const names = [
     textAt(metadata, 'annotations', 'kubectl.kubernetes.io/default-container'),
-    deployment.metadata.name,
+    workloadName,
     textAt(metadata, 'labels', NAME_LABEL),
     textAt(metadata, 'labels', 'app'),
   ];

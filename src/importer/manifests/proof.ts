@@ -1,11 +1,10 @@
-import type { ClusterBuild } from '../../constructs/manifest-file';
+import type { ClusterModel } from '../../cluster/model';
 import { describeDifference } from '../../kubernetes/updates/compare';
 import { refusedFields } from '../../kubernetes/updates/immutable';
 import { restartsPods } from '../../kubernetes/updates/restarts';
 import { getIn, type JsonObject } from '../../values/json';
-import { identityOf, type KubeObject } from '../../values/object';
+import { identityOf, refOf, type KubeObject } from '../../values/object';
 import { differencesFrom } from './compare';
-import { inventoryOf } from './existing';
 import { membersOf, type Group } from './group';
 import { nameOf, type Manifest } from './read';
 
@@ -25,17 +24,17 @@ export interface Proof {
 /** Compares the input with what the whole pipeline makes of the new config's text, extend.js included. */
 export function prove(
   groups: readonly Group[],
-  before: readonly ClusterBuild[],
-  after: readonly ClusterBuild[],
+  before: readonly ClusterModel[],
+  after: readonly ClusterModel[],
 ): Proof {
   const changes: Change[] = [];
   const additions = new Set<string>();
-  for (const build of after) {
-    const cluster = build.cluster.name;
-    const output = new Map(inventoryOf(build));
+  for (const model of after) {
+    const cluster = model.facts.name;
+    const output = new Map(model.objects.map(({ identity, object }) => [identity, object]));
     for (const group of groups) {
       for (const input of membersOf(group).map(asGiven)) {
-        const made = output.get(identityOf(input))?.object;
+        const made = output.get(identityOf(input));
         output.delete(identityOf(input));
         const differences = made
           ? differencesFrom(input, made, group.name).map(describeDifference)
@@ -50,9 +49,8 @@ export function prove(
         }
       }
     }
-    const earlier = before.find((other) => other.cluster.name === cluster);
-    const known = earlier && inventoryOf(earlier);
-    for (const [identity, { object }] of output) if (!known?.has(identity)) additions.add(nameOf(object));
+    const earlier = before.find(({ facts }) => facts.name === cluster);
+    for (const object of output.values()) if (!earlier?.find(refOf(object))) additions.add(nameOf(object));
   }
   return { changes, additions: [...additions] };
 }

@@ -5,7 +5,8 @@ import { conformObject } from '../../kubernetes/conform';
 import type { Rounding } from '../../kubernetes/report';
 import { isServerSideOnly } from '../../kubernetes/repeated-items';
 import { validateObject } from '../../kubernetes/validate';
-import { deepEqual, type JsonObject } from '../../values/json';
+import { deepEqual, isEmpty, type JsonObject } from '../../values/json';
+import { mapAt } from '../../values/maps';
 import { identityOf, isKind, type KubeObject } from '../../values/object';
 import { refusal, type Input, type LeftOut } from '../../manifests/input';
 import { readObjects } from '../../manifests/objects';
@@ -64,7 +65,7 @@ export function readManifests(
   const reasonFor = leftOutReasons(located.map(({ object }) => object));
   const manifests = new Map<string, Manifest>();
   for (const candidate of located) {
-    const reason = isKind(candidate.object, '', 'Secret') ? NO_SECRETS : reasonFor(candidate.object);
+    const reason = holdsSecrets(candidate.object) ? NO_SECRETS : reasonFor(candidate.object);
     if (reason !== undefined) leftOut.push({ what: nameOf(candidate.object), reason });
     const manifest = reason === undefined ? clean(candidate, rejected) : undefined;
     if (!manifest) continue;
@@ -82,6 +83,13 @@ export function readManifests(
     );
   }
   return { manifests: [...manifests.values()], leftOut, rejected };
+}
+
+/** A Secret with no data is a place for a controller to write to, and pods that mount it need it to exist. */
+function holdsSecrets(object: KubeObject): boolean {
+  return (
+    isKind(object, '', 'Secret') && !isEmpty({ ...mapAt(object, 'data'), ...mapAt(object, 'stringData') })
+  );
 }
 
 function clean(manifest: Manifest, rejected: Rejected[]): Manifest | undefined {

@@ -1,11 +1,10 @@
 /** Objects of the input that have errors. They stop an import, unless it is told to go on without them. */
+import { autoscalerKindOf, scaleTargetOf } from '../../cluster/replicas';
 import { toDiagnostics } from '../../diagnostics/collect';
 import type { Failure } from '../../diagnostics/failure';
-import { identityOf } from '../../values/object';
+import { identityOf, identityOfRef } from '../../values/object';
 import { refusal, type LeftOut } from '../../manifests/input';
-import { scaleTargetOf } from './group';
 import { nameOf, type Manifest, type Rejected } from './read';
-import { isScaler } from './replicas';
 
 const REMEDY =
   'Correct them where the app is deployed from today, so that the move itself changes nothing. --skip-invalid imports the rest without them.';
@@ -26,10 +25,9 @@ export function withoutRejected(
   const objects = rejected.flatMap(({ object }) => object ?? []);
   const identities = new Set(objects.map(identityOf));
   const targets = new Set(
-    objects.filter(isScaler).map((scaler) => `${scaler.metadata.namespace} ${scaleTargetOf(scaler)}`),
+    objects.filter(autoscalerKindOf).map((scaler) => identityOfRef(scaleTargetOf(scaler))),
   );
-  const isTarget = ({ object: { kind, metadata } }: Manifest): boolean =>
-    targets.has(`${metadata.namespace} ${kind}/${metadata.name}`);
+  const isTarget = ({ object }: Manifest): boolean => targets.has(identityOf(object));
 
   const valid = all.filter(({ object }) => !identities.has(identityOf(object)));
   const manifests = valid.filter((manifest) => !isTarget(manifest));

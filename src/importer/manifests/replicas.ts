@@ -1,10 +1,7 @@
-import { groupKindOf, type KubeObject } from '../../values/object';
+import { autoscalerKindOf } from '../../cluster/replicas';
+import { workloadKindOf } from '../../kubernetes/workload-kinds';
 import { mapAt } from '../../values/maps';
 import type { Group } from './group';
-
-export function isScaler(object: KubeObject): boolean {
-  return ['autoscaling/HorizontalPodAutoscaler', 'keda.sh/ScaledObject'].includes(groupKindOf(object));
-}
 
 /**
  * Settles who owns a workload's count. Without a scaler Berth writes it, 1 by default. With one, a count that
@@ -15,8 +12,8 @@ export function settleReplicas(group: Group): Group {
   if (!workload) return group;
   const { object, live, applied } = workload;
   const spec = mapAt(object, 'spec');
-  if (!others.some((other) => isScaler(other.object))) {
-    const isUnset = groupKindOf(object) === 'apps/Deployment' && spec.replicas === undefined;
+  if (!others.some((other) => autoscalerKindOf(other.object))) {
+    const isUnset = workloadKindOf(object)?.pods === 'replicated' && spec.replicas === undefined;
     return isUnset ? { ...withReplicas(group, 1), replicasAssumed: true } : group;
   }
   const isSetByScaler = live && mapAt(applied, 'spec').replicas === undefined;

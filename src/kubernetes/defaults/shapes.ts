@@ -132,6 +132,21 @@ const SHAPES: Readonly<Record<string, Shape>> = {
       },
     },
   }),
+  'gateway.networking.k8s.io/HTTPRoute': withSpec({
+    fields: {
+      parentRefs: { defaults: { group: 'gateway.networking.k8s.io', kind: 'Gateway' } },
+      rules: {
+        defaults: { matches: [{}] },
+        fields: {
+          matches: {
+            defaults: { path: {} },
+            fields: { path: { defaults: { type: 'PathPrefix', value: '/' } } },
+          },
+          backendRefs: { defaults: { group: '', kind: 'Service', weight: 1 } },
+        },
+      },
+    },
+  }),
   'networking.k8s.io/NetworkPolicy': withSpec({
     defaults: {
       podSelector: {},
