@@ -1,4 +1,3 @@
-import fs from 'node:fs';
 import path from 'node:path';
 import { parseAllDocuments } from 'yaml';
 import { renderClusters } from '../../src/output/render';
@@ -122,12 +121,13 @@ describeWithReferenceData("Argo CD's and Flux's own CRDs", () => {
   const cluster = useControlPlane({ apiOnly: true, shared: true });
 
   beforeAll(async () => {
-    const folder = path.join(REFERENCE_DATA, 'crds');
-    expect(fs.readdirSync(folder)).toHaveLength(3);
-    expect(await cluster.kubectl(['apply', '--server-side', '-f', folder])).toMatchObject({ status: 0 });
+    const files = ['argocd-application', 'flux-gitrepository', 'flux-kustomization'].map(
+      (name) => `--filename=${path.join(REFERENCE_DATA, 'crds', `${name}.yaml`)}`,
+    );
+    expect(await cluster.kubectl(['apply', '--server-side', ...files])).toMatchObject({ status: 0 });
     // kubectl can give up on a definition that is too new to have conditions.
     await eventually(async () => {
-      const established = await cluster.kubectl(['wait', '--for=condition=Established', '-f', folder]);
+      const established = await cluster.kubectl(['wait', '--for=condition=Established', ...files]);
       expect(established).toMatchObject({ status: 0, stderr: '' });
     });
     for (const name of ['argocd', 'flux-system'])
