@@ -10,6 +10,7 @@ import { keepsUnknownFields } from './newer-fields';
 import { HERE, Report, type Rounding, type Step } from './report';
 import { checkScalar, unknownField, wrongType } from './scalars';
 import { CUSTOM_RESOURCE, structNamed, type Shape, type Struct } from './schema';
+import { encryptedStruct, isEncrypted } from './sops';
 
 const ANY: Shape = { form: 'any' };
 
@@ -27,7 +28,8 @@ export function conformFragment(
  */
 export function conformObject(raw: unknown, problems: Problem[], roundings?: Rounding[]): JsonObject {
   const at = new Report(problems, roundings);
-  return conformStruct(structNamed(typeOfObject(raw, at)), raw, at) ?? {};
+  const struct = structNamed(typeOfObject(raw, at));
+  return conformStruct(isObject(raw) && isEncrypted(raw) ? encryptedStruct(struct) : struct, raw, at) ?? {};
 }
 
 /** The schema type of an object in a layer. A later layer may name an object by its kind alone. */

@@ -141,7 +141,9 @@ describeWithReferenceData("Argo CD's and Flux's own CRDs", () => {
     for (const object of objects) {
       const answer = await eventually(() => cluster.apply(object, { dryRun: true }));
       expect(bodyOf(answer)).toMatchObject(object);
-      expect(answer.warnings).toEqual([]);
+      // The server would like a slash in the name of Argo CD's finalizer.
+      const onFinalizer = expect.stringContaining('prefer a domain-qualified finalizer name');
+      expect(answer.warnings).toEqual(object.metadata.finalizers ? [onFinalizer] : []);
     }
   }
 
