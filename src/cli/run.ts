@@ -10,6 +10,7 @@ import { registerImport } from './commands/import';
 import { registerInit } from './commands/init';
 import { registerPatch } from './commands/patch';
 import { registerPools } from './commands/pools';
+import { registerPromote } from './commands/promote';
 import { registerRoutes } from './commands/routes';
 import { registerSchema } from './commands/schema';
 import { registerServe } from './commands/serve';
@@ -27,6 +28,7 @@ const COMMANDS = [
   registerSimulate,
   registerExplain,
   registerPatch,
+  registerPromote,
   registerServe,
   registerInit,
   registerImport,

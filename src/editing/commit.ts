@@ -21,7 +21,7 @@ import { store } from './store';
 
 /** A write that has passed its checks against the config on disk. */
 export interface CheckedWrite {
-  readonly change: FileChange;
+  readonly changes: readonly FileChange[];
   readonly commitMessage: string;
   /** The output of the config on disk, and what it takes to publish it. A partial repair has no plan. */
   readonly files: readonly OutputFile[];
@@ -65,7 +65,7 @@ export async function readyToCommit(project: Project): Promise<GitState> {
 }
 
 /**
- * Stores a write, and commits its config file with exactly the output of the config in that commit: all of that,
+ * Stores a write, and commits its config files with exactly the output of the config in that commit: all of that,
  * or none. Undefined, with nothing written, if the file or the checkout has changed since `start`.
  */
 export async function storeAndCommit(
@@ -73,7 +73,7 @@ export async function storeAndCommit(
   start: GitState,
   write: CheckedWrite,
 ): Promise<Committed | undefined> {
-  const { change, plan } = write;
+  const { changes, plan } = write;
   if (!plan) {
     throw new Refusal(
       'conflict',
@@ -83,14 +83,17 @@ export async function storeAndCommit(
       },
     );
   }
-  if (!isChange(change) && plan.writes.length + plan.removals.length === 0) return { findings: [] };
+  if (!changes.some(isChange) && plan.writes.length + plan.removals.length === 0) return { findings: [] };
   const { workTree, head } = start;
-  const edited = editedFile(project, workTree, change);
+  const edited = changes.map((change) => editedFile(project, workTree, change));
   let draft: Draft | undefined;
   try {
     draft = new Draft(workTree.root, head);
-    draft.stage([edited]);
-    const output = planCommittedOutput(project, start, draft, { ...write, edited: edited.name });
+    draft.stage(edited);
+    const output = planCommittedOutput(project, start, draft, {
+      ...write,
+      edited: new Set(edited.map(({ name }) => name)),
+    });
     const tree = draft.writeTree();
     const isNew = head === undefined || tree !== git(workTree.root, ['rev-parse', `${head}^{tree}`]);
     const accepts = (commit: string): boolean =>
@@ -98,11 +101,13 @@ export async function storeAndCommit(
     const commit = (): Promise<string> => commitTree(start, { tree, message: write.commitMessage, accepts });
     const stored = await withIndexLock(workTree, async () => {
       if (hasMoved(start) || operationInProgress(workTree)) return undefined;
-      return store(project, change, plan, isNew ? commit : undefined);
+      return store(project, changes, plan, isNew ? commit : undefined);
     });
     if (stored?.commit === undefined) return stored && { findings: [] };
     const findings = [
-      ...(start.branch === undefined ? [detachedHead(project, change, stored.commit)] : []),
+      ...(start.branch === undefined
+        ? [detachedHead(project, changes[0]?.file ?? project.configDir, stored.commit)]
+        : []),
       ...(output ? unreportedFindings(project, output, plan) : []),
     ];
     return { commit: stored.commit, findings };
@@ -151,7 +156,7 @@ function editedFile({ cwd, outDir }: Project, workTree: WorkTree, { file, after 
   return { name, content: after, mode: fs.statSync(real, { throwIfNoEntry: false })?.mode };
 }
 
-function detachedHead({ cwd }: Project, { file }: FileChange, commit: string): Finding {
+function detachedHead({ cwd }: Project, file: string, commit: string): Finding {
   return {
     code: 'detached-head',
     location: locationInFile(shownPath(cwd, file)),

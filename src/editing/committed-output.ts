@@ -18,8 +18,8 @@ import type { Project } from '../pipeline/project';
 import { Refusal } from './refusal';
 
 export interface PendingWrite {
-  /** The config file, from the work tree's root. */
-  readonly edited: string;
+  /** The config files, from the work tree's root. */
+  readonly edited: ReadonlySet<string>;
   /** The output of the config on disk. */
   readonly files: readonly OutputFile[];
   readonly allowEmpty?: readonly string[];
@@ -123,7 +123,7 @@ function outputOfCommit(
 ): readonly OutputFile[] {
   const [config, output] = foldersOf(project, workTree);
   const uncommitted = uncommittedPaths(workTree, config).filter(
-    (name) => name !== write.edited && !name.startsWith(`${output}/`),
+    (name) => !write.edited.has(name) && !name.startsWith(`${output}/`),
   );
   // As a rule the disk holds just what the commit will, and its output has been built already.
   const isBuilt =

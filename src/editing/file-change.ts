@@ -20,8 +20,8 @@ export function changeTo({ path, text, encoding }: SourceFile, newText: string |
   return { file: path, before: encodeText(text, encoding), after };
 }
 
-export function overlayOf({ file, after }: FileChange): Overlay {
-  return new Map([[file, after]]);
+export function overlayOf(...changes: readonly FileChange[]): Overlay {
+  return new Map(changes.map(({ file, after }) => [file, after]));
 }
 
 export function reverseOf({ file, before, after }: FileChange): FileChange {

@@ -9,10 +9,10 @@ import { Refusal } from './refusal';
  * Names what a write would do: its report, and the lines that it adds and removes, since the report hides secrets.
  * An edit elsewhere that leaves those alone leaves the name alone.
  */
-export function reviewOf(diff: DiffReport, change: FileChange, plan?: OutputPlan): string {
+export function reviewOf(diff: DiffReport, changes: readonly FileChange[], plan?: OutputPlan): string {
   const existing = new Map(plan?.existing.map(({ path, text }) => [path, text]));
   const lines = [
-    changedLines(textOf(change.before), textOf(change.after)),
+    ...changes.map(({ before, after }) => changedLines(textOf(before), textOf(after))),
     ...(plan?.writes ?? []).map(({ path, text }) => changedLines(existing.get(path) ?? '', text)),
   ];
   return createHash('sha256')

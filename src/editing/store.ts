@@ -8,28 +8,32 @@ import type { Project } from '../pipeline/project';
 class SavedMeanwhile extends Error {}
 
 /**
- * Writes a config file and its output, and then runs `commit` if given: all of that, or none.
- * Undefined, with nothing written, if the file is no longer as it was read.
+ * Writes config files and their output, and then runs `commit` if given: all of that, or none.
+ * Undefined, with nothing written, if a file is no longer as it was read.
  */
 export async function store(
   project: Project,
-  change: FileChange,
+  changes: readonly FileChange[],
   plan: OutputPlan,
   commit?: () => Promise<string>,
 ): Promise<{ readonly commit?: string } | undefined> {
-  let [applied, published] = [false, false];
+  const applied: FileChange[] = [];
+  let published = false;
   try {
     publish(plan, () => {
-      applied = applyChange(change);
-      if (!applied) throw new SavedMeanwhile();
+      for (const change of changes) {
+        if (!applyChange(change)) throw new SavedMeanwhile();
+        applied.push(change);
+      }
     });
     published = true;
     return commit ? { commit: await commit() } : {};
   } catch (error) {
-    if (error instanceof SavedMeanwhile) return undefined;
     if (published) publish(undoPlan(plan));
-    if (!applied || applyChange(reverseOf(change))) throw error;
-    const name = shownPath(project.cwd, change.file);
+    const [kept] = applied.filter((change) => !applyChange(reverseOf(change)));
+    if (error instanceof SavedMeanwhile) return undefined;
+    if (!kept) throw error;
+    const name = shownPath(project.cwd, kept.file);
     throw new Failure(
       messageOf(error),
       `${name} was saved meanwhile, and is left as it is. Run "berth synth".`,

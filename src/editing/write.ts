@@ -44,7 +44,7 @@ export interface WriteOptions {
   readonly cache?: SourceCache;
 }
 
-/** What a request does to the config. */
+/** What a request for one resource does to the config. */
 export interface Proposal {
   readonly change: FileChange;
   /** Of the resource's document in the changed file. */
@@ -56,8 +56,21 @@ export interface Proposal {
   readonly findings?: (fleet: Fleet, resource: WrittenResource) => Finding[];
 }
 
-export interface WriteOutcome {
+/** What any request does to the config. */
+export interface ProposedChanges {
+  readonly changes: readonly FileChange[];
+  readonly commitMessage: string;
+  /** For a request about one resource: finds it in the result. */
+  readonly resourceIn?: (fleet: Fleet) => WrittenResource | undefined;
+  readonly findings?: Proposal['findings'];
+}
+
+export interface WriteOutcome extends ChangesOutcome {
   readonly resource: WrittenResource;
+}
+
+export interface ChangesOutcome {
+  readonly resource?: WrittenResource;
   readonly diff: DiffReport;
   readonly configDiff: string;
   readonly review: string;
@@ -67,24 +80,42 @@ export interface WriteOutcome {
   readonly commit?: string;
 }
 
-type Propose = (config: Config) => Proposal;
+type Propose = (config: Config) => ProposedChanges;
 
 interface Rehearsal {
-  readonly proposal: Proposal;
+  readonly proposal: ProposedChanges;
   readonly files: readonly OutputFile[];
   /** Absent for a partial repair. */
   readonly plan?: OutputPlan;
-  readonly outcome: Omit<WriteOutcome, 'configDiff' | 'review'>;
+  readonly outcome: Omit<ChangesOutcome, 'configDiff' | 'review'>;
+}
+
+/** `writeChanges` for a request about one resource. */
+export function writeConfig(
+  project: Project,
+  options: WriteOptions,
+  propose: (config: Config) => Proposal,
+): Promise<WriteOutcome> {
+  return writeChanges(project, options, (config) => {
+    const { change, index, removed, ...rest } = propose(config);
+    const isIt = ({ document }: WrittenResource): boolean =>
+      document.source.path === change.file && document.index === index;
+    return {
+      ...rest,
+      changes: [change],
+      resourceIn: (fleet) => removed ?? writtenResources(fleet.config).find(isIt),
+    };
+  }) as Promise<WriteOutcome>;
 }
 
 /** Builds the config as it would be, and only if that passes every check writes it and its output. */
-export async function writeConfig(
+export async function writeChanges(
   project: Project,
   options: WriteOptions,
   propose: Propose,
-): Promise<WriteOutcome> {
+): Promise<ChangesOutcome> {
   const withCache = { ...options, cache: options.cache ?? new SourceCache() };
-  if (options.dryRun) return reviewed(rehearse(project, withCache, propose), options);
+  if (options.dryRun) return reviewed(project, rehearse(project, withCache, propose), options);
 
   return withLock(project.outDir, async () => {
     // Lets a server answer between the writes of a long queue.
@@ -113,29 +144,27 @@ export function targetOf(config: Config, slug: string, { versions }: WriteOption
 function rehearse(project: Project, options: WriteOptions, propose: Propose): Rehearsal {
   const { cache, allowEmpty } = options;
   const proposal = proposalFor(loadCheckedOutConfig({ ...project, cache }), propose);
-  const { change } = proposal;
-  refuseOutside(project, change.file);
-  const overlay = overlayOf(change);
+  const { changes, resourceIn } = proposal;
+  for (const { file } of changes) refuseOutside(project, file);
+  const overlay = overlayOf(...changes);
   const { fleet, files, plan, diagnostics } = planSynth(project, { overlay, cache, allowEmpty });
-  const resource =
-    proposal.removed ??
-    writtenResources(fleet.config).find(
-      ({ document }) => document.source.path === change.file && document.index === proposal.index,
-    );
+  const resource = resourceIn?.(fleet);
+  const isLost = resourceIn !== undefined && resource === undefined;
   // The config is every cluster's, even when only some have their output written.
   const everywhere = { ...project, clusters: undefined };
   const whole = project.clusters ? buildFleet(everywhere, { overlay, cache }) : fleet;
-  const changesConfig = isChange(change);
+  const changesConfig = changes.some(isChange);
 
-  if (resource && hasErrors(whole.diagnostics)) {
+  if (!isLost && hasErrors(whole.diagnostics)) {
     const remaining = withSlug(whole.diagnostics, whole, resource);
-    const repairs = isPartialRepair(buildFleet(everywhere, { cache }).diagnostics, remaining);
+    const repairs =
+      resource !== undefined && isPartialRepair(buildFleet(everywhere, { cache }).diagnostics, remaining);
     if (!repairs || !options.partial) throw failedCheck(project, remaining, repairs);
     const outcome = { resource, diff: diffOutputs([], [], []), diagnostics: remaining, changesConfig };
     return { proposal, files, outcome };
   }
-  if (!plan || !resource) throw failedCheck(project, withSlug(diagnostics, fleet, resource));
-  const more = toDiagnostics(proposal.findings?.(fleet, resource) ?? []);
+  if (!plan || isLost) throw failedCheck(project, withSlug(diagnostics, fleet, resource));
+  const more = toDiagnostics((resource && proposal.findings?.(fleet, resource)) ?? []);
   const outcome = {
     resource,
     diff: diffWithDisk(plan, files, fleet),
@@ -145,12 +174,16 @@ function rehearse(project: Project, options: WriteOptions, propose: Propose): Re
   return { proposal, files, plan, outcome };
 }
 
-function reviewed({ proposal: { change }, plan, outcome }: Rehearsal, options: WriteOptions): WriteOutcome {
-  const review = reviewOf(outcome.diff, change, plan);
+function reviewed(
+  { cwd }: Project,
+  { proposal: { changes }, plan, outcome }: Rehearsal,
+  options: WriteOptions,
+): ChangesOutcome {
+  const review = reviewOf(outcome.diff, changes, plan);
   refuseUnreviewed(review, options.review);
   return {
     ...outcome,
-    configDiff: configDiff(change, outcome.resource.document.file),
+    configDiff: changes.map((change) => configDiff(change, shownPath(cwd, change.file))).join('\n'),
     review,
   };
 }
@@ -160,11 +193,11 @@ async function write(
   project: Project,
   options: WriteOptions,
   propose: Propose,
-): Promise<WriteOutcome | undefined> {
+): Promise<ChangesOutcome | undefined> {
   const rehearsal = rehearse(project, options, propose);
   const { proposal, plan } = rehearsal;
-  const outcome = reviewed(rehearsal, options);
-  return (await store(project, proposal.change, plan ?? emptyPlan(project.outDir))) && outcome;
+  const outcome = reviewed(project, rehearsal, options);
+  return (await store(project, proposal.changes, plan ?? emptyPlan(project.outDir))) && outcome;
 }
 
 /** Also undefined if Git has changed the checkout since it was read. */
@@ -172,12 +205,12 @@ async function writeAndCommit(
   project: Project,
   options: WriteOptions,
   propose: Propose,
-): Promise<WriteOutcome | undefined> {
+): Promise<ChangesOutcome | undefined> {
   const start = await readyToCommit(project);
   try {
     const rehearsal = rehearse(project, options, propose);
     const { proposal, files, plan } = rehearsal;
-    const outcome = reviewed(rehearsal, options);
+    const outcome = reviewed(project, rehearsal, options);
     const stored = await storeAndCommit(project, start, {
       ...proposal,
       files,
@@ -210,7 +243,7 @@ function diffWithDisk({ existing }: OutputPlan, files: readonly OutputFile[], fl
   }
 }
 
-function proposalFor(config: Config, propose: Propose): Proposal {
+function proposalFor(config: Config, propose: Propose): ProposedChanges {
   try {
     return propose(config);
   } catch (error) {

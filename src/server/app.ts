@@ -10,6 +10,7 @@ import { addOpenApi } from './openapi';
 import type { ServerOptions } from './options';
 import { addPage } from './page';
 import { problem, problemFrom } from './problem';
+import { addPromotionRoutes } from './promotion-routes';
 import { addResourceRoutes } from './resource-routes';
 import { addWriteRoutes } from './write-routes';
 
@@ -27,6 +28,7 @@ export function createApp(options: ServerOptions): OpenAPIHono {
   if (options.readOnly) app.use(refuseWrites);
   addResourceRoutes(app, service);
   addWriteRoutes(app, service);
+  addPromotionRoutes(app, service);
   addFleetRoutes(app, service);
   addOpenApi(app);
 

@@ -1,13 +1,27 @@
 import { diagnosticJson } from '../diagnostics/finding';
-import type { WriteOutcome } from '../editing/write';
+import type { PromotionOutcome } from '../editing/promote';
+import type { ChangesOutcome, WriteOutcome } from '../editing/write';
 import { asWritten } from '../editing/written';
-import type { WriteResult } from './types';
+import type { PromotionResult, WriteResult } from './types';
 
 /** The answer to a write, which `berth patch --format json` prints too. */
 export function resultOf(outcome: WriteOutcome): WriteResult {
-  const { resource, diff, configDiff, review, diagnostics, commit } = outcome;
+  return { resource: asWritten(outcome.resource), ...changesOf(outcome) };
+}
+
+/** The answer to a promotion, which `berth promote --format json` prints too. */
+export function promotionResultOf(outcome: PromotionOutcome): PromotionResult {
+  return { promoted: outcome.promoted, differByVariables: outcome.differByVariables, ...changesOf(outcome) };
+}
+
+function changesOf({
+  diff,
+  configDiff,
+  review,
+  diagnostics,
+  commit,
+}: ChangesOutcome): Omit<WriteResult, 'resource'> {
   return {
-    resource: asWritten(resource),
     diff,
     configDiff,
     review,

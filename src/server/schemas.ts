@@ -3,12 +3,15 @@ import type { PoolUsage } from '../scheduling/pool-usage';
 import { CODES } from '../checks/catalogue';
 import { HAZARD_CODES, type DiffReport } from '../diff/types';
 import { ClusterConfigSchema, NodePoolSchema } from '../schemas/cluster';
+import { TextSchema } from '../schemas/common';
+import { flag, listOfField, optional, schemaOf, text as textField } from '../schemas/fields';
 import { HostingFieldsSchema } from '../schemas/hosting';
 import { ResourceConfigSchema } from '../schemas/resource';
 import type { JsonObject } from '../values/json';
 import type {
   Overview,
   ProblemDetails,
+  PromotionResult,
   RouteList,
   TableRouting,
   WriteDiagnostic,
@@ -123,6 +126,14 @@ const Task = z.object({
     .optional(),
 });
 
+const written = {
+  diff: Diff,
+  configDiff: text.describe("The config file's own diff, with secrets hidden."),
+  review: text.describe('Names both diffs, for ?review=.'),
+  diagnostics: z.array(Diagnostic),
+  commit: text.optional(),
+};
+
 /** The OpenAPI document's components. The compiler holds each to the type that the routes answer with. */
 export const SCHEMAS = {
   Resource: ResourceConfigSchema,
@@ -135,12 +146,23 @@ export const SCHEMAS = {
   PoolUsage: Usage,
   WriteResult: z.object({
     resource: document.describe('As now written; for DELETE, as it was.'),
-    diff: Diff,
-    configDiff: text.describe("The config file's own diff, with secrets hidden."),
-    review: text.describe('Names both diffs, for ?review=.'),
-    diagnostics: z.array(Diagnostic),
-    commit: text.optional(),
+    ...written,
   }) satisfies z.ZodType<WriteResult>,
+  Promotion: z.strictObject({
+    slugs: optional(schemaOf(listOfField(textField()))).describe(
+      'The resources to promote. Give these or "all".',
+    ),
+    all: optional(schemaOf(flag)).describe(
+      'Every resource that runs on both sides, and whose image differs.',
+    ),
+    from: TextSchema.describe('The cluster whose images are taken.'),
+    to: TextSchema.describe("The override that gets them: a cluster's name, or label=value."),
+  }),
+  PromotionResult: z.object({
+    promoted: z.array(z.object({ slug: text, job: text.nullable(), image: text, clusters: texts })),
+    differByVariables: texts.describe('Slugs whose tag differs through a variable, which is not promoted.'),
+    ...written,
+  }) satisfies z.ZodType<PromotionResult>,
   Problem: z.object({
     type: text,
     title: text,

@@ -2,6 +2,7 @@
 import type { PoolUsage } from '../scheduling/pool-usage';
 import type { Diagnostic } from '../diagnostics/finding';
 import type { DiffReport } from '../diff/types';
+import type { Promoted } from '../editing/promote';
 import type { NodePool } from '../schemas/cluster';
 import type { HostingConfig } from '../schemas/hosting';
 import type { RouteRow } from '../pipeline/routes';
@@ -33,6 +34,13 @@ export interface WriteResult {
   readonly diagnostics: readonly WriteDiagnostic[];
   /** The commit that `--commit` made. */
   readonly commit?: string;
+}
+
+/** The answer to `POST /promotions`, dry run or not. */
+export interface PromotionResult extends Omit<WriteResult, 'resource'> {
+  readonly promoted: readonly Promoted[];
+  /** Slugs whose image is written alike on both sides, and whose tag differs through a variable. */
+  readonly differByVariables: readonly string[];
 }
 
 /** Every error, as `application/problem+json`. */

@@ -11,13 +11,13 @@ import type { Service } from './options';
 import { answers, bodyOf, ETAG, ref, SlugParameter } from './responses';
 import { resultOf } from './result';
 
-const JSON_TYPES = ['application/json'];
+export const JSON_TYPES = ['application/json'];
 const PATCH_TYPES = ['application/merge-patch+json', ...JSON_TYPES];
 
 const Switch = z.enum(['true', 'false', '1', '0', '']).optional();
 
 /** Strict, or a misspelt `dryRun` would write. */
-const WriteQuery = z.strictObject({
+export const WriteQuery = z.strictObject({
   dryRun: Switch.describe('Check and answer, but write nothing.'),
   partial: Switch.describe('On a broken config, accept a write that mends some errors. It writes no output.'),
   allowEmpty: z.string().optional().describe('Clusters that may be left with no objects, joined by commas.'),
@@ -128,7 +128,11 @@ function isOn(value: z.output<typeof Switch>): boolean {
   return value !== undefined && value !== 'false' && value !== '0';
 }
 
-function optionsFrom(service: Service, query: z.output<typeof WriteQuery>, ifMatch?: string): WriteOptions {
+export function optionsFrom(
+  service: Service,
+  query: z.output<typeof WriteQuery>,
+  ifMatch?: string,
+): WriteOptions {
   const tags = ifMatch?.split(',').map((tag) => tag.trim());
   return {
     dryRun: isOn(query.dryRun),
