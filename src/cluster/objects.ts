@@ -41,8 +41,16 @@ export interface ResourceFacts {
   readonly externalReplicas?: Replicas;
   /** The same for each entry of its `jobs`. */
   readonly jobs?: Readonly<Record<string, ResourceFacts>>;
+  /** Set if it uses a profile. */
+  readonly profiles?: ProfileFacts;
   /** Where a Resource field is set. Only for those that leave no trace in an object. */
   locate(...field: Path): SourceLocation;
+}
+
+export interface ProfileFacts {
+  readonly names: readonly string[];
+  /** The last layer to set a field that is named as in a diff, such as `memory` or `env.MODE`. */
+  setterOf(field: string): { readonly profile?: string } | undefined;
 }
 
 /** An object, and where it came from. */

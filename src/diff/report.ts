@@ -2,6 +2,7 @@ import { compareText } from '../diagnostics/words';
 import { diffCluster, type ModelPair, type ObjectDiff } from './cluster-diff';
 import { hazardsIn } from './hazards';
 import { poolChanges } from './pools';
+import { profileChanges } from './profile-changes';
 import { routeChanges } from './routes';
 import { summarize } from './summaries';
 import type { DiffReport, ObjectChange, ObjectName } from './types';
@@ -11,12 +12,15 @@ export function diffModels(pairs: readonly ModelPair[]): DiffReport {
   const diffs = pairs.map(diffCluster).sort((a, b) => compareText(a.cluster, b.cluster));
   const fromObjects = <T>(entriesOf: (cluster: string, diff: ObjectDiff) => T[]): T[] =>
     diffs.flatMap(({ cluster, objects }) => objects.flatMap((diff) => entriesOf(cluster, diff)));
+  const summaries = summarize(diffs);
+  const profiles = profileChanges(diffs, summaries);
   return {
     changes: fromObjects(changeOf),
     routes: fromObjects(routeChanges),
     hazards: diffs.flatMap(hazardsIn),
     kept: fromObjects((cluster, diff) => (diff.action === 'keep' ? [nameOf(cluster, diff)] : [])),
-    summaries: summarize(diffs),
+    summaries,
+    ...(profiles.length > 0 && { profiles }),
     pools: diffs.flatMap(poolChanges),
   };
 }

@@ -25,6 +25,8 @@ export interface DiffReport {
   /** Objects that leave Git but stay in the cluster, since they opt out of pruning. They are not in `changes`. */
   readonly kept: readonly ObjectName[];
   readonly summaries: readonly Summary[];
+  /** The edits in `summaries` that several resources have from one profile. Absent if there are none. */
+  readonly profiles?: readonly ProfileChange[];
   readonly pools: readonly PoolChange[];
 }
 
@@ -78,6 +80,11 @@ export interface Summary {
   readonly notes: readonly string[];
   /** The objects' diff on the first of `clusters`. Each line starts with `@@`, `+`, `-` or a space. */
   readonly yamlDiff: string;
+}
+
+export interface ProfileChange extends Pick<Summary, 'edits' | 'restartReasons'> {
+  readonly profile: string;
+  readonly resources: readonly Pick<Summary, 'namespace' | 'name' | 'clusters'>[];
 }
 
 export interface PoolChange {

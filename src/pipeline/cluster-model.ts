@@ -10,6 +10,7 @@ import { subjectOfFile } from '../output/layout';
 import type { ClusterConfig } from '../schemas/cluster';
 import { replicaRange } from '../schemas/hosting';
 import { oncePer } from '../values/once';
+import { profileFactsOf } from './profile-facts';
 import { syncFactsOf } from './sync-facts';
 
 interface Surroundings {
@@ -71,6 +72,7 @@ export function resourceFactsOf(resource: ResolvedResource): ResourceFacts {
     externalReplicas: external
       ? { min, max: Math.max(min, max, 1), unbounded: spec.hosting?.maxReplicas == null }
       : undefined,
+    profiles: profileFactsOf(resource),
     locate: (...field) => locationOfField(resource, field),
   };
 }

@@ -62,6 +62,16 @@ const Diff = z.object({
       yamlDiff: text,
     }),
   ),
+  profiles: z
+    .array(
+      z.object({
+        profile: text,
+        edits: texts,
+        restartReasons: texts,
+        resources: z.array(z.object({ namespace: text.nullable(), name: text, clusters: texts })),
+      }),
+    )
+    .optional(),
   pools: z.array(z.object({ cluster: text, pool: text.nullable(), requests: textMap })),
 }) satisfies z.ZodType<DiffReport>;
 

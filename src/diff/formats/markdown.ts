@@ -1,16 +1,8 @@
 import { codeBlock, codeSpan, prose } from '../../diagnostics/markdown';
 import { count, listOf, printable } from '../../diagnostics/words';
-import type { DiffReport, Hazard, Summary } from '../types';
-import {
-  fateOf,
-  NO_CHANGES,
-  outlineOf,
-  POOLS_TITLE,
-  ROUTES_TITLE,
-  subjectOf,
-  type HazardEntry,
-  type Shared,
-} from './outline';
+import type { DiffReport, Hazard } from '../types';
+import { entriesOf, type Entry } from './entries';
+import { NO_CHANGES, outlineOf, POOLS_TITLE, ROUTES_TITLE, type HazardEntry, type Shared } from './outline';
 
 /** GitHub takes 65,536 characters. This counts bytes, and leaves room for titles and for what CI adds. */
 const ROOM = 62_000;
@@ -50,7 +42,8 @@ class Section {
 export function formatDiffMarkdown(report: DiffReport, isAccepted: (hazard: Hazard) => boolean): string {
   if (report.summaries.length === 0) return `${HEADING}\n\n${NO_CHANGES}\n`;
   const { totals, hazards, routes, pools } = outlineOf(report, isAccepted);
-  const changes = new Section('Changes', 'changed resource', 0.4, report.summaries.map(summaryBlock));
+  const entries = entriesOf(report);
+  const changes = new Section('Changes', 'changed resource', 0.4, entries.map(entryBlock));
   const sections = [
     new Section('Hazards', 'hazard', 0.4, hazards.map(hazardBlock)),
     changes,
@@ -62,8 +55,9 @@ export function formatDiffMarkdown(report: DiffReport, isAccepted: (hazard: Haza
   for (const section of sections) room -= section.fill(room);
 
   let diffsLeftOut = 0;
-  for (const [index, { yamlDiff }] of report.summaries.entries()) {
-    if (yamlDiff === '') continue;
+  for (const [index, { sample }] of entries.entries()) {
+    const yamlDiff = sample?.yamlDiff;
+    if (!yamlDiff) continue;
     const folded = index < changes.shown.length && yamlDiff.length < room ? fold(yamlDiff) : undefined;
     if (folded === undefined || sizeOf(folded) > room) diffsLeftOut++;
     else {
@@ -96,17 +90,18 @@ function hazardBlock({ subject, text, clusters, hint, isAccepted }: HazardEntry)
   return paragraphsOf(`${title}: ${prose(text)}`, ...remedy);
 }
 
-function summaryBlock(summary: Summary): string {
-  const { action, clusters, edits, restartReasons, notes } = summary;
+function entryBlock(entry: Entry): string {
+  const { subject, fate, action, clusters, edits, restartReasons, notes, members } = entry;
   const restarts =
     restartReasons.length > 0 ? `**Pods restart:** ${codes(restartReasons)}.` : 'No pod restarts.';
   return paragraphsOf(
-    `#### ${code(subjectOf(summary))} ${fateOf(summary)} on ${codes(clusters)}`,
+    `#### ${code(subject)} ${fate} on ${codes(clusters)}`,
     abridged(edits, code)
       .map((edit) => `- ${edit}`)
       .join('\n'),
     action === 'update' ? restarts : '',
     abridged(notes, prose).join(' '),
+    members ? `Resources: ${codes(members)}.` : '',
   );
 }
 

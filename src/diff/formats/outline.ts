@@ -56,7 +56,7 @@ export function outlineOf(report: DiffReport, isAccepted: (hazard: Hazard) => bo
   };
 }
 
-export function subjectOf({ namespace, name }: Summary): string {
+export function subjectOf({ namespace, name }: Pick<Summary, 'namespace' | 'name'>): string {
   return namespace === null ? name : `${namespace}/${name}`;
 }
 

@@ -1,8 +1,8 @@
 import type { Colors } from '../../diagnostics/text';
 import { printable } from '../../diagnostics/words';
 import type { DiffReport, Hazard, Summary } from '../types';
+import { entriesOf, type Entry } from './entries';
 import {
-  fateOf,
   NO_CHANGES,
   outlineOf,
   POOLS_TITLE,
@@ -20,22 +20,19 @@ export function formatDiffText(
 ): string {
   if (report.summaries.length === 0) return `${NO_CHANGES}\n`;
   const { totals, hazards, routes, pools } = outlineOf(report, isAccepted);
-  const list = (title: string, entries: readonly Shared[]): string[] => [
+  const list = (title: string, items: readonly Shared[]): string[] => [
     colors.bold(title),
-    ...entries.map(
-      ({ subject, text, clusters }) => `  ${line(`${subject}: ${text}`)} ${on(clusters, colors)}`,
-    ),
+    ...items.map(({ subject, text, clusters }) => `  ${line(`${subject}: ${text}`)} ${on(clusters, colors)}`),
   ];
+  const entries = entriesOf(report);
   const paragraphs = [
     totals.map(colors.bold),
     ...hazards.map((hazard) => hazardLines(hazard, colors)),
-    ...report.summaries.map((summary) => summaryLines(summary, colors)),
+    ...entries.map((entry) => entryLines(entry, colors)),
     ...(routes.length > 0 ? [list(ROUTES_TITLE, routes)] : []),
     ...(pools.length > 0 ? [list(POOLS_TITLE, pools)] : []),
     // A terminal cannot fold these, so they come after all that a reviewer reads first.
-    ...report.summaries
-      .filter(({ yamlDiff }) => yamlDiff !== '')
-      .map((summary) => yamlLines(summary, colors)),
+    ...entries.flatMap(({ sample }) => (sample?.yamlDiff ? [yamlLines(sample, colors)] : [])),
   ];
   return `${paragraphs.map((lines) => lines.join('\n')).join('\n\n')}\n`;
 }
@@ -48,8 +45,8 @@ function hazardLines({ subject, text, clusters, hint, isAccepted }: HazardEntry,
   ];
 }
 
-function summaryLines(summary: Summary, colors: Colors): string[] {
-  const { action, clusters, edits, restartReasons, notes } = summary;
+function entryLines(entry: Entry, colors: Colors): string[] {
+  const { subject, fate, action, clusters, edits, restartReasons, notes, members } = entry;
   const paint = { create: colors.green, update: colors.yellow, delete: colors.red, keep: colors.cyan }[
     action
   ];
@@ -58,10 +55,11 @@ function summaryLines(summary: Summary, colors: Colors): string[] {
       ? colors.yellow(line(`Pods restart: ${restartReasons.join(', ')}.`))
       : 'No pod restarts.';
   return [
-    `${colors.bold(line(subjectOf(summary)))} ${paint(fateOf(summary))} ${on(clusters, colors)}`,
+    `${colors.bold(line(subject))} ${paint(fate)} ${on(clusters, colors)}`,
     ...edits.map((edit) => `  ${line(edit)}`),
     ...(action === 'update' ? [`  ${restarts}`] : []),
     ...notes.map((note) => `  ${line(note)}`),
+    ...(members ? [`  ${line(`Resources: ${members.join(', ')}.`)}`] : []),
   ];
 }
 
