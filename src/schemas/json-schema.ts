@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { kubernetesDefinitions } from '../kubernetes/json-schema';
 import { isObject, type Json, type JsonObject } from '../values/json';
+import { FIELDS_WITHOUT_VARIABLES } from '../values/variables';
 import { BundleConfigSchema } from './bundle';
 import { ClusterConfigSchema } from './cluster';
 import { ABOUT } from './common';
@@ -8,6 +9,7 @@ import { withKubernetesHover } from './kubernetes-hover';
 import { ProfileConfigSchema } from './profile';
 import { ResourceConfigSchema } from './resource';
 import { RoutingTableConfigSchema } from './routing-table';
+import { acceptingVariables } from './variable-schema';
 
 const KINDS = {
   Cluster: ClusterConfigSchema,
@@ -24,7 +26,10 @@ const CASE_SENSITIVE = new Set(['operator', 'op']);
 export function configJsonSchema(): string {
   const kubernetes = withKubernetesHover(kubernetesDefinitions());
   const kinds = Object.keys(KINDS);
-  const documents = Object.entries(KINDS).map(([kind, schema]) => [kind, documentSchema(schema, kubernetes)]);
+  const documents = Object.entries(KINDS).map(([kind, schema]) => [
+    kind,
+    withVariables(kind, documentSchema(schema, kubernetes)),
+  ]);
   const root: JsonObject = {
     $schema: 'http://json-schema.org/draft-07/schema#',
     title: 'Berth config',
@@ -43,9 +48,19 @@ export function configJsonSchema(): string {
       },
       then: { $ref: `#/definitions/${kind}` },
     })),
-    definitions: { ...Object.fromEntries(documents), ...kubernetes },
+    definitions: { ...Object.fromEntries(documents), ...acceptingVariables(kubernetes) },
   };
   return `${JSON.stringify(root, null, 2)}\n`;
+}
+
+/** Of a Cluster, only `defaults` can hold variables, and nothing of a RoutingTable can. */
+function withVariables(kind: string, document: JsonObject): JsonObject {
+  if (kind === 'RoutingTable') return document;
+  const fields = Object.entries(document.properties as Record<string, JsonObject>).map(([field, schema]) => {
+    const isReplaced = kind === 'Cluster' ? field === 'defaults' : !FIELDS_WITHOUT_VARIABLES.has(field);
+    return [field, isReplaced ? acceptingVariables(schema) : schema];
+  });
+  return { ...document, properties: Object.fromEntries(fields) };
 }
 
 function documentSchema(schema: z.ZodType, kubernetes: Record<string, JsonObject>): JsonObject {

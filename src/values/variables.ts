@@ -3,6 +3,17 @@ import { isObject, own, type StringMap } from './json';
 /** `${vars.NAME}`, and `$${vars.NAME}`, which stands for that text itself. */
 const PLACEHOLDER = /(\$?)\$\{vars\.([\w.-]+)\}/g;
 
+/** These say what a document is and where it goes, which must be known before any cluster is. */
+export const FIELDS_WITHOUT_VARIABLES: ReadonlySet<string> = new Set([
+  'kind',
+  'name',
+  'slug',
+  'namespace',
+  'clusters',
+  'use',
+  'workload',
+]);
+
 export function variableNameProblem(name: string): string | undefined {
   return /^[\w.-]+$/.test(name)
     ? undefined

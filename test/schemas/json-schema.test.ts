@@ -47,6 +47,7 @@ test.each([
   ],
   ['snake case', `${TABLE}tasks: [{name: a, runner_selector: {match_expressions: [{key: a, op: Exists}]}}]`],
   ['$patch', `${RESOURCE}pod: {volumes: [{name: a, $patch: delete}]}`],
+  ['a profile', 'kind: Profile\nname: small\nhosting: {cpu: 1}\noverrides: {other: {args: [a]}}'],
   ['a gRPC probe', `${RESOURCE}healthCheck: {readiness: {grpc: {port: 1}}}`],
 ])('like the loader, it accepts %s', (_, text) => {
   expect([validate(parse(text)), loaderAccepts(text)]).toEqual([true, true]);
@@ -66,9 +67,24 @@ test.each([
     `${TABLE}tasks: [{name: a, runnerSelector: {matchExpressions: [{key: a, operator: exists}]}}]`,
   ],
   ['a field of another kind', `${CLUSTER}image: a`],
+  ['a profile in a profile', 'kind: Profile\nname: a\nuse: [b]'],
+  ['a variable in a pool', `${CLUSTER}vars: {n: 1}\nnodePools: [{name: a, nodes: {max: "\${vars.n}"}}]`],
   ['a missing name', 'kind: Resource\nimage: a'],
 ])('like the loader, it rejects %s', (_, text) => {
   expect([validate(parse(text)), loaderAccepts(text)]).toEqual([false, false]);
+});
+
+test.each([
+  'hosting: {minReplicas: "${vars.a}", deployStrategy: "${vars.a}", pdb: {minAvailable: "${vars.a}%"}}',
+  'ports: [{port: "80${vars.a}"}]\nservice: ${vars.a}',
+  'pod: {hostNetwork: "${vars.a}", priority: "${vars.a}"}',
+  'overrides: {other: {hosting: {maxReplicas: "${vars.a}"}}}',
+])('like the loader, it accepts variables: %s', (fields) => {
+  const text = `${RESOURCE}${fields}`;
+  expect([validate(parse(text)), loaderAccepts(`${text}\n---\n${CLUSTER}vars: {a: 1}`)]).toEqual([
+    true,
+    true,
+  ]);
 });
 
 test('it rejects a missing or unknown kind, and accepts an empty document', () => {

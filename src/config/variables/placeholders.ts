@@ -1,23 +1,12 @@
 import type { Path } from '../../diagnostics/location';
 import { isObject, type JsonObject, type StringMap } from '../../values/json';
-import { hasPlaceholder, withVariables } from '../../values/variables';
+import { FIELDS_WITHOUT_VARIABLES, hasPlaceholder, withVariables } from '../../values/variables';
 
 /** A text value that holds `${vars.NAME}`, and its path in the document. */
 export interface Placeholder {
   readonly path: Path;
   readonly text: string;
 }
-
-/** These say what a document is and where it goes, which must be known before any cluster is. */
-const NEVER_REPLACED: ReadonlySet<string> = new Set([
-  'kind',
-  'name',
-  'slug',
-  'namespace',
-  'clusters',
-  'use',
-  'workload',
-]);
 
 /** The placeholders in a layer and in its overrides. `start` is the layer's path in its document. */
 export function placeholdersIn(layer: unknown, start: Path = []): Placeholder[] {
@@ -33,7 +22,8 @@ export function placeholdersIn(layer: unknown, start: Path = []): Placeholder[] 
   };
   if (!isObject(layer)) return found;
   for (const key in layer) {
-    if (key !== 'overrides' && !NEVER_REPLACED.has(key) && !key.startsWith('x-')) visit(key, layer[key]);
+    if (key !== 'overrides' && !FIELDS_WITHOUT_VARIABLES.has(key) && !key.startsWith('x-'))
+      visit(key, layer[key]);
   }
   if (start.length > 0 || !isObject(layer.overrides)) return found;
   const overrides = Object.entries(layer.overrides);
