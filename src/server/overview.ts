@@ -7,6 +7,7 @@ import { writtenResources } from '../editing/written';
 import type { Fleet } from '../pipeline/build';
 import { poolUsage } from '../scheduling/pool-usage';
 import { DEFAULT_NAMESPACE } from '../schemas/common';
+import { WORKLOAD_FIELDS } from '../schemas/workloads';
 import { addTo } from '../values/collections';
 import type { JsonObject } from '../values/json';
 import { findingSubjects, type FindingSubjects } from './finding-subjects';
@@ -21,10 +22,11 @@ export function overviewOf(fleet: Fleet, { readOnly = false, commit = false }: S
   return {
     readOnly,
     commits: commit,
-    clusters: fleet.clusters.map(({ cluster: { name, labels, nodePools = [], defaults }, model }) => ({
+    clusters: fleet.clusters.map(({ cluster: { name, labels, nodePools = [], vars, defaults }, model }) => ({
       name,
       labels: labels ?? {},
       nodePools,
+      vars: vars ?? {},
       defaults: (defaults ?? {}) as JsonObject,
       complete: !fleet.diagnostics.some((diagnostic) => leavesGapsOn(name, diagnostic)),
       usage: poolUsage(model),
@@ -33,6 +35,8 @@ export function overviewOf(fleet: Fleet, { readOnly = false, commit = false }: S
       ),
     })),
     omittedClusters: [...declared].filter((name) => !built.has(name)).sort(compareText),
+    profiles: fleet.config.profiles.map(({ value }) => value as Overview['profiles'][number]).sort((a, b) => compareText(a.name, b.name)),
+    workloads: WORKLOAD_FIELDS,
     resources: resourcesOf(fleet, subjects),
     diagnostics: fleet.diagnostics.map(diagnosticJson),
   };

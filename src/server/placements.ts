@@ -5,18 +5,18 @@ import type { ResolvedResource } from '../config/resolve/resolve';
 import type { ClusterBuild } from '../constructs/manifest-file';
 import { podRequests } from '../scheduling/requests';
 import { replicaRange } from '../schemas/hosting';
+import { addTo } from '../values/collections';
 import { getIn, type StringMap } from '../values/json';
 import { mapOf, mapsOf, textOf } from '../values/loose';
 import { formatQuantity } from '../values/quantity';
-import type { Placement } from './types';
+import type { JobPlacement, Placement } from './types';
 
 /** Each resource on a cluster. The figures are those of its final objects, which is what the checks see. */
 export function placementsOn({ model, manifestFiles }: ClusterBuild): Map<ResolvedResource, Placement> {
-  const workloads = new Map(
-    model.workloads
-      .filter(({ name, source }) => name === source.name)
-      .map((each) => [each.resource?.slug, each]),
-  );
+  const bySlug = new Map<string | undefined, Workload[]>();
+  for (const workload of model.workloads) {
+    if (workload.isGenerated) addTo(bySlug, workload.resource?.slug, workload);
+  }
   const budgets = new Map<string | undefined, Budget>();
   // A stopped workload's budget selects nothing that runs.
   for (const budget of model.budgets) budgets.set(budget.resource?.slug, budget);
@@ -26,9 +26,13 @@ export function placementsOn({ model, manifestFiles }: ClusterBuild): Map<Resolv
 
   const placements = new Map<ResolvedResource, Placement>();
   for (const { resource } of manifestFiles) {
-    const workload = resource && workloads.get(resource.slug);
-    if (workload)
-      placements.set(resource, placementOf(resource, workload, model, budgets.get(resource.slug)));
+    const workloads = (resource && bySlug.get(resource.slug)) ?? [];
+    const main = workloads.find(({ name }) => name === resource?.name);
+    if (!resource || !main) continue;
+    placements.set(resource, {
+      ...placementOf(resource, main, model, budgets.get(resource.slug)),
+      jobs: workloads.filter((each) => each !== main).map((job) => jobOf(resource, job, model)),
+    });
   }
   return placements;
 }
@@ -38,21 +42,22 @@ function placementOf(
   workload: Workload,
   model: ClusterModel,
   budget?: Budget,
-): Placement {
+): Omit<Placement, 'jobs'> {
   const { pod, object, resource, autoscaler, isStopped } = workload;
   const containers = mapsOf(pod.spec.containers);
   const main = containers.find(({ name }) => name === resource?.mainContainer) ?? containers[0];
   const written = replicaRange(spec.hosting);
   const { min, max } = workload.replicas ?? written;
-  const requests = [...podRequests(pod.spec)].map(([name, amount]) => [name, formatQuantity(name, amount)]);
   return {
     cluster: model.facts.name,
+    workload: object.kind,
+    schedule: scheduleOf(workload),
     image: textOf(main?.image),
     hosting: spec.hosting ?? {},
     // A pool that the cluster lacks is still what the resource asks for.
     nodePool: model.poolOf(workload)?.name ?? (pool ? undefined : spec.hosting?.nodePool),
     nodeSelector: mapOf(pod.spec.nodeSelector) as StringMap,
-    requests: Object.fromEntries(requests) as StringMap,
+    requests: requestsOf(workload),
     replicas: {
       min,
       max,
@@ -60,8 +65,30 @@ function placementOf(
       autoscaled: autoscaler !== undefined && !isStopped,
       external: written.external,
     },
-    strategy: getIn(object, ['spec', 'strategy', 'type']) === 'Recreate' ? 'Recreate' : 'Rolling',
+    strategy: strategyOf(workload),
     budget: budget?.value === undefined ? undefined : { field: budget.field, value: String(budget.value) },
     overrides: layers.flatMap((layer) => (layer.kind === 'override' && layer.key) || []),
   };
+}
+
+function jobOf(owner: ResolvedResource, job: Workload, model: ClusterModel): JobPlacement {
+  const schedule = scheduleOf(job);
+  // A Job's name ends in a hash of its pod.
+  const end = schedule === undefined ? job.name.lastIndexOf('-') : undefined;
+  const name = job.name.slice(owner.name.length + 1, end);
+  return { name, schedule, nodePool: model.poolOf(job)?.name, requests: requestsOf(job) };
+}
+
+function scheduleOf({ object }: Workload): string | undefined {
+  return textOf(getIn(object, ['spec', 'schedule']));
+}
+
+function strategyOf({ object, kind: { strategyField } }: Workload): string | undefined {
+  if (!strategyField) return undefined;
+  const type = textOf(getIn(object, ['spec', strategyField, 'type'])) ?? 'RollingUpdate';
+  return type === 'RollingUpdate' ? 'Rolling' : type;
+}
+
+function requestsOf({ pod }: Workload): StringMap {
+  return Object.fromEntries([...podRequests(pod.spec)].map(([name, amount]) => [name, formatQuantity(name, amount)]));
 }

@@ -109,6 +109,8 @@ const Usage = z.object({
 
 const Placement = z.object({
   cluster: text,
+  workload: text,
+  schedule: text.optional(),
   image: text.optional(),
   hosting: HostingFieldsSchema,
   nodePool: text.optional(),
@@ -121,9 +123,10 @@ const Placement = z.object({
     autoscaled: z.boolean(),
     external: z.boolean(),
   }),
-  strategy: text,
+  strategy: text.optional(),
   budget: z.object({ field: z.enum(['minAvailable', 'maxUnavailable']), value: text }).optional(),
   overrides: texts,
+  jobs: z.array(z.object({ name: text, schedule: text.optional(), nodePool: text.optional(), requests: textMap })),
 });
 
 const Task = z.object({
@@ -202,6 +205,7 @@ export const SCHEMAS = {
         name: text,
         labels: textMap,
         nodePools: z.array(NodePoolSchema),
+        vars: textMap,
         defaults: document,
         complete: z.boolean().describe('False if an error may have kept something from being built.'),
         usage: z.array(Usage),
@@ -209,6 +213,8 @@ export const SCHEMAS = {
       }),
     ),
     omittedClusters: texts.describe('Those that --cluster leaves out.'),
+    profiles: z.array(z.intersection(document, z.object({ name: text }))),
+    workloads: z.record(text, z.object({ unusable: texts, notDefaulted: texts.optional() })).describe('For each value of workload, the fields that it has no use for.'),
     resources: z.array(
       z.object({
         slug: text,

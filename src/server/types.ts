@@ -5,6 +5,7 @@ import type { DiffReport } from '../diff/types';
 import type { Promoted } from '../editing/promote';
 import type { NodePool } from '../schemas/cluster';
 import type { HostingConfig } from '../schemas/hosting';
+import type { WorkloadFields } from '../schemas/workloads';
 import type { RouteRow } from '../pipeline/routes';
 import type { JsonObject, StringMap } from '../values/json';
 
@@ -71,6 +72,10 @@ export interface Overview {
   readonly clusters: readonly ClusterOverview[];
   /** The config's other clusters, which `--cluster` leaves out. */
   readonly omittedClusters: readonly string[];
+  /** As written, sorted by name. */
+  readonly profiles: readonly (JsonObject & { readonly name: string })[];
+  /** For each value of `workload`, the fields that it has no use for. */
+  readonly workloads: Readonly<Record<string, WorkloadFields>>;
   /** Sorted by slug. */
   readonly resources: readonly ResourceOverview[];
   readonly diagnostics: readonly Diagnostic[];
@@ -80,6 +85,7 @@ export interface ClusterOverview {
   readonly name: string;
   readonly labels: StringMap;
   readonly nodePools: readonly NodePool[];
+  readonly vars: StringMap;
   /** What a resource gets where it sets nothing. */
   readonly defaults: JsonObject;
   /** False if an error may have kept something from being built, so that usage and routes cannot be trusted. */
@@ -105,6 +111,8 @@ export interface ResourceOverview {
 /** All but `hosting` and `overrides` is read from the final objects, so patches and sidecars count. */
 export interface Placement {
   readonly cluster: string;
+  readonly workload: string;
+  readonly schedule?: string;
   readonly image?: string;
   /** With the cluster's defaults and the overrides applied. A field that no layer sets is absent. */
   readonly hosting: HostingConfig;
@@ -112,6 +120,7 @@ export interface Placement {
   readonly nodeSelector: StringMap;
   /** For one pod, as the scheduler counts them. */
   readonly requests: StringMap;
+  /** Says nothing of a DaemonSet or a CronJob, other than whether it is stopped. */
   readonly replicas: {
     readonly min: number;
     readonly max: number;
@@ -119,10 +128,21 @@ export interface Placement {
     readonly autoscaled: boolean;
     readonly external: boolean;
   };
-  readonly strategy: string;
+  /** Absent for a CronJob. */
+  readonly strategy?: string;
   readonly budget?: { readonly field: 'minAvailable' | 'maxUnavailable'; readonly value: string };
   /** The keys of the overrides that apply here, in the order in which they do. */
   readonly overrides: readonly string[];
+  readonly jobs: readonly JobPlacement[];
+}
+
+export interface JobPlacement {
+  /** Its key in `jobs`. */
+  readonly name: string;
+  /** Absent if it runs once for each change of its pod. */
+  readonly schedule?: string;
+  readonly nodePool?: string;
+  readonly requests: StringMap;
 }
 
 /** `GET /routing`: one entry for each table on each cluster. `?cluster=`, `?table=` and `?task=` narrow it. */

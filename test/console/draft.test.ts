@@ -10,6 +10,7 @@ import {
 import type { Field } from '../../src/console/editor/model/field';
 import { FIELDS, unshownFields } from '../../src/console/editor/model/fields';
 import { valueAt, withValue } from '../../src/console/editor/model/json';
+import { originNotes } from '../../src/console/editor/model/origins';
 import { hidingOverrides, readField, type Scope } from '../../src/console/editor/model/scope';
 import type { Diagnostic } from '../../src/diagnostics/finding';
 import type { ClusterOverview } from '../../src/server/types';
@@ -22,6 +23,7 @@ function cluster(name: string, defaults: JsonObject = {}): ClusterOverview {
     nodePools: [],
     usage: [],
     defaults,
+    vars: {},
     complete: true,
     poolFindings: {},
   };
@@ -202,7 +204,8 @@ describe('a field under several layers', () => {
 
   test('shows what the layers up to the edited one give', () => {
     const cpuIn = (override?: string) => readField(FIELDS.cpu, { document, clusters, override });
-    expect(cpuIn()).toMatchObject({ value: '1', own: false, inherited: true });
+    expect(cpuIn()).toMatchObject({ value: '1', own: false });
+    expect(originNotes(FIELDS.cpu, { document, clusters })).toEqual(['From cluster defaults.']);
     expect(cpuIn('env=prod')).toMatchObject({ value: '2', own: true });
     expect(cpuIn('eu')).toMatchObject({ value: '3', own: true });
   });

@@ -67,8 +67,8 @@ export function ResourceForm(props: ResourceFormProps): JSX.Element {
     <fieldset class="stack" disabled={overview.readOnly || (isNew && write.saving)}>
       <Sections
         form={{ ...form, inherit: props.onInherit }}
-        clusters={overview.clusters}
-        isNew={isNew}
+        overview={overview}
+        slug={subject.slug}
         needsSlug={needsSlug}
       />
     </fieldset>

@@ -1,30 +1,39 @@
 import type { ComponentChildren, JSX } from 'preact';
-import type { ClusterOverview } from '../../server/types';
+import type { Overview } from '../../server/types';
 import { Chips } from '../ui/badge';
 import { BudgetField, ClustersField, SpreadField, StrategyField } from './controls/choices';
 import { PoolPicker } from './controls/pool-picker';
-import { EnvField, PortsField } from './controls/rows';
+import { EnvField, PortsField, StorageField } from './controls/row-lists';
 import { TextField } from './controls/text-field';
+import { KindField, ProfilesField } from './controls/workload';
 import type { Form } from './form';
+import { JobsTable } from './jobs-table';
 import { FIELDS, unshownFields } from './model/fields';
 import { layerOf } from './model/scope';
 
 interface SectionsProps {
   readonly form: Form;
-  readonly clusters: readonly ClusterOverview[];
-  readonly isNew: boolean;
+  readonly overview: Overview;
+  /** Absent for a new resource. */
+  readonly slug?: string;
   /** The name is taken as a slug, so the resource needs one of its own. */
   readonly needsSlug: boolean;
 }
 
-export function Sections({ form, clusters, isNew, needsSlug }: SectionsProps): JSX.Element {
-  const choosesClusters =
-    form.scope.override === undefined && (clusters.length > 1 || form.complaints(FIELDS.clusters).length > 0);
+export function Sections({ form, overview, slug, needsSlug }: SectionsProps): JSX.Element {
+  const { clusters, resources } = overview;
+  const isResource = form.scope.override === undefined;
+  const choosesClusters = isResource && (clusters.length > 1 || form.complaints(FIELDS.clusters).length > 0);
+  const placements = (resources.find((resource) => resource.slug === slug)?.placements ?? []).filter(
+    ({ cluster }) => form.scope.clusters.some(({ name }) => name === cluster),
+  );
+  const isRolling =
+ !form.isShown(FIELDS.strategy) || form.value(FIELDS.strategy) !== 'Recreate' || form.isChanged(FIELDS.maxSurge) || form.isChanged(FIELDS.maxUnavailable);
   const unshown = unshownFields(layerOf(form.scope));
   return (
     <>
       <Section title="Workload">
-        {isNew && (
+        {slug === undefined && (
           <div class="columns">
             <TextField form={form} field={FIELDS.name} required />
             <TextField form={form} field={FIELDS.namespace} placeholder="default" />
@@ -32,7 +41,15 @@ export function Sections({ form, clusters, isNew, needsSlug }: SectionsProps): J
           </div>
         )}
         <TextField form={form} field={FIELDS.image} placeholder="registry/name:tag" required />
-        {choosesClusters && <ClustersField form={form} all={clusters} />}
+        <div class="columns pair">
+          {isResource && <KindField form={form} overview={overview} />}
+          {choosesClusters && <ClustersField form={form} all={clusters} />}
+        </div>
+        <div class="columns">
+          <TextField form={form} field={FIELDS.schedule} placeholder="0 2 * * *" help="In cron notation." required />
+          <TextField form={form} field={FIELDS.timeZone} placeholder="The control plane's" />
+        </div>
+        {isResource && <ProfilesField form={form} overview={overview} />}
       </Section>
       <Section title="Hosting">
         <PoolPicker form={form} />
@@ -55,7 +72,7 @@ export function Sections({ form, clusters, isNew, needsSlug }: SectionsProps): J
         </div>
         <div class="columns">
           <StrategyField form={form} />
-          {form.value(FIELDS.strategy) !== 'Recreate' && (
+          {isRolling && (
             <>
               <TextField form={form} field={FIELDS.maxSurge} placeholder="25%" />
               <TextField form={form} field={FIELDS.maxUnavailable} placeholder="25%" />
@@ -68,7 +85,9 @@ export function Sections({ form, clusters, isNew, needsSlug }: SectionsProps): J
       <Section title="Container">
         <PortsField form={form} />
         <EnvField form={form} />
+        <StorageField form={form} />
       </Section>
+      <JobsTable placements={placements} />
       {unshown.length > 0 && (
         <p class="unshown muted">
           Also in the file, and kept as written: <Chips items={unshown} />

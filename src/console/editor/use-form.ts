@@ -8,11 +8,11 @@ import { holdsOn, identityOf } from '../ui/findings';
 import { counted } from '../words';
 import type { Form } from './form';
 import { complaintsOf, type Complaint } from './model/complaints';
-import { clashesOf, editOf, patchOf, withChoice, withEdit, type Draft } from './model/draft';
+import { clashesOf, droppedFields, editOf, isShown, patchOf, withChoice, withEdit, type Draft } from './model/draft';
 import type { Field } from './model/field';
 import { ALL_FIELDS, FIELDS } from './model/fields';
 import { same, valueAt } from './model/json';
-import { identityMistakes, repeatedNames } from './model/mistakes';
+import { identityMistakes, repeatedNames, unfinishedVolumes } from './model/mistakes';
 import { renamesIn } from './model/row-fields';
 import { readField } from './model/scope';
 import { scopeOf, type Subject } from './subject';
@@ -40,8 +40,7 @@ interface FormState {
 
 export function useForm({ checkout, subject, draft, setDraft }: FormInput, triedToSave: boolean): FormState {
   const { overview } = checkout;
-  const targets = editOf(draft, scopeOf(overview, subject), FIELDS.clusters)?.edited;
-  const scope = scopeOf(overview, subject, targets);
+  const scope = scopeOf(overview, subject, draft);
   const patch = patchOf(draft, scope);
   const changed = !same(patch, {});
   const isNew = subject.slug === undefined;
@@ -50,8 +49,8 @@ export function useForm({ checkout, subject, draft, setDraft }: FormInput, tried
     editOf(draft, scope, field)?.edited ?? readField(field, scope).value;
   const isTaken = (field: Field<string>): boolean =>
     overview.resources.some(({ slug }) => slug === value(field).trim());
-  const mistakes = [...(isNew ? identityMistakes(value, isTaken) : []), ...repeatedNames(value)];
-  const clashes = ALL_FIELDS.flatMap((field) => clashesOf(draft, scope, field));
+  const mistakes = [...(isNew ? identityMistakes(value, isTaken) : []), ...repeatedNames(value), ...unfinishedVolumes(value)].filter(({ field }) => isShown(draft, scope, field));
+  const clashes = ALL_FIELDS.filter((field) => isShown(draft, scope, field)).flatMap((field) => clashesOf(draft, scope, field));
   const checked = changed && clashes.length === 0 && mistakes.every(({ blank }) => blank);
   const renames = renamesIn(value(FIELDS.env));
   const dryRun = useWrite(checked ? writeOf(subject, patch, renames) : undefined, checkout);
@@ -87,6 +86,8 @@ export function useForm({ checkout, subject, draft, setDraft }: FormInput, tried
     clashes: (field) => clashesOf(draft, scope, field),
     choose: (field, part, side) => setDraft((last) => withChoice(last, scope, field, part, side)),
     isSettled: (field) => draft.has(field) || !readField(field, scope).differing,
+    isShown: (field) => isShown(draft, scope, field),
+    dropped: droppedFields(draft, scope),
     isChanged: (field) => !isNew && edited.includes(field),
     set: (field, input) => setDraft((last) => withEdit(last, scope, field, input)),
   };

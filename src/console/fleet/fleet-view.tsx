@@ -62,7 +62,7 @@ function Resources({ overview, filter, onFilter }: Props): JSX.Element {
   const isShown = ({ searchText, findings, placement }: Row): boolean =>
     matches(searchText) &&
     (!filter.onlyFindings || findings.length > 0) &&
-    (filter.pool === '' || filter.pool === (placement && (placement.nodePool ?? NO_POOL)));
+    (filter.pool === '' || (placement ? [placement, ...placement.jobs] : []).some(({ nodePool = NO_POOL }) => nodePool === filter.pool));
   const groups = all
     .filter(({ cluster }) => !cluster || showsCluster(filter, cluster.name))
     .map(({ cluster, rows }) => ({ cluster, total: rows.length, rows: rows.filter(isShown) }))
@@ -95,7 +95,7 @@ function Resources({ overview, filter, onFilter }: Props): JSX.Element {
       {groups.length === 0 && (
         <Empty title="Nothing matches">
           <p>
-            Search looks at names, namespaces, images, clusters, pools, strategies and the codes of findings.
+            Search looks at names, namespaces, kinds, images, jobs, clusters, pools, strategies and the codes of findings.
           </p>
           <button type="button" class="button" onClick={() => onFilter(NO_FILTER)}>
             Clear the filters

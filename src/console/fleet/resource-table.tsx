@@ -1,6 +1,6 @@
 import type { JSX } from 'preact';
 import { useId } from 'preact/hooks';
-import type { Placement } from '../../server/types';
+import type { JobPlacement, Placement } from '../../server/types';
 import { resourceHref } from '../state/route';
 import { Badge, Chips } from '../ui/badge';
 import { usePaged } from '../ui/paged';
@@ -54,6 +54,7 @@ function ResourceRow({ resource, placement, findings, absence }: Row): JSX.Eleme
             <a class="name" href={resourceHref(resource.slug)} data-returns-focus>
               {resource.slug}
             </a>{' '}
+            {placement && placement.workload !== 'Deployment' && <span class="muted small">{placement.workload} </span>}
             {override !== undefined && (
               <a
                 class="badge tone-neutral"
@@ -67,6 +68,7 @@ function ResourceRow({ resource, placement, findings, absence }: Row): JSX.Eleme
           <span class="detail" title={placement?.image}>
             {resource.namespace} · {placement ? placement.image?.split('/').at(-1) : resource.file}
           </span>
+ {placement && placement.jobs.length > 0 && <span class="detail jobs">Jobs: {placement.jobs.map(jobText).join(', ')}</span>}
         </div>
       </th>
       {placement ? (
@@ -89,14 +91,13 @@ function ResourceRow({ resource, placement, findings, absence }: Row): JSX.Eleme
   );
 }
 
-function HostingCells({
-  nodePool,
-  nodeSelector,
-  requests,
-  replicas,
-  strategy,
-  budget,
-}: Placement): JSX.Element {
+function jobText({ name, schedule, nodePool }: JobPlacement): string {
+  const details = [schedule, nodePool && `on ${nodePool}`].filter(Boolean).join(' ');
+  return details ? `${name} (${details})` : name;
+}
+
+function HostingCells(placement: Placement): JSX.Element {
+  const { nodePool, nodeSelector, requests, strategy, budget } = placement;
   return (
     <>
       <td data-label="Node pool">
@@ -108,16 +109,9 @@ function HostingCells({
       </td>
       <td data-label="Requests">{requestsText(requests) || <Unset text="None" />}</td>
       <td data-label="Replicas">
-        {replicas.stopped ? (
-          <Badge>Stopped</Badge>
-        ) : replicas.max > replicas.min ? (
-          `${replicas.min}–${replicas.max}`
-        ) : (
-          replicas.min
-        )}{' '}
-        <Unset text={replicas.external ? 'external' : replicas.autoscaled ? 'auto' : ''} />
+<Replicas {...placement} />
       </td>
-      <td data-label="Strategy">{strategy}</td>
+      <td data-label="Strategy">{strategy ?? <Unset text="None" />}</td>
       <td data-label="Budget">
         {budget?.field === 'minAvailable' ? (
           `≥ ${budget.value} available`
@@ -127,6 +121,18 @@ function HostingCells({
           <Unset text="None" />
         )}
       </td>
+    </>
+  );
+}
+
+function Replicas({ workload, schedule, replicas }: Placement): JSX.Element {
+  const { min, max, stopped, external, autoscaled } = replicas;
+  if (stopped) return <Badge>Stopped</Badge>;
+  if (schedule !== undefined) return <code>{schedule}</code>;
+  if (workload === 'DaemonSet') return <>1 per node</>;
+  return (
+    <>
+      {max > min ? `${min}–${max}` : min} <Unset text={external ? 'external' : autoscaled ? 'auto' : ''} />
     </>
   );
 }

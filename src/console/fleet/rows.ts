@@ -54,7 +54,10 @@ function rowOf(resource: ResourceOverview, findings: Diagnostic[], cluster = '')
   const placement = resource.placements.find((each) => each.cluster === cluster);
   const { slug, name, namespace } = resource;
   const words = [slug, name, namespace, cluster, ...findings.map(({ code }) => code)];
-  if (placement) words.push(placement.image ?? '', placement.nodePool ?? '', placement.strategy);
+  if (placement) {
+ const { workload, image = '', nodePool = '', strategy = '', jobs } = placement;
+ words.push(workload, image, nodePool, strategy, ...jobs.map((job) => job.name));
+}
   return {
     resource,
     placement,

@@ -112,11 +112,12 @@ function Meter(total: PoolTotal): JSX.Element {
 }
 
 function Workload({ slug, kind, name, minReplicas, maxReplicas, requests }: PoolWorkload): JSX.Element {
+  const isJob = kind === 'Job' || kind === 'CronJob';
   return (
     <li>
-      {slug === undefined ? <span>{`${kind} ${name}`}</span> : <a href={resourceHref(slug)}>{slug}</a>}
+      {slug === undefined ? <span>{`${kind} ${name}`}</span> : <a href={resourceHref(slug)}>{isJob ? name : slug}</a>}
       <span class="muted">
-        {range(minReplicas, maxReplicas)} × {requestsText(requests) || 'no requests'}
+        {isJob ? `${kind},` : `${range(minReplicas, maxReplicas)} ×`} {requestsText(requests) || 'no requests'}
       </span>
     </li>
   );

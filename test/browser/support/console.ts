@@ -94,8 +94,12 @@ export async function openConsole(options: ConsoleOptions = {}) {
 }
 
 export async function editWeb(files: Record<string, string> = FLEET) {
+  return edit('web', files);
+}
+
+export async function edit(slug: string, files: Record<string, string>) {
   const opened = await openConsole({ files });
-  await link(opened.page, 'web').click();
+  await link(opened.page, slug).click();
   await field(opened.page, 'Image').waitFor();
   return opened;
 }

@@ -64,3 +64,53 @@ tasks:
   - {name: tidy}
 `,
 };
+
+/** `FLEET` with zones, variables, profiles and each kind of workload. */
+export const FULL_FLEET = {
+  ...FLEET,
+  'config/clusters.yaml': FLEET['config/clusters.yaml']
+    .replace('name: prod\n', '$&vars: {domain: example.com}\n')
+    .replace('name: staging\n', '$&vars: {domain: staging.example.com}\n')
+    .replace('max: 2}', 'max: 2, zones: [eu-a, eu-b]}')
+    .replace('    labels: {gpu: l4}\n', '$&    nodes: {allocatable: {cpu: 8, memory: 32Gi}, max: 1, zones: [eu-a]}\n'),
+  'config/profiles.yaml': `kind: Profile
+name: small
+env: {LOG: debug}
+hosting: {cpu: 100m, memory: 64Mi, nodePool: general}
+overrides:
+  env=prod: {hosting: {memory: 128Mi}}
+---
+kind: Profile
+name: large
+hosting: {cpu: 1}
+`,
+  'config/api.yaml': `kind: Resource
+name: api
+namespace: shop
+clusters: all
+use: [small]
+image: example.com/api:1
+env: {HOST: "api.\${vars.domain}"}
+jobs:
+  migrate: {args: [migrate]}
+  report: {args: [report], schedule: "0 2 * * *", hosting: {nodePool: spot}}
+overrides:
+  staging: {image: "example.com/api:2"}
+`,
+  'config/db.yaml': `kind: Resource
+name: db
+clusters: [prod]
+workload: StatefulSet
+image: postgres:17
+storage:
+  data: {path: /data, size: 10Gi}
+hosting: {nodePool: general, cpu: 250m}
+container: {resources: {requests: {memory: 1Gi}}}
+pod: {containers: [{name: backup, image: "backup:1", resources: {requests: {cpu: 50m}}}]}
+patches: {StatefulSet: {spec: {replicas: 2}}}
+`,
+  'config/platform.yaml': `{kind: Resource, name: agent, clusters: all, workload: DaemonSet, image: "agent:1"}
+---
+{kind: Resource, name: sweep, clusters: [staging], workload: CronJob, schedule: "@hourly", image: "sweep:1"}
+`,
+};

@@ -6,7 +6,8 @@ import type { Form } from '../form';
 import { FIELDS, type Budget } from '../model/fields';
 import { isMap, textOf } from '../model/json';
 import { readField } from '../model/scope';
-import { FieldFrame, type ControlProps } from './field-frame';
+import { Checkboxes } from './checkboxes';
+import { FieldFrame } from './field-frame';
 import { TextInput } from './text-field';
 
 export function StrategyField({ form }: { form: Form }): JSX.Element {
@@ -129,38 +130,3 @@ export function ClustersField({ form, all }: { form: Form; all: readonly Cluster
   );
 }
 
-interface CheckboxesProps extends ControlProps {
-  readonly label: string;
-  readonly options: readonly string[];
-  readonly labelOf?: (option: string) => string;
-  readonly chosen: readonly string[];
-  readonly onChange: (chosen: string[]) => void;
-}
-
-function Checkboxes({
-  label,
-  describedBy,
-  options,
-  labelOf = String,
-  chosen,
-  onChange,
-}: CheckboxesProps): JSX.Element {
-  return (
-    <div class="inline" role="group" aria-label={label} aria-describedby={describedBy}>
-      {options.map((option) => (
-        <label class="check" key={option}>
-          <input
-            type="checkbox"
-            checked={chosen.includes(option)}
-            onChange={({ currentTarget }) =>
-              onChange(
-                currentTarget.checked ? [...chosen, option] : chosen.filter((other) => other !== option),
-              )
-            }
-          />
-          {labelOf(option)}
-        </label>
-      ))}
-    </div>
-  );
-}

@@ -2,7 +2,8 @@ import type { ComponentChildren, JSX } from 'preact';
 import { useId } from 'preact/hooks';
 import type { Form } from '../form';
 import type { Field } from '../model/field';
-import { hidingOverrides, readField } from '../model/scope';
+import { hidingNotes, originNotes, variableNotes } from '../model/origins';
+import { readField } from '../model/scope';
 import { Clashes } from './clashes';
 
 export interface FieldProps<T> {
@@ -24,11 +25,15 @@ interface FrameProps<T> extends FieldProps<T> {
 }
 
 /** A control with its label, what is wrong with it, and what other layers have to do with it. */
-export function FieldFrame<T>({ form, field, help, group, children }: FrameProps<T>): JSX.Element {
+export function FieldFrame<T>({ form, field, help, group, children }: FrameProps<T>): JSX.Element | null {
   const id = useId();
+  if (!form.isShown(field)) return null;
   const complaints = form.complaints(field);
   const invalid = complaints.some(({ severity }) => severity === 'error');
-  const notes = layerNotes(form, field);
+  const notes = [
+...(form.isChanged(field) && field.describe ? [] : originNotes(field, form.scope)),
+...variableNotes(form.value(field), form.scope),
+...hidingNotes(field, form.scope)];
   const Label = group ? 'span' : 'label';
   return (
     <div class={form.isChanged(field) ? 'field changed' : 'field'}>
@@ -60,20 +65,4 @@ export function FieldFrame<T>({ form, field, help, group, children }: FrameProps
       )}
     </div>
   );
-}
-
-function layerNotes<T>(form: Form, field: Field<T>): string[] {
-  const { scope } = form;
-  const { differing, inherited } = readField(field, scope);
-  const each = (entries: readonly (readonly [string, T])[]): string =>
-    entries.map(([key, value]) => (field.describe ? `${key} (${field.describe(value)})` : key)).join(', ');
-  const notes: string[] = [];
-  if (!form.isChanged(field)) {
-    if (differing)
-      notes.push(field.describe ? `Inherited: ${each(differing)}.` : 'Some clusters add their own.');
-    else if (inherited && scope.override === undefined) notes.push('From cluster defaults.');
-  }
-  const hiding = hidingOverrides(field, scope);
-  if (hiding.length > 0) notes.push(`Overridden on ${each(hiding)}.`);
-  return notes;
 }

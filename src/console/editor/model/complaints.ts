@@ -24,6 +24,7 @@ const JUDGED_TOGETHER: readonly (readonly Field[])[] = [
   [maxReplicas, targetCpu, cpu],
   [strategy, maxSurge, maxUnavailable],
   PLACE,
+  [FIELDS.storage, strategy, minReplicas, maxReplicas],
 ];
 
 /** For findings that may lie at a pool or a task. */

@@ -1,9 +1,9 @@
 import type { Json, JsonObject } from '../../../values/json';
 import type { Field } from './field';
-import { ALL_FIELDS } from './fields';
-import { same, textOf, valueAt, withValue } from './json';
+import { ALL_FIELDS, FIELDS } from './fields';
+import { same, textOf, valueAt, withValue, type Keys } from './json';
 import { mergeWhole, type Clash } from './merge';
-import { layerOf, readField, type Scope } from './scope';
+import { layerOf, readField, unusableFields, type Scope } from './scope';
 
 interface Edit<T = unknown> {
   readonly edited: T;
@@ -74,18 +74,40 @@ export function editsSince(saved: Draft, draft: Draft, scope: Scope): Draft {
   return new Map(later.map(([field, { edited }]) => [field, editOn(scope, field, edited)]));
 }
 
+function changesKind(draft: Draft, scope: Scope): boolean {
+  const edit = editOf(draft, scope, FIELDS.workload);
+  return edit !== undefined && edit.edited !== edit.from;
+}
+
+/** What the file says that the newly chosen kind of workload cannot use. */
+export function droppedFields(draft: Draft, scope: Scope): Keys[] {
+  if (!changesKind(draft, scope)) return [];
+  return unusableFields(scope)
+    .filter(({ keys, value }) => {
+      const said = valueAt(scope.document, keys);
+      return said != null && (value === undefined || textOf(said).toLowerCase() === value.toLowerCase());
+    })
+    .map(({ keys }) => keys);
+}
+
+/** A field that the kind cannot use shows only while the file has it, so that it can be taken out. */
+export function isShown(draft: Draft, scope: Scope, field: Field): boolean {
+  if (!unusableFields(scope).some(({ keys }) => same(keys, field.keys))) return true;
+  return !changesKind(draft, scope) && valueAt(layerOf(scope), field.keys) != null;
+}
+
 /** The merge patch of what the user changed. */
 export function patchOf(draft: Draft, scope: Scope): JsonObject {
   let patch: JsonObject = {};
   for (const field of ALL_FIELDS) {
     const edit = editOf(draft, scope, field);
-    if (!edit) continue;
+    if (!edit || !isShown(draft, scope, field)) continue;
     // A value that is described is one whole. A list or a map changes entry by entry, from what was shown.
     const before = readField(field, scope).differing && field.describe ? undefined : edit.from;
     const change = field.write(edit.edited, before);
     if (change !== undefined) patch = withValue(patch, field.keys, change);
   }
-  return patch;
+  return droppedFields(draft, scope).reduce((rest, keys) => withValue(rest, keys, null), patch);
 }
 
 /** What differs between two versions of a resource, for someone who was editing the older. */

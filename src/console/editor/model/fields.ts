@@ -2,7 +2,7 @@ import type { Json, JsonObject } from '../../../values/json';
 import { choice, names, text, type Field } from './field';
 import { asMap, listOf, same, scalarOf, textOf, valueAt, type Keys } from './json';
 import { mergeSets, mergeWhole } from './merge';
-import { env, ports } from './row-fields';
+import { env, ports, storage } from './row-fields';
 
 function strategyOf(written: string): string {
   if (/^(rolling(update)?)?$/i.test(written)) return 'Rolling';
@@ -56,15 +56,27 @@ const clusters: Field<Json> = {
   },
 };
 
+const DEFAULT_WORKLOAD = 'Deployment';
+
+const workload: Field<string> = {
+  ...choice('Kind', 'workload', (written) => written || DEFAULT_WORKLOAD),
+  write: (after, before) => (after === before ? undefined : after === DEFAULT_WORKLOAD ? null : after),
+};
+
 /** In the order in which a new file lists them. */
 export const FIELDS = {
   name: text('Name', 'name'),
   slug: text('Slug', 'slug'),
   namespace: text('Namespace', 'namespace'),
   clusters,
+  use: names('Profiles', 'use'),
+  workload,
   image: text('Image', 'image'),
+  schedule: text('Schedule', 'schedule'),
+  timeZone: text('Time zone', 'timeZone'),
   ports,
   env,
+  storage,
   cpu: text('CPU request', 'hosting cpu', scalarOf),
   memory: text('Memory request', 'hosting memory', scalarOf),
   cpuLimit: text('CPU limit', 'hosting limits cpu', scalarOf),

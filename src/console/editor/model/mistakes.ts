@@ -31,7 +31,7 @@ export function identityMistakes(value: Values, isTaken: (field: Field<string>) 
 
 /** A map holds a name once, so the server would never see the other row. */
 export function repeatedNames(value: Values): Mistake[] {
-  return [FIELDS.env].flatMap((field) => {
+  return [FIELDS.env, FIELDS.storage].flatMap((field) => {
     const names = value(field).map(({ cells }) => nameOf(cells));
     const repeated = new Set(names.filter((name, index) => name !== '' && names.indexOf(name) !== index));
     return [...repeated].map((name): Mistake => ({
@@ -41,4 +41,18 @@ export function repeatedNames(value: Values): Mistake[] {
       message: `${name} is set twice.`,
     }));
   });
+}
+
+/** A volume with neither would be saved, and then mount nothing. */
+export function unfinishedVolumes(value: Values): Mistake[] {
+  const field = FIELDS.storage;
+  return value(field)
+    .filter(({ cells }) => nameOf(cells) !== '' && !cells.path && !cells.size)
+    .map(({ cells }) => ({
+      field,
+      below: [nameOf(cells), 'path'],
+      severity: 'error',
+      message: `${nameOf(cells)} needs a path and a size.`,
+      blank: true,
+    }));
 }

@@ -12,6 +12,10 @@ function filledIn(rows: readonly Row[]): JsonObject[] {
   return rows.map(({ cells }) => cells).filter((cells) => Object.values(cells).some((cell) => textOf(cell)));
 }
 
+function byName(rows: readonly Row[]): Map<string, JsonObject> {
+  return new Map(filledIn(rows).map((cells) => [nameOf(cells), cells]));
+}
+
 /** The layers since the last one that cleared the whole map. */
 function entriesIn(said: readonly Json[]): [string, Json | undefined][] {
   return said.slice(said.lastIndexOf(null) + 1).flatMap((layer) => Object.entries(asMap(layer)));
@@ -37,14 +41,40 @@ export const env: Field<Row[]> = {
     return rowsOf(cells, nameOf);
   },
   write(rows, before = []) {
-    const byName = (some: Row[]): Map<string, Json> =>
-      new Map(filledIn(some).map((cells) => [nameOf(cells), cells.value ?? '']));
     const [old, after] = [byName(before), byName(rows)];
     const changes = [
       ...[...old.keys()].filter((name) => !after.has(name)).map((name) => [name, null]),
-      ...[...after].filter(([name, value]) => !same(old.get(name), value)),
+      ...[...after].filter(([name, { value = '' }]) => !same(old.get(name)?.value, value)).map(([name, { value = '' }]) => [name, value]),
     ];
     return changes.length > 0 ? Object.fromEntries(changes) : undefined;
+  },
+  merge: (versions) => mergeRows(versions, nameOf),
+};
+
+const VOLUME_FIELDS = ['path', 'size', 'className', 'accessMode'];
+
+export const storage: Field<Row[]> = {
+  label: 'Storage',
+  keys: ['storage'],
+  read(said) {
+    const volumes = new Map<string, JsonObject>();
+    for (const [name, volume] of entriesIn(said)) {
+      if (volume === null) volumes.delete(name);
+      else volumes.set(name, { name, ...volumes.get(name), ...asMap(volume) });
+    }
+    // A default that only names a class is no volume.
+    return rowsOf([...volumes.values()].filter(({ path, size }) => (path ?? size) != null), nameOf);
+  },
+  write(rows, before = []) {
+    const [old, after] = [byName(before), byName(rows)];
+    const removed = [...old.keys()].filter((name) => !after.has(name)).map((name) => [name, null]);
+    const changed = [...after].flatMap(([name, cells]) => {
+      const typed = (key: string): string => textOf(cells[key]).trim();
+      const keys = VOLUME_FIELDS.filter((key) => typed(key) !== textOf(old.get(name)?.[key]));
+      if (keys.length === 0 && old.has(name)) return [];
+      return [[name, Object.fromEntries(keys.map((key) => [key, typed(key) || null]))]];
+    });
+    return removed.length + changed.length > 0 ? Object.fromEntries([...removed, ...changed]) : undefined;
   },
   merge: (versions) => mergeRows(versions, nameOf),
 };

@@ -1,24 +1,32 @@
+import type { WorkloadFields } from '../../../schemas/workloads';
 import type { ClusterOverview, ResourceDocument } from '../../../server/types';
 import type { Json, JsonObject } from '../../../values/json';
 import type { Field } from './field';
-import { asMap, same, valueAt } from './json';
+import { asMap, same, textOf, valueAt, type Keys } from './json';
 
 /** The layer that the form edits, the resource itself or one override, and the clusters that it reaches. */
 export interface Scope {
   readonly document: ResourceDocument;
   readonly override?: string;
   readonly clusters: readonly ClusterOverview[];
+  /** Those that the resource uses, in order. */
+  readonly profiles?: readonly JsonObject[];
+  readonly workload?: WorkloadFields;
+}
+
+export interface Layer {
+  /** Such as `profile small`. Absent for the edited layer. */
+  readonly source?: string;
+  readonly fields: JsonObject;
 }
 
 interface Reading<T> {
-  /** With earlier layers applied. Where those differ between clusters, only what this layer says. */
+  /** With earlier layers applied. Where those differ between clusters, only what holds on all. */
   readonly value: T;
   /** Each cluster's value, if they differ. */
   readonly differing?: readonly (readonly [cluster: string, value: T])[];
   /** Whether the edited layer names the field. */
   readonly own: boolean;
-  /** Whether an earlier layer supplies the value. */
-  readonly inherited: boolean;
 }
 
 export function overrideKeys(document: ResourceDocument): string[] {
@@ -33,35 +41,54 @@ export function layerOf({ document, override }: Pick<Scope, 'document' | 'overri
   return override === undefined ? document : asMap(valueAt(document, ['overrides', override]));
 }
 
-/** The overrides that come before the edited one on a cluster: those by label, if it goes by name. */
-function earlierOverrides({ document, override }: Scope, cluster: ClusterOverview): JsonObject[] {
-  if (override !== cluster.name) return [];
-  return overrideKeys(document)
-    .filter((key) => key !== override && appliesTo(key, cluster))
-    .map((key) => layerOf({ document, override: key }));
+/** Of a resource's or a profile's overrides, those that apply on a cluster: by label, then by name. */
+function overridesOn(document: JsonObject, cluster?: ClusterOverview): string[] {
+  const keys = overrideKeys(document).filter((key) => cluster && appliesTo(key, cluster));
+  return [...keys.filter((key) => key !== cluster?.name), ...keys.filter((key) => key === cluster?.name)];
 }
 
-function readFrom<T>(field: Field<T>, layers: readonly JsonObject[]): T {
-  return field.read(layers.map((layer) => valueAt(layer, field.keys)).filter((said) => said !== undefined));
+/** The layers that count for a field on a cluster, up to the edited one. */
+export function layersOn(field: Field, scope: Scope, cluster?: ClusterOverview): Layer[] {
+  const { document, override, profiles = [], workload } = scope;
+  const overridesOf = (owner: JsonObject, prefix = ''): Layer[] =>
+    overridesOn(owner, cluster).map((key) => ({
+      source: `${prefix}override ${key}`,
+      fields: layerOf({ document: owner, override: key }),
+    }));
+  const takesDefault = cluster && !workload?.notDefaulted?.includes(field.keys.join('.'));
+  return [
+    ...(takesDefault ? [{ source: 'cluster defaults', fields: cluster.defaults }] : []),
+    ...profiles.flatMap((profile) => {
+      const source = `profile ${textOf(profile.name)}`;
+      return [{ source, fields: profile }, ...overridesOf(profile, `${source}, `)];
+    }),
+    ...(override === undefined ? [] : [{ source: 'the resource', fields: document }]),
+    ...(override === cluster?.name ? overridesOf(document).filter(({ source }) => source !== `override ${override}`) : []),
+    { fields: layerOf(scope) },
+  ];
+}
+
+export function readOn<T>(field: Field<T>, scope: Scope, cluster?: ClusterOverview): T {
+  const said = layersOn(field, scope, cluster).map(({ fields }) => valueAt(fields, field.keys));
+  return field.read(said.filter((value) => value !== undefined));
 }
 
 export function readField<T>(field: Field<T>, scope: Scope): Reading<T> {
-  const layers = (cluster?: ClusterOverview): JsonObject[] => [
-    asMap(cluster?.defaults),
-    scope.document,
-    ...(cluster ? earlierOverrides(scope, cluster) : []),
-    ...(scope.override === undefined ? [] : [layerOf(scope)]),
-  ];
-  const own = valueAt(layerOf(scope), field.keys) !== undefined;
-  const values = scope.clusters.map((cluster) => [cluster.name, readFrom(field, layers(cluster))] as const);
+  const values = scope.clusters.map((cluster) => [cluster.name, readOn(field, scope, cluster)] as const);
   const differ = values.some(([, value]) => !same(value, values[0]?.[1]));
-  const value = readFrom(field, layers(differ ? undefined : scope.clusters[0]));
   return {
-    value,
+    value: readOn(field, scope, differ ? undefined : scope.clusters[0]),
     differing: differ ? values : undefined,
-    own,
-    inherited: !own && !same(value, field.read([])),
+    own: valueAt(layerOf(scope), field.keys) !== undefined,
   };
+}
+
+/** The fields that the kind of workload cannot use, with the one value that it cannot, if it can use others. */
+export function unusableFields({ workload }: Scope): { keys: Keys; value?: string }[] {
+  return (workload?.unusable ?? []).map((entry) => {
+    const [path = '', value] = entry.split('=');
+    return { keys: path.split('.'), value };
+  });
 }
 
 /** The later overrides that set a field again, so that an edit here does not reach their clusters. */
