@@ -1,5 +1,13 @@
 import type { Diagnostic } from '../diagnostics/finding';
-import type { Overview, ProblemDetails, ResourceDocument, TableRouting, WriteResult } from '../server/types';
+import type {
+  Overview,
+  ProblemDetails,
+  PromotionResult,
+  ResourceDocument,
+  SimulationList,
+  TableRouting,
+  WriteResult,
+} from '../server/types';
 import type { JsonObject } from '../values/json';
 import { currentToken } from './state/token';
 
@@ -13,9 +21,12 @@ export interface Success<T> {
 export type Answer<T> =
   Success<T> | { readonly value?: undefined; readonly etag?: undefined; readonly problem: ProblemDetails };
 
+/** What a write answers with, dry run or not. */
+export type Review = WriteResult | PromotionResult;
+
 export interface Write {
   readonly method: 'POST' | 'PATCH' | 'DELETE';
-  readonly slug?: string;
+  readonly path: string;
   readonly override?: string;
   readonly renames?: readonly string[];
   readonly body?: JsonObject;
@@ -24,8 +35,8 @@ export interface Write {
 
 interface WriteOptions {
   readonly dryRun: boolean;
-  readonly allowEmpty: readonly string[];
-  readonly partial: boolean;
+  readonly allowEmpty?: readonly string[];
+  readonly partial?: boolean;
   readonly review?: string;
   readonly signal?: AbortSignal;
 }
@@ -40,21 +51,25 @@ export function getRouting(query: Query = {}): Promise<Answer<TableRouting[]>> {
   return send('routing', query);
 }
 
+export function getSimulation(query: Query): Promise<Answer<SimulationList>> {
+  return send('simulation', query);
+}
+
 export function getResource(slug: string): Promise<Answer<ResourceDocument>> {
   return send(resourcePath(slug));
 }
 
-export async function sendWrite(write: Write, options: WriteOptions): Promise<Answer<WriteResult>> {
-  const { method, slug, override, renames, body, etag } = write;
+export async function sendWrite<T extends Review>(write: Write, options: WriteOptions): Promise<Answer<T>> {
+  const { method, path, override, renames, body, etag } = write;
   const query = {
     override,
     rename: renames,
     review: options.review,
     dryRun: options.dryRun ? 'true' : undefined,
-    allowEmpty: options.allowEmpty.join(','),
+    allowEmpty: options.allowEmpty?.join(','),
     partial: options.partial ? 'true' : undefined,
   };
-  const answer = await send<WriteResult>(slug === undefined ? 'resources' : resourcePath(slug), query, {
+  const answer = await send<T>(path, query, {
     method,
     signal: options.signal,
     body: body && JSON.stringify(body),
@@ -75,7 +90,7 @@ function inConsoleTerms<T extends Diagnostic>(diagnostic: T): T {
   return { ...diagnostic, hint: "To change it there too, open that override's tab." };
 }
 
-function resourcePath(slug: string): string {
+export function resourcePath(slug: string): string {
   return `resources/${encodeURIComponent(slug)}`;
 }
 

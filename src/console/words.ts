@@ -28,3 +28,7 @@ export function requestsText({ cpu, memory, ...others }: StringMap): string {
   const rest = Object.entries(others).map(([name, amount]) => `${amount} ${name}`);
   return [cpu && `${cpu} CPU`, memory, ...rest].filter(Boolean).join(' · ');
 }
+
+export function range(low: string | number, high: string | number): string {
+  return low === high ? `${low}` : `${low}–${high}`;
+}

@@ -1,8 +1,11 @@
 import type { OpenAPIHono } from '@hono/zod-openapi';
 import { z } from 'zod';
+import { Failure } from '../diagnostics/failure';
 import { compareText } from '../diagnostics/words';
+import { Refusal } from '../editing/refusal';
 import { buildFleet, type Fleet } from '../pipeline/build';
 import { listRoutes } from '../pipeline/routes';
+import { simulate, type Loss, type Simulation } from '../pipeline/simulate';
 import type { Service } from './options';
 import { overviewOf } from './overview';
 import { findCluster, configOf } from './resource-routes';
@@ -14,6 +17,15 @@ const ClusterQuery = z.object({ cluster: z.string().optional().describe('Only th
 const RoutingQuery = ClusterQuery.extend({
   table: z.string().optional().describe('Only tables of this name.'),
   task: z.string().optional().describe('Only tasks of this name, with verdicts however large the table.'),
+});
+
+const Names = z.union([z.string(), z.array(z.string())]).optional();
+
+/** Strict, or a misspelt loss would be survived. */
+const SimulationQuery = z.strictObject({
+  ...ClusterQuery.shape,
+  loseZone: Names.describe('Lose every node in this zone. Repeatable.'),
+  losePool: Names.describe('Lose every node of this pool. Repeatable.'),
 });
 
 /** The routes that only read, other than those of resources. */
@@ -78,6 +90,22 @@ export function addFleetRoutes(app: OpenAPIHono, service: Service): void {
   app.openapi(
     {
       method: 'get',
+      path: '/simulation',
+      operationId: 'simulate',
+      summary: 'What is left running after the loss of zones or pools',
+      request: { query: SimulationQuery },
+      responses: answers({ 200: ref('SimulationList') }, 400, 404),
+    },
+    (context) => {
+      const { cluster, loseZone = [], losePool = [] } = context.req.valid('query');
+      const loss = { zones: [loseZone].flat(), pools: [losePool].flat() };
+      return context.json<unknown>({ clusters: simulationsOf(fleetOf(service, cluster), loss) });
+    },
+  );
+
+  app.openapi(
+    {
+      method: 'get',
       path: '/overview',
       operationId: 'getOverview',
       summary: 'Resources by cluster, how full each pool is, and every finding',
@@ -92,4 +120,13 @@ function fleetOf(service: Service, clusterName?: string): Fleet {
   if (clusterName === undefined) return fleet;
   findCluster(fleet.config, clusterName);
   return { ...fleet, clusters: fleet.clusters.filter(({ cluster }) => cluster.name === clusterName) };
+}
+
+function simulationsOf(fleet: Fleet, loss: Loss): Simulation[] {
+  try {
+    return simulate(fleet, loss);
+  } catch (error) {
+    // A zone or pool that no cluster has.
+    throw error instanceof Failure ? new Refusal('not-found', error.message, { hint: error.hint }) : error;
+  }
 }

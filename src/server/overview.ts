@@ -5,7 +5,7 @@ import { diagnosticJson, type Diagnostic } from '../diagnostics/finding';
 import { compareText } from '../diagnostics/words';
 import { writtenResources } from '../editing/written';
 import type { Fleet } from '../pipeline/build';
-import { poolUsage } from '../scheduling/pool-usage';
+import { poolUsage, unpinnedUsage } from '../scheduling/pool-usage';
 import { DEFAULT_NAMESPACE } from '../schemas/common';
 import { WORKLOAD_FIELDS } from '../schemas/workloads';
 import { addTo } from '../values/collections';
@@ -30,12 +30,15 @@ export function overviewOf(fleet: Fleet, { readOnly = false, commit = false }: S
       defaults: (defaults ?? {}) as JsonObject,
       complete: !fleet.diagnostics.some((diagnostic) => leavesGapsOn(name, diagnostic)),
       usage: poolUsage(model),
+      unpinned: unpinnedUsage(model),
       poolFindings: Object.fromEntries(
         nodePools.map((pool) => [pool.name, subjects.ofPool(name, pool.name)]),
       ),
     })),
     omittedClusters: [...declared].filter((name) => !built.has(name)).sort(compareText),
-    profiles: fleet.config.profiles.map(({ value }) => value as Overview['profiles'][number]).sort((a, b) => compareText(a.name, b.name)),
+    profiles: fleet.config.profiles
+      .map(({ value }) => value as Overview['profiles'][number])
+      .sort((a, b) => compareText(a.name, b.name)),
     workloads: WORKLOAD_FIELDS,
     resources: resourcesOf(fleet, subjects),
     diagnostics: fleet.diagnostics.map(diagnosticJson),

@@ -43,16 +43,14 @@ function placementOf(
   model: ClusterModel,
   budget?: Budget,
 ): Omit<Placement, 'jobs'> {
-  const { pod, object, resource, autoscaler, isStopped } = workload;
-  const containers = mapsOf(pod.spec.containers);
-  const main = containers.find(({ name }) => name === resource?.mainContainer) ?? containers[0];
+  const { pod, object, autoscaler, isStopped } = workload;
   const written = replicaRange(spec.hosting);
   const { min, max } = workload.replicas ?? written;
   return {
     cluster: model.facts.name,
     workload: object.kind,
     schedule: scheduleOf(workload),
-    image: textOf(main?.image),
+    image: imageOf(workload),
     hosting: spec.hosting ?? {},
     // A pool that the cluster lacks is still what the resource asks for.
     nodePool: model.poolOf(workload)?.name ?? (pool ? undefined : spec.hosting?.nodePool),
@@ -76,7 +74,18 @@ function jobOf(owner: ResolvedResource, job: Workload, model: ClusterModel): Job
   // A Job's name ends in a hash of its pod.
   const end = schedule === undefined ? job.name.lastIndexOf('-') : undefined;
   const name = job.name.slice(owner.name.length + 1, end);
-  return { name, schedule, nodePool: model.poolOf(job)?.name, requests: requestsOf(job) };
+  return {
+    name,
+    image: imageOf(job),
+    schedule,
+    nodePool: model.poolOf(job)?.name,
+    requests: requestsOf(job),
+  };
+}
+
+function imageOf({ pod, resource }: Workload): string | undefined {
+  const containers = mapsOf(pod.spec.containers);
+  return textOf((containers.find(({ name }) => name === resource?.mainContainer) ?? containers[0])?.image);
 }
 
 function scheduleOf({ object }: Workload): string | undefined {
@@ -90,5 +99,7 @@ function strategyOf({ object, kind: { strategyField } }: Workload): string | und
 }
 
 function requestsOf({ pod }: Workload): StringMap {
-  return Object.fromEntries([...podRequests(pod.spec)].map(([name, amount]) => [name, formatQuantity(name, amount)]));
+  return Object.fromEntries(
+    [...podRequests(pod.spec)].map(([name, amount]) => [name, formatQuantity(name, amount)]),
+  );
 }

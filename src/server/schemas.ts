@@ -13,6 +13,7 @@ import type {
   ProblemDetails,
   PromotionResult,
   RouteList,
+  SimulationList,
   TableRouting,
   WriteDiagnostic,
   WriteResult,
@@ -126,7 +127,15 @@ const Placement = z.object({
   strategy: text.optional(),
   budget: z.object({ field: z.enum(['minAvailable', 'maxUnavailable']), value: text }).optional(),
   overrides: texts,
-  jobs: z.array(z.object({ name: text, schedule: text.optional(), nodePool: text.optional(), requests: textMap })),
+  jobs: z.array(
+    z.object({
+      name: text,
+      image: text.optional(),
+      schedule: text.optional(),
+      nodePool: text.optional(),
+      requests: textMap,
+    }),
+  ),
 });
 
 const Task = z.object({
@@ -189,6 +198,17 @@ export const SCHEMAS = {
   RouteList: z.object({
     routes: z.array(z.object({ cluster: text, table: text, task: text, runner: text.nullable() })),
   }) satisfies z.ZodType<RouteList>,
+  SimulationList: z.object({
+    clusters: z.array(
+      z.object({
+        cluster: text,
+        verdict: z.enum(['survives', 'fails', 'unknown']),
+        stranded: z.array(ObjectName.omit({ cluster: true }).extend({ reason: text })),
+        routes: z.array(z.object({ table: text, task: text, from: text, to: text.nullable() })),
+        notes: texts,
+      }),
+    ),
+  }) satisfies z.ZodType<SimulationList>,
   TableRouting: z.object({
     cluster: text,
     namespace: text,
@@ -209,12 +229,15 @@ export const SCHEMAS = {
         defaults: document,
         complete: z.boolean().describe('False if an error may have kept something from being built.'),
         usage: z.array(Usage),
+        unpinned: Usage.shape.workloads,
         poolFindings: z.record(text, z.array(z.int())),
       }),
     ),
     omittedClusters: texts.describe('Those that --cluster leaves out.'),
     profiles: z.array(z.intersection(document, z.object({ name: text }))),
-    workloads: z.record(text, z.object({ unusable: texts, notDefaulted: texts.optional() })).describe('For each value of workload, the fields that it has no use for.'),
+    workloads: z
+      .record(text, z.object({ unusable: texts, notDefaulted: texts.optional() }))
+      .describe('For each value of workload, the fields that it has no use for.'),
     resources: z.array(
       z.object({
         slug: text,

@@ -1,5 +1,5 @@
 /** The bodies of the HTTP API. Types only, so that the console can import them. */
-import type { PoolUsage } from '../scheduling/pool-usage';
+import type { PoolUsage, PoolWorkload } from '../scheduling/pool-usage';
 import type { Diagnostic } from '../diagnostics/finding';
 import type { DiffReport } from '../diff/types';
 import type { Promoted } from '../editing/promote';
@@ -7,6 +7,7 @@ import type { NodePool } from '../schemas/cluster';
 import type { HostingConfig } from '../schemas/hosting';
 import type { WorkloadFields } from '../schemas/workloads';
 import type { RouteRow } from '../pipeline/routes';
+import type { Simulation } from '../pipeline/simulate';
 import type { JsonObject, StringMap } from '../values/json';
 
 /**
@@ -64,6 +65,11 @@ export interface RouteList {
   readonly routes: readonly RouteRow[];
 }
 
+/** `GET /simulation`. */
+export interface SimulationList {
+  readonly clusters: readonly Simulation[];
+}
+
 /** `GET /overview`: the fleet at a glance. */
 export interface Overview {
   readonly readOnly: boolean;
@@ -91,6 +97,8 @@ export interface ClusterOverview {
   /** False if an error may have kept something from being built, so that usage and routes cannot be trusted. */
   readonly complete: boolean;
   readonly usage: readonly PoolUsage[];
+  /** The workloads that no pool's selector pins. */
+  readonly unpinned: readonly PoolWorkload[];
   /** By pool, the indexes in the overview's `diagnostics` of those that concern it. */
   readonly poolFindings: Readonly<Record<string, readonly number[]>>;
 }
@@ -139,6 +147,7 @@ export interface Placement {
 export interface JobPlacement {
   /** Its key in `jobs`. */
   readonly name: string;
+  readonly image?: string;
   /** Absent if it runs once for each change of its pod. */
   readonly schedule?: string;
   readonly nodePool?: string;

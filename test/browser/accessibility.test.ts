@@ -2,7 +2,7 @@ import { source as axeSource, type AxeResults } from 'axe-core';
 import type { BrowserContextOptions, Locator, Page } from 'playwright-core';
 import { writeFiles } from '../support/repo';
 import { button, field, hasFocus, link, openConsole, review, see, segment, TOKEN } from './support/console';
-import { FLEET } from './support/fleet';
+import { FLEET, FULL_FLEET } from './support/fleet';
 
 const WEB = FLEET['config/web.yaml'];
 
@@ -22,7 +22,7 @@ test.each<[string, BrowserContextOptions]>([
   ['dark', { colorScheme: 'dark' }],
   ['phone width', { viewport: { width: 360, height: 740 } }],
 ])('every view passes axe and fits the screen: %s', async (_, context) => {
-  const { page, cwd } = await openConsole({ context, fragment: '#token=wrong' });
+  const { page, cwd } = await openConsole({ files: FULL_FLEET, context, fragment: '#token=wrong' });
   const faults: string[] = [];
   async function inspect(view: string, ready: string, within: Page | Locator = page) {
     await see(within, ready);
@@ -35,18 +35,28 @@ test.each<[string, BrowserContextOptions]>([
   await page.getByText('The config builds.').click();
   await inspect('fleet', 'config/model.yaml');
   await link(page, 'Pools').click();
-  await inspect('pools', '19%');
+  await page.getByLabel('zone eu-a').check();
+  await inspect('pools', 'does not survive');
+  await link(page, 'Images').click();
+  await inspect('images', 'Differs');
+  await button(page, 'Promote api').click();
+  await page.getByRole('combobox', { name: 'From' }).selectOption('staging');
+  await inspect('promote', 'Restarts pods');
+  await page.keyboard.press('Escape');
   await link(page, 'Routing').click();
   await inspect('routing', 'Picked');
   await link(page, 'Fleet').click();
   await link(page, 'New resource').click();
+  await button(page, 'Add a volume').click();
   await field(page, 'Name').press('Enter');
   await inspect('create', 'Image is required.');
   await button(page, 'Cancel').click();
 
+  await link(page, 'api').click();
+  await inspect('jobs', 'When its pod changes');
+  await button(page, 'Cancel').click();
   await link(page, 'web').click();
   await button(page, 'Delete').click();
-  await button(page, 'Allow it').click();
   await inspect('delete', 'resource-removed');
   await page.keyboard.press('Escape');
   await segment(page, 'Node pool', 'GPU').check();
@@ -54,16 +64,20 @@ test.each<[string, BrowserContextOptions]>([
   await segment(page, 'Node pool', 'spot').check();
   await segment(page, 'Disruption budget', 'None').check();
   await inspect('diff', 'pdb-removed', review(page));
-  writeFiles(cwd, { 'config/web.yaml': WEB.replace('256Mi', '1Gi') });
+  writeFiles(cwd, { 'config/web.yaml': WEB.replace('general', 'gpu') });
   await button(page, 'Save').click();
   await inspect('conflict', 'has changed since you opened it');
   await button(page, 'Load it and keep my changes').click();
+  await inspect('clash', '1 conflict to decide');
+  await button(page, 'Keep mine: spot').click();
   await button(page, 'Save').click();
   await inspect('saved', 'Saved web.');
 
   writeFiles(cwd, { 'config/web.yaml': WEB.replace('256Mi', '1GB') });
   await button(page, 'Read the config again').click();
   await inspect('broken', 'The config has errors.');
+  await link(page, 'Pools').click();
+  await inspect('broken pools', 'Usage unknown');
   expect(faults).toEqual([]);
 });
 

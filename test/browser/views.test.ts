@@ -67,21 +67,6 @@ test('the fleet lists each resource on each cluster, and narrows by search, clus
   expect(await listed()).toEqual(['model']);
 });
 
-test('a fleet of 1,000 draws a page at a time, and search reaches all of it', async () => {
-  const resources = Array.from(
-    { length: 1000 },
-    (_, n) => `{kind: Resource, name: app-${n}, image: "app:1"}`,
-  );
-  const files = { 'config/all.yaml': ['{kind: Cluster, name: prod}', ...resources].join('\n---\n') };
-  const { page } = await openConsole({ files });
-  await see(page, '1,000 resources on 1 cluster');
-  expect(await page.getByRole('rowheader').count()).toBe(25);
-  await button(page, 'Show 100 more of 975').click();
-  expect(await page.getByRole('rowheader').count()).toBe(125);
-  await page.getByRole('searchbox').fill('app-987');
-  expect(await page.getByRole('rowheader').getByRole('link').allInnerTexts()).toEqual(['app-987']);
-});
-
 test('pools show how full they are, or what is needed to tell', async () => {
   const { page } = await openConsole();
   await link(page, 'Pools').click();

@@ -1,5 +1,17 @@
 import { parse } from 'yaml';
-import { button, description, edit, editWeb, field, link, openConsole, review, save, see, segment } from './support/console';
+import {
+  button,
+  description,
+  edit,
+  editWeb,
+  field,
+  link,
+  openConsole,
+  review,
+  save,
+  see,
+  segment,
+} from './support/console';
 import { FULL_FLEET } from './support/fleet';
 
 test('creates a StatefulSet with storage and a profile', async () => {

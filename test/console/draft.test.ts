@@ -24,6 +24,7 @@ function cluster(name: string, defaults: JsonObject = {}): ClusterOverview {
     usage: [],
     defaults,
     vars: {},
+    unpinned: [],
     complete: true,
     poolFindings: {},
   };

@@ -141,11 +141,13 @@ test('every answer fits what /openapi.json says of it', async () => {
     ['get', '/clusters/{name}/node-pools', '/clusters/prod/node-pools'],
     ['get', '/routes', '/routes'],
     ['get', '/routing', '/routing'],
+    ['get', '/simulation', '/simulation?losePool=gpu'],
     ['get', '/overview', '/overview'],
     ['get', '/openapi.json', '/openapi.json'],
     ['post', '/resources', '/resources', { name: 'new', image: 'a:1', clusters: 'all' }],
     ['patch', '/resources/{slug}', '/resources/web', { hosting: { pdb: null, cpu: 1 } }],
     ['patch', '/resources/{slug}', '/resources/web', { hosting: { nodePool: 'none' } }],
+    ['post', '/promotions', '/promotions', { all: true, from: 'staging', to: 'prod' }],
     ['delete', '/resources/{slug}', '/resources/new'],
   ] as const;
   const described = Object.entries(document.paths).flatMap(([route, methods]) =>

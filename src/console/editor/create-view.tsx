@@ -25,8 +25,8 @@ export function CreateView({
       <ResourceForm
         {...{ checkout, router, draft, setDraft }}
         subject={{ document }}
-        onSaved={async ({ value: { resource, commit } }) => {
-          await onSaved({ message: `Created ${textOf(resource.name)}.`, commit });
+        onSaved={async ({ value: result }) => {
+          await onSaved({ message: `Created ${textOf(result.resource.name)}.`, result });
           router.go({ view: 'fleet' });
         }}
       />

@@ -1,7 +1,7 @@
 import type { JSX } from 'preact';
 import { useLayoutEffect, useMemo, useState } from 'preact/hooks';
 import type { WriteResult } from '../../server/types';
-import { getResource, type Success } from '../api';
+import { getResource, resourcePath, type Success } from '../api';
 import { ConfirmWrite } from '../review/confirm-write';
 import type { Saved } from '../shell/toast';
 import type { Checkout } from '../state/checkout';
@@ -42,7 +42,7 @@ export function EditView(props: EditorProps & { slug: string; override?: string 
   }, [visit]);
 
   async function afterSave({ value, etag }: Success<WriteResult>): Promise<void> {
-    await onSaved({ message: `Saved ${slug}.`, commit: value.commit });
+    await onSaved({ message: `Saved ${slug}.`, result: value });
     const scope = scopeOf(overview, { document: value.resource, slug, override });
     const later = editsSince(draft, visit.draft, scope);
     replace({ value: value.resource, etag });
@@ -55,7 +55,7 @@ export function EditView(props: EditorProps & { slug: string; override?: string 
     { done, keys, keeps }: Removal,
     { value, etag }: Success<WriteResult>,
   ): Promise<void> {
-    await onSaved({ message: done, commit: value.commit });
+    await onSaved({ message: done, result: value });
     setRemoval(undefined);
     setDraft(keeps);
     if (keys) replace({ value: value.resource, etag });
@@ -99,12 +99,13 @@ export function EditView(props: EditorProps & { slug: string; override?: string 
         />
       )}
       {removal && (
-        <ConfirmWrite
+        <ConfirmWrite<WriteResult>
+          tone="danger"
           {...removal}
           write={
             removal.keys
-              ? { method: 'PATCH', slug, etag, body: withValue({}, removal.keys, null) }
-              : { method: 'DELETE', slug, etag }
+              ? { method: 'PATCH', path: resourcePath(slug), etag, body: withValue({}, removal.keys, null) }
+              : { method: 'DELETE', path: resourcePath(slug), etag }
           }
           checkout={checkout}
           onReload={reload}

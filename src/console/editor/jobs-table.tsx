@@ -29,7 +29,9 @@ export function JobsTable({ placements }: { placements: readonly Placement[] }):
         <tbody>
           {[...rows.values()].map(({ name, schedule, nodePool, requests, clusters }) => (
             <tr>
-              <th scope="row" class="name">{name}</th>
+              <th scope="row" class="name">
+                {name}
+              </th>
               <td data-label="Runs">{schedule ? <code>{schedule}</code> : 'When its pod changes'}</td>
               <td data-label="Node pool">{nodePool ?? 'Any'}</td>
               <td data-label="Requests">{requestsText(requests) || 'None'}</td>

@@ -29,8 +29,7 @@ export function ResourceForm(props: ResourceFormProps): JSX.Element {
   const { form, write, findings, changed, needsSlug, obstacle } = useForm(props, triedToSave);
   const element = useRef<HTMLFormElement>(null);
   const isNew = subject.slug === undefined;
-  const known = overview.diagnostics;
-  const { submit, early } = useSubmit({ element, write, draft, known, save });
+  const { submit, early } = useSubmit({ element, write, draft, overview, save });
 
   useLayoutEffect(() => {
     router.setUnsaved(changed);
@@ -108,7 +107,7 @@ export function ResourceForm(props: ResourceFormProps): JSX.Element {
           </Notice>
         )}
         {write.answer || write.checking ? (
-          <Outcome write={write} known={known} onReload={loadNewer} />
+          <Outcome write={write} overview={overview} onReload={loadNewer} />
         ) : (
           <>
             {findings.length > 0 && <FindingList findings={findings} />}

@@ -28,7 +28,10 @@ export function Sections({ form, overview, slug, needsSlug }: SectionsProps): JS
     ({ cluster }) => form.scope.clusters.some(({ name }) => name === cluster),
   );
   const isRolling =
- !form.isShown(FIELDS.strategy) || form.value(FIELDS.strategy) !== 'Recreate' || form.isChanged(FIELDS.maxSurge) || form.isChanged(FIELDS.maxUnavailable);
+    !form.isShown(FIELDS.strategy) ||
+    form.value(FIELDS.strategy) !== 'Recreate' ||
+    form.isChanged(FIELDS.maxSurge) ||
+    form.isChanged(FIELDS.maxUnavailable);
   const unshown = unshownFields(layerOf(form.scope));
   return (
     <>
@@ -46,7 +49,13 @@ export function Sections({ form, overview, slug, needsSlug }: SectionsProps): JS
           {choosesClusters && <ClustersField form={form} all={clusters} />}
         </div>
         <div class="columns">
-          <TextField form={form} field={FIELDS.schedule} placeholder="0 2 * * *" help="In cron notation." required />
+          <TextField
+            form={form}
+            field={FIELDS.schedule}
+            placeholder="0 2 * * *"
+            help="In cron notation."
+            required
+          />
           <TextField form={form} field={FIELDS.timeZone} placeholder="The control plane's" />
         </div>
         {isResource && <ProfilesField form={form} overview={overview} />}

@@ -1,6 +1,7 @@
 import type { Diagnostic } from '../../diagnostics/finding';
+import type { WriteResult } from '../../server/types';
 import type { JsonObject } from '../../values/json';
-import type { Write } from '../api';
+import { resourcePath, type Write } from '../api';
 import { findingsOf } from '../fleet/rows';
 import { useWrite, type PendingWrite } from '../review/use-write';
 import type { Checkout } from '../state/checkout';
@@ -8,7 +9,16 @@ import { holdsOn, identityOf } from '../ui/findings';
 import { counted } from '../words';
 import type { Form } from './form';
 import { complaintsOf, type Complaint } from './model/complaints';
-import { clashesOf, droppedFields, editOf, isShown, patchOf, withChoice, withEdit, type Draft } from './model/draft';
+import {
+  clashesOf,
+  droppedFields,
+  editOf,
+  isShown,
+  patchOf,
+  withChoice,
+  withEdit,
+  type Draft,
+} from './model/draft';
 import type { Field } from './model/field';
 import { ALL_FIELDS, FIELDS } from './model/fields';
 import { same, valueAt } from './model/json';
@@ -29,7 +39,7 @@ export interface FormInput {
 
 interface FormState {
   readonly form: Form;
-  readonly write: PendingWrite;
+  readonly write: PendingWrite<WriteResult>;
   /** The saved resource's own findings. */
   readonly findings: readonly Diagnostic[];
   readonly changed: boolean;
@@ -49,11 +59,17 @@ export function useForm({ checkout, subject, draft, setDraft }: FormInput, tried
     editOf(draft, scope, field)?.edited ?? readField(field, scope).value;
   const isTaken = (field: Field<string>): boolean =>
     overview.resources.some(({ slug }) => slug === value(field).trim());
-  const mistakes = [...(isNew ? identityMistakes(value, isTaken) : []), ...repeatedNames(value), ...unfinishedVolumes(value)].filter(({ field }) => isShown(draft, scope, field));
-  const clashes = ALL_FIELDS.filter((field) => isShown(draft, scope, field)).flatMap((field) => clashesOf(draft, scope, field));
+  const mistakes = [
+    ...(isNew ? identityMistakes(value, isTaken) : []),
+    ...repeatedNames(value),
+    ...unfinishedVolumes(value),
+  ].filter(({ field }) => isShown(draft, scope, field));
+  const clashes = ALL_FIELDS.filter((field) => isShown(draft, scope, field)).flatMap((field) =>
+    clashesOf(draft, scope, field),
+  );
   const checked = changed && clashes.length === 0 && mistakes.every(({ blank }) => blank);
   const renames = renamesIn(value(FIELDS.env));
-  const dryRun = useWrite(checked ? writeOf(subject, patch, renames) : undefined, checkout);
+  const dryRun = useWrite<WriteResult>(checked ? writeOf(subject, patch, renames) : undefined, checkout);
   // While a required field is blank, the dry run serves only to find errors in the others.
   const write =
     mistakes.length === 0 ? dryRun : { ...dryRun, answer: undefined, checking: false, ready: false };
@@ -98,7 +114,12 @@ export function useForm({ checkout, subject, draft, setDraft }: FormInput, tried
 }
 
 function writeOf({ slug, document, etag, override }: Subject, patch: JsonObject, renames: string[]): Write {
-  if (slug !== undefined) return { method: 'PATCH', slug, etag, override, renames, body: patch };
+  if (slug !== undefined)
+    return { method: 'PATCH', path: resourcePath(slug), etag, override, renames, body: patch };
   const { name = BLANK, namespace, image = BLANK } = patch;
-  return { method: 'POST', body: { kind: 'Resource', name, namespace, ...document, image, ...patch } };
+  return {
+    method: 'POST',
+    path: 'resources',
+    body: { kind: 'Resource', name, namespace, ...document, image, ...patch },
+  };
 }

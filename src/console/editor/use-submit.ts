@@ -1,7 +1,7 @@
 import type { RefObject } from 'preact';
 import { useEffect, useState } from 'preact/hooks';
-import type { Diagnostic } from '../../diagnostics/finding';
-import type { WriteResult } from '../../server/types';
+import type { Overview } from '../../server/types';
+import type { Review } from '../api';
 import { otherResources } from '../review/diff-view';
 import type { PendingWrite } from '../review/use-write';
 import { newsIn } from '../ui/findings';
@@ -13,7 +13,7 @@ interface SubmitInput {
   readonly element: RefObject<HTMLElement | null>;
   readonly write: PendingWrite;
   readonly draft: Draft;
-  readonly known: readonly Diagnostic[];
+  readonly overview: Overview;
   readonly save: () => void;
 }
 
@@ -24,7 +24,7 @@ interface Submit {
 }
 
 /** Saves if it can, waits for a dry run that is under way, or else takes the keyboard to what stands in the way. */
-export function useSubmit({ element, write, draft, known, save }: SubmitInput): Submit {
+export function useSubmit({ element, write, draft, overview, save }: SubmitInput): Submit {
   const [request, setRequest] = useState<{ draft: Draft; state: Submit['early'] }>();
   // More typing takes the request back.
   const early = request?.draft === draft ? request.state : undefined;
@@ -32,7 +32,7 @@ export function useSubmit({ element, write, draft, known, save }: SubmitInput): 
   useEffect(() => {
     if (early !== 'waiting' || write.checking) return;
     const goesAhead =
-      write.ready && !write.revised && write.answer?.value && isQuiet(write.answer.value, known);
+      write.ready && !write.revised && write.answer?.value && isQuiet(write.answer.value, overview);
     setRequest({ draft, state: write.ready && !goesAhead ? 'held' : undefined });
     if (goesAhead) return save();
     const find = (selector: string): HTMLElement | null | undefined =>
@@ -49,14 +49,14 @@ export function useSubmit({ element, write, draft, known, save }: SubmitInput): 
 }
 
 /** Whether a write holds nothing that the user would need to have read. */
-function isQuiet(result: WriteResult, known: readonly Diagnostic[]): boolean {
+function isQuiet(result: Review, overview: Overview): boolean {
   const { diff, configDiff, diagnostics } = result;
   const comments = (sign: string): number =>
     configDiff.split('\n').filter((line) => line.startsWith(sign) && line.includes('#')).length;
   return (
     !diff.changes.some(({ restartsPods, action }) => restartsPods || action === 'delete') &&
-    diff.hazards.length + diff.routes.length + otherResources(result) === 0 &&
-    newsIn(diagnostics, known).length === 0 &&
+    diff.hazards.length + diff.routes.length + otherResources(result, overview) === 0 &&
+    newsIn(diagnostics, overview.diagnostics).length === 0 &&
     comments('-') <= comments('+')
   );
 }

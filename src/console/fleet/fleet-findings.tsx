@@ -2,7 +2,6 @@ import type { JSX } from 'preact';
 import { useMemo } from 'preact/hooks';
 import type { Diagnostic } from '../../diagnostics/finding';
 import type { Overview } from '../../server/types';
-import type { Filter } from '../state/filter';
 import { resourceHref } from '../state/route';
 import { FindingCounts, FindingList, holdsOn, isError } from '../ui/findings';
 import { findingsOf } from './rows';
@@ -10,10 +9,10 @@ import { findingsOf } from './rows';
 /** Errors stop every write but a repair, so they start open. */
 export function FleetFindings({
   overview,
-  filter,
+  cluster,
 }: {
   overview: Overview;
-  filter: Filter;
+  cluster?: string;
 }): JSX.Element | null {
   const hrefs = useMemo(() => {
     const byFinding = new Map<Diagnostic, string>();
@@ -25,9 +24,7 @@ export function FleetFindings({
     }
     return byFinding;
   }, [overview]);
-  const diagnostics = overview.diagnostics.filter(
-    (found) => !filter.cluster || holdsOn(found, filter.cluster),
-  );
+  const diagnostics = overview.diagnostics.filter((found) => !cluster || holdsOn(found, cluster));
   const broken = overview.diagnostics.some(isError);
   if (diagnostics.length === 0 && !broken) return null;
 

@@ -28,7 +28,7 @@ export function FleetView(props: Props): JSX.Element {
           </a>
         )}
       </PageHead>
-      <FleetFindings overview={props.overview} filter={props.filter} />
+      <FleetFindings overview={props.overview} cluster={props.filter.cluster} />
       {omittedClusters.length > 0 && (
         <p class="muted">
           Not shown, since the server was started with <code>--cluster</code>: {listed(omittedClusters)}.
@@ -62,7 +62,10 @@ function Resources({ overview, filter, onFilter }: Props): JSX.Element {
   const isShown = ({ searchText, findings, placement }: Row): boolean =>
     matches(searchText) &&
     (!filter.onlyFindings || findings.length > 0) &&
-    (filter.pool === '' || (placement ? [placement, ...placement.jobs] : []).some(({ nodePool = NO_POOL }) => nodePool === filter.pool));
+    (filter.pool === '' ||
+      (placement ? [placement, ...placement.jobs] : []).some(
+        ({ nodePool = NO_POOL }) => nodePool === filter.pool,
+      ));
   const groups = all
     .filter(({ cluster }) => !cluster || showsCluster(filter, cluster.name))
     .map(({ cluster, rows }) => ({ cluster, total: rows.length, rows: rows.filter(isShown) }))
@@ -95,7 +98,8 @@ function Resources({ overview, filter, onFilter }: Props): JSX.Element {
       {groups.length === 0 && (
         <Empty title="Nothing matches">
           <p>
-            Search looks at names, namespaces, kinds, images, jobs, clusters, pools, strategies and the codes of findings.
+            Search looks at names, namespaces, kinds, images, jobs, clusters, pools, strategies and the codes
+            of findings.
           </p>
           <button type="button" class="button" onClick={() => onFilter(NO_FILTER)}>
             Clear the filters

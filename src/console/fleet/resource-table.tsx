@@ -54,7 +54,9 @@ function ResourceRow({ resource, placement, findings, absence }: Row): JSX.Eleme
             <a class="name" href={resourceHref(resource.slug)} data-returns-focus>
               {resource.slug}
             </a>{' '}
-            {placement && placement.workload !== 'Deployment' && <span class="muted small">{placement.workload} </span>}
+            {placement && placement.workload !== 'Deployment' && (
+              <span class="muted small">{placement.workload} </span>
+            )}
             {override !== undefined && (
               <a
                 class="badge tone-neutral"
@@ -68,7 +70,9 @@ function ResourceRow({ resource, placement, findings, absence }: Row): JSX.Eleme
           <span class="detail" title={placement?.image}>
             {resource.namespace} · {placement ? placement.image?.split('/').at(-1) : resource.file}
           </span>
- {placement && placement.jobs.length > 0 && <span class="detail jobs">Jobs: {placement.jobs.map(jobText).join(', ')}</span>}
+          {placement && placement.jobs.length > 0 && (
+            <span class="detail jobs">Jobs: {placement.jobs.map(jobText).join(', ')}</span>
+          )}
         </div>
       </th>
       {placement ? (
@@ -109,7 +113,7 @@ function HostingCells(placement: Placement): JSX.Element {
       </td>
       <td data-label="Requests">{requestsText(requests) || <Unset text="None" />}</td>
       <td data-label="Replicas">
-<Replicas {...placement} />
+        <Replicas {...placement} />
       </td>
       <td data-label="Strategy">{strategy ?? <Unset text="None" />}</td>
       <td data-label="Budget">

@@ -55,9 +55,9 @@ function rowOf(resource: ResourceOverview, findings: Diagnostic[], cluster = '')
   const { slug, name, namespace } = resource;
   const words = [slug, name, namespace, cluster, ...findings.map(({ code }) => code)];
   if (placement) {
- const { workload, image = '', nodePool = '', strategy = '', jobs } = placement;
- words.push(workload, image, nodePool, strategy, ...jobs.map((job) => job.name));
-}
+    const { workload, image = '', nodePool = '', strategy = '', jobs } = placement;
+    words.push(workload, image, nodePool, strategy, ...jobs.map((job) => job.name));
+  }
   return {
     resource,
     placement,

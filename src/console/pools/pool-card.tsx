@@ -1,41 +1,38 @@
 import type { JSX } from 'preact';
 import type { Diagnostic } from '../../diagnostics/finding';
-import type { PoolTotal, PoolUsage, PoolWorkload } from '../../scheduling/pool-usage';
+import type { PoolUsage, PoolWorkload } from '../../scheduling/pool-usage';
 import type { NodePool } from '../../schemas/cluster';
 import { resourceHref } from '../state/route';
 import { Badge, Chips } from '../ui/badge';
 import { FindingCounts, FindingList } from '../ui/findings';
 import { usePaged } from '../ui/paged';
-import { counted, labelTexts, requestsText, tolerationTexts } from '../words';
-
-const RESOURCE_NAMES = new Map([
-  ['cpu', 'CPU'],
-  ['memory', 'Memory'],
-  ['pods', 'Pods'],
-]);
+import { counted, labelTexts, range, requestsText, tolerationTexts } from '../words';
+import { Meter, overflowOf } from './meter';
+import type { Outage } from './simulation';
 
 interface PoolCardProps {
   readonly pool: NodePool;
   /** Absent if it cannot be told. */
   readonly usage?: PoolUsage;
   readonly findings: readonly Diagnostic[];
+  readonly outage: Outage;
 }
 
-export function PoolCard({ pool, usage, findings }: PoolCardProps): JSX.Element {
+export function PoolCard({ pool, usage, findings, outage }: PoolCardProps): JSX.Element {
   const totals = usage?.totals ?? [];
   const [workloads, more] = usePaged(usage?.workloads ?? [], 6);
-  const overflow = overflowOf(totals);
+  const zones = pool.nodes?.zones ?? [];
   return (
     <article class="card pool" aria-label={pool.name} tabIndex={-1}>
       <div class="card-head">
         <h3>{pool.displayName ?? pool.name}</h3>
         {pool.displayName !== undefined && <code class="muted">{pool.name}</code>}
-        <FindingCounts findings={findings} />
-        {overflow && (
-          <Badge tone={overflow} icon={overflow}>
-            {overflow === 'error' ? 'Over capacity' : 'Over at maximum'}
-          </Badge>
+        {outage.pools.includes(pool.name) ? (
+          <Badge>Switched off</Badge>
+        ) : (
+          usage && <VerdictBadge {...usage} />
         )}
+        <FindingCounts findings={findings} />
         <span class="muted card-head-end">
           {usage?.maxNodes !== undefined && `up to ${counted(usage.maxNodes, 'node')}`}
         </span>
@@ -61,6 +58,16 @@ export function PoolCard({ pool, usage, findings }: PoolCardProps): JSX.Element 
         <dd>
           <Chips items={tolerationTexts(pool)} none="None" />
         </dd>
+        {zones.length > 0 && (
+          <>
+            <dt>Zones</dt>
+            <dd class="chips">
+              {zones.map((zone) => (
+                <code>{outage.zones.includes(zone) ? <s>{zone}</s> : zone} </code>
+              ))}
+            </dd>
+          </>
+        )}
       </dl>
       <ul class="pool-part workloads">
         {workloads.map((workload) => (
@@ -73,41 +80,37 @@ export function PoolCard({ pool, usage, findings }: PoolCardProps): JSX.Element 
   );
 }
 
-function overflowOf(totals: readonly PoolTotal[]): 'error' | 'warning' | undefined {
-  if (totals.some(({ percentAtMin = 0 }) => percentAtMin > 100)) return 'error';
-  return totals.some(({ percentAtMax = 0 }) => percentAtMax > 100) ? 'warning' : undefined;
+function VerdictBadge({ verdict, totals }: PoolUsage): JSX.Element | null {
+  if (verdict === 'fails')
+    return (
+      <Badge tone="error" icon="error">
+        Does not fit
+      </Badge>
+    );
+  if (overflowOf(totals))
+    return (
+      <Badge tone="warning" icon="warning">
+        {overflowOf(totals) === 'error' ? 'Over capacity' : 'Over at maximum'}
+      </Badge>
+    );
+  return verdict === 'fits' ? <Badge tone="good">Fits</Badge> : null;
 }
 
-function range(low: string | number, high: string | number): string {
-  return low === high ? `${low}` : `${low}–${high}`;
-}
-
-function inCores(quantity: string): string {
-  return /^\d+m$/.test(quantity) ? String(parseInt(quantity, 10) / 1000) : quantity;
-}
-
-function Meter(total: PoolTotal): JSX.Element {
-  const { resource, atMin, atMax, capacity, percentAtMin, percentAtMax } = total;
-  const show = resource === 'cpu' ? inCores : String;
-  const known = percentAtMin !== undefined && percentAtMax !== undefined;
+export function UnpinnedCard({ workloads }: { workloads: readonly PoolWorkload[] }): JSX.Element {
+  const [shown, more] = usePaged(workloads, 6);
   return (
-    <div class={`meter ${overflowOf([total]) ?? ''}`}>
-      <span>{RESOURCE_NAMES.get(resource) ?? resource}</span>
-      <span class="muted">
-        {range(show(atMin), show(atMax))}
-        {capacity !== undefined && ` of ${show(capacity)}`}
-        {resource === 'cpu' && ' cores'}
-      </span>
-      {known && (
-        <>
-          <strong>{range(percentAtMin, percentAtMax)}%</strong>
-          <div class="bar">
-            <i class="at-max" style={{ width: `${Math.min(percentAtMax, 100)}%` }} />
-            <i class="at-min" style={{ width: `${Math.min(percentAtMin, 100)}%` }} />
-          </div>
-        </>
-      )}
-    </div>
+    <article class="card unpinned" aria-label="No pool">
+      <div class="card-head">
+        <h3>No pool</h3>
+        <span class="muted">These run wherever they fit, and are not in the figures above.</span>
+      </div>
+      <ul class="pool-part workloads">
+        {shown.map((workload) => (
+          <Workload {...workload} />
+        ))}
+      </ul>
+      {more}
+    </article>
   );
 }
 
@@ -115,9 +118,14 @@ function Workload({ slug, kind, name, minReplicas, maxReplicas, requests }: Pool
   const isJob = kind === 'Job' || kind === 'CronJob';
   return (
     <li>
-      {slug === undefined ? <span>{`${kind} ${name}`}</span> : <a href={resourceHref(slug)}>{isJob ? name : slug}</a>}
+      {slug === undefined ? (
+        <span>{`${kind} ${name}`}</span>
+      ) : (
+        <a href={resourceHref(slug)}>{isJob ? name : slug}</a>
+      )}
       <span class="muted">
-        {isJob ? `${kind},` : `${range(minReplicas, maxReplicas)} ×`} {requestsText(requests) || 'no requests'}
+        {isJob ? `${kind},` : `${range(minReplicas, maxReplicas)} ×`}{' '}
+        {requestsText(requests) || 'no requests'}
       </span>
     </li>
   );

@@ -1,13 +1,12 @@
 import type { JSX } from 'preact';
-import type { ClusterOverview, Overview } from '../../server/types';
+import type { Overview } from '../../server/types';
 import { FleetFindings } from '../fleet/fleet-findings';
 import { showsCluster, type FilterProps } from '../state/filter';
 import { ClusterFilter, Toolbar } from '../ui/filters';
 import { isError } from '../ui/findings';
-import { IncompleteNotice } from '../ui/notice';
 import { Empty, PageHead } from '../ui/page';
 import { usePaged } from '../ui/paged';
-import { PoolCard } from './pool-card';
+import { ClusterPools } from './cluster-pools';
 
 export function PoolsView({ overview, filter, onFilter }: FilterProps & { overview: Overview }): JSX.Element {
   const { clusters } = overview;
@@ -23,7 +22,7 @@ export function PoolsView({ overview, filter, onFilter }: FilterProps & { overvi
         title="Pools"
         summary="What the config requests of each node pool, against what it can hold"
       />
-      {broken && <FleetFindings overview={overview} filter={filter} />}
+      {broken && <FleetFindings overview={overview} cluster={filter.cluster} />}
       {clusters.some(({ nodePools }) => nodePools.length > 0) ? (
         <>
           <Toolbar view="pools">
@@ -33,7 +32,7 @@ export function PoolsView({ overview, filter, onFilter }: FilterProps & { overvi
             </p>
           </Toolbar>
           {shown.map((cluster) => (
-            <ClusterPools key={cluster.name} cluster={cluster} overview={overview} />
+            <ClusterPools key={cluster.name} cluster={cluster} diagnostics={overview.diagnostics} />
           ))}
           {more}
         </>
@@ -48,26 +47,5 @@ export function PoolsView({ overview, filter, onFilter }: FilterProps & { overvi
         )
       )}
     </>
-  );
-}
-
-function ClusterPools({ cluster, overview }: { cluster: ClusterOverview; overview: Overview }): JSX.Element {
-  const { name, nodePools, usage, complete, poolFindings } = cluster;
-  return (
-    <section class="cluster-pools" aria-label={name}>
-      <h2>{name}</h2>
-      {!complete && <IncompleteNotice what="how full its pools are" />}
-      {nodePools.length === 0 && <p class="muted">This cluster lists no node pools.</p>}
-      <div class="pool-grid">
-        {nodePools.map((pool) => (
-          <PoolCard
-            key={pool.name}
-            pool={pool}
-            usage={complete ? usage.find((used) => used.name === pool.name) : undefined}
-            findings={poolFindings[pool.name]?.flatMap((index) => overview.diagnostics[index] ?? []) ?? []}
-          />
-        ))}
-      </div>
-    </section>
   );
 }

@@ -1,25 +1,31 @@
-import type { JSX } from 'preact';
-import type { WriteResult } from '../../server/types';
-import type { Success, Write } from '../api';
+import type { ComponentChildren, JSX } from 'preact';
+import type { Review, Success, Write } from '../api';
 import type { Checkout } from '../state/checkout';
 import { Dialog } from '../ui/dialog';
 import { Outcome } from './outcome';
 import { useWrite } from './use-write';
 
-interface ConfirmWriteProps {
+interface ConfirmWriteProps<T> {
   readonly title: string;
   readonly explanation: string;
   readonly actionLabel: string;
-  readonly write: Write;
+  readonly tone: 'primary' | 'danger';
+  /** Absent until the user has made the choices that it needs. */
+  readonly write?: Write;
   readonly checkout: Checkout;
-  readonly onReload: () => void;
-  readonly onDone: (saved: Success<WriteResult>) => Promise<void>;
+  readonly onReload?: () => void;
+  readonly onDone: (saved: Success<T>) => Promise<void>;
   readonly onClose: () => void;
+  /** Those choices, given the dry run's result. */
+  readonly children?: (result?: T) => ComponentChildren;
 }
 
-/** A removal, with its diff in view before it can be confirmed. */
-export function ConfirmWrite(props: ConfirmWriteProps): JSX.Element {
-  const write = useWrite(props.write, props.checkout);
+/** A write, with its diff in view before it can be confirmed. */
+export function ConfirmWrite<T extends Review>(props: ConfirmWriteProps<T>): JSX.Element {
+  const { checkout, onReload = checkout.reload } = props;
+  const write = useWrite<T>(props.write, checkout);
+  const result = write.answer?.value;
+  const ready = write.ready && result?.configDiff !== '';
   return (
     <Dialog
       title={props.title}
@@ -28,16 +34,17 @@ export function ConfirmWrite(props: ConfirmWriteProps): JSX.Element {
       action={
         <button
           type="button"
-          class="button danger"
-          aria-disabled={!write.ready}
-          onClick={() => write.save(props.onDone)}
+          class={`button ${props.tone}`}
+          aria-disabled={!ready}
+          onClick={() => ready && write.save(props.onDone)}
         >
           {write.saving ? 'Saving…' : props.actionLabel}
         </button>
       }
     >
       <p>{props.explanation}</p>
-      <Outcome write={write} known={props.checkout.overview.diagnostics} onReload={props.onReload} />
+      {props.children?.(result)}
+      {props.write && <Outcome write={write} overview={checkout.overview} onReload={onReload} />}
     </Dialog>
   );
 }

@@ -1,11 +1,15 @@
 import type { JSX } from 'preact';
 import type { Hazard, Summary } from '../../diff/types';
-import type { WriteResult } from '../../server/types';
+import type { Overview } from '../../server/types';
+import type { Review } from '../api';
 import { Badge } from '../ui/badge';
 import { Notice } from '../ui/notice';
 import { usePaged } from '../ui/paged';
 import { counted, listed } from '../words';
 import { DiffText } from './diff-text';
+
+/** A longer diff of the config would push what happens to the clusters out of sight. */
+const MOST_OPEN_LINES = 40;
 
 const ACTIONS: Record<Summary['action'], string> = {
   create: 'Creates',
@@ -14,22 +18,27 @@ const ACTIONS: Record<Summary['action'], string> = {
   keep: 'Stops managing',
 };
 
-function isOwn({ kind, name }: Summary, { resource }: WriteResult): boolean {
-  return kind === 'resource' && name === resource.name;
+/** The summaries of the resources that a write is for, and the rest. */
+function ownAndOthers(result: Review, { resources }: Overview): [Summary[], Summary[]] {
+  const slugs = new Set('promoted' in result ? result.promoted.map(({ slug }) => slug) : []);
+  const subjects = 'resource' in result ? [result.resource] : resources.filter(({ slug }) => slugs.has(slug));
+  const names = new Set(subjects.map(({ name }) => name));
+  const isOwn = ({ kind, name }: Summary): boolean => kind === 'resource' && names.has(name);
+  const { summaries } = result.diff;
+  return [summaries.filter(isOwn), summaries.filter((summary) => !isOwn(summary))];
 }
 
 /** How many resources a write changes only because their output was stale. */
-export function otherResources(result: WriteResult): number {
-  const others = result.diff.summaries.filter((each) => each.kind === 'resource' && !isOwn(each, result));
+export function otherResources(result: Review, overview: Overview): number {
+  const others = ownAndOthers(result, overview)[1].filter(({ kind }) => kind === 'resource');
   return new Set(others.map(({ namespace, name }) => `${namespace}/${name}`)).size;
 }
 
-export function DiffView({ result }: { result: WriteResult }): JSX.Element {
+export function DiffView({ result, overview }: { result: Review; overview: Overview }): JSX.Element {
   const { diff, configDiff } = result;
-  const own = diff.summaries.filter((summary) => isOwn(summary, result));
-  const others = diff.summaries.filter((summary) => !own.includes(summary));
-  const stale = otherResources(result);
-  const isWhole = own.length > 0 && own.every(({ action }) => action !== 'update');
+  const [own, others] = ownAndOthers(result, overview);
+  const stale = otherResources(result, overview);
+  const isLong = configDiff.split('\n').length > MOST_OPEN_LINES;
   const [summaries, more] = usePaged([...own, ...others], 6);
   const effects = [
     ...diff.routes.map(
@@ -58,8 +67,12 @@ export function DiffView({ result }: { result: WriteResult }): JSX.Element {
           <p class="prose">{hint}</p>
         </Notice>
       ))}
-      <DiffText title="Config file" text={configDiff} open={!isWhole} />
-      {summaries.length === 0 && <p class="muted">The file changes, but nothing on any cluster does.</p>}
+      <DiffText title="Config file" text={configDiff} open={!isLong} />
+      {summaries.length === 0 && (
+        <p class="muted">
+          {configDiff ? 'The file changes, but nothing on any cluster does.' : 'Nothing changes.'}
+        </p>
+      )}
       {summaries.map((summary, index) => (
         <Change summary={summary} open={index === 0} />
       ))}

@@ -1,6 +1,5 @@
 import type { JSX } from 'preact';
-import type { Diagnostic } from '../../diagnostics/finding';
-import type { ProblemDetails } from '../../server/types';
+import type { Overview, ProblemDetails } from '../../server/types';
 import { isUnanswered } from '../api';
 import { FindingList, isError, newsIn } from '../ui/findings';
 import { Notice, ProblemNotice } from '../ui/notice';
@@ -11,17 +10,16 @@ import type { PendingWrite } from './use-write';
 
 interface OutcomeProps {
   readonly write: PendingWrite;
-  /** What the config is already warned of, which is no news here. */
-  readonly known: readonly Diagnostic[];
+  readonly overview: Overview;
   /** Loads the version that someone else saved. */
   readonly onReload: () => void;
 }
 
 /** What a write would do, or why it cannot be made. */
-export function Outcome({ write, known, onReload }: OutcomeProps): JSX.Element {
+export function Outcome({ write, overview, onReload }: OutcomeProps): JSX.Element {
   const { answer, checking } = write;
   if (!answer) return <p class="muted">Checking…</p>;
-  const news = newsIn((answer.value ?? answer.problem).diagnostics, known);
+  const news = newsIn((answer.value ?? answer.problem).diagnostics, overview.diagnostics);
   return (
     <div class="stack outcome" aria-busy={checking}>
       {write.revised && (
@@ -43,13 +41,13 @@ export function Outcome({ write, known, onReload }: OutcomeProps): JSX.Element {
             <p class="muted">The output stays as it is until the last error is mended.</p>
           </>
         ) : (
-          <DiffView result={answer.value} />
+          <DiffView result={answer.value} overview={overview} />
         ))}
     </div>
   );
 }
 
-function Refusal(props: Omit<OutcomeProps, 'known'> & { problem: ProblemDetails }): JSX.Element | null {
+function Refusal(props: Omit<OutcomeProps, 'overview'> & { problem: ProblemDetails }): JSX.Element | null {
   const { problem, write, onReload } = props;
   const { status, emptiedClusters = [], diagnostics } = problem;
   if (write.unanswered && isUnanswered(problem)) {

@@ -1,16 +1,16 @@
 import { useEffect, useState } from 'preact/hooks';
-import type { Overview, WriteResult } from '../../server/types';
-import { isUnanswered, sendWrite, type Answer, type Success, type Write } from '../api';
+import type { Overview } from '../../server/types';
+import { isUnanswered, sendWrite, type Answer, type Review, type Success, type Write } from '../api';
 import type { Checkout } from '../state/checkout';
 import { findSaved } from './lost-answer';
 
 const TYPING_PAUSE_MS = 200;
 
-type OnSaved = (saved: Success<WriteResult>) => Promise<void>;
+type OnSaved<T> = (saved: Success<T>) => Promise<void>;
 
-export interface PendingWrite {
+export interface PendingWrite<T extends Review = Review> {
   /** The last answer, which is for an earlier version of the write while `checking`. */
-  readonly answer?: Answer<WriteResult>;
+  readonly answer?: Answer<T>;
   readonly checking: boolean;
   readonly saving: boolean;
   /** The dry run of this very write has passed, and so its diff is on the page. */
@@ -23,35 +23,38 @@ export interface PendingWrite {
   allowEmpty(clusters: readonly string[]): void;
   allowPartial(): void;
   /** Does nothing unless `ready`. */
-  save(onSaved: OnSaved): Promise<void>;
+  save(onSaved: OnSaved<T>): Promise<void>;
 }
 
-interface Checked {
+interface Checked<T> {
   readonly key: string;
   /** Absent once the answer is known to be out of date. */
   readonly overview?: Overview;
-  readonly answer: Answer<WriteResult>;
+  readonly answer: Answer<T>;
   /** That of the first dry run of this write that passed. */
   readonly firstReview?: string;
 }
 
-interface LostSave {
+interface LostSave<T> {
   readonly write: Write;
-  readonly reviewed: WriteResult;
-  readonly onSaved: OnSaved;
+  readonly reviewed: T;
+  readonly onSaved: OnSaved<T>;
 }
 
 /** Dry-runs a write whenever it or the config changes, and saves only the diff that the dry run gave. */
-export function useWrite(write: Write | undefined, { overview, reload }: Checkout): PendingWrite {
-  const [last, setLast] = useState<Checked>();
+export function useWrite<T extends Review>(
+  write: Write | undefined,
+  { overview, reload }: Checkout,
+): PendingWrite<T> {
+  const [last, setLast] = useState<Checked<T>>();
   const [allowEmpty, setAllowEmpty] = useState<readonly string[]>([]);
   const [partial, setPartial] = useState(false);
   const [saving, setSaving] = useState(false);
-  const [lost, setLost] = useState<LostSave>();
+  const [lost, setLost] = useState<LostSave<T>>();
   const key = JSON.stringify([write, allowEmpty, partial]);
   const checking = write !== undefined && !saving && (last?.key !== key || last.overview !== overview);
 
-  function record(answer: Answer<WriteResult>): void {
+  function record(answer: Answer<T>): void {
     setLast((before) => {
       const firstReview = before?.key === key ? before.firstReview : undefined;
       return { key, overview, answer, firstReview: firstReview ?? answer.value?.review };
@@ -60,7 +63,7 @@ export function useWrite(write: Write | undefined, { overview, reload }: Checkou
     if (answer.problem?.status === 401) void reload();
   }
 
-  async function finish(saved: Success<WriteResult>, onSaved: OnSaved): Promise<void> {
+  async function finish(saved: Success<T>, onSaved: OnSaved<T>): Promise<void> {
     setSaving(true);
     setLost(undefined);
     await onSaved(saved);
@@ -76,9 +79,8 @@ export function useWrite(write: Write | undefined, { overview, reload }: Checkou
     const controller = new AbortController();
     const { signal } = controller;
     const timer = setTimeout(async () => {
-      const answer = await sendWrite(write, { dryRun: true, allowEmpty, partial, signal });
-      // A save that went through makes the same write fail.
-      const saved = lost && answer.problem && (await findSaved(lost.write, lost.reviewed));
+      const answer = await sendWrite<T>(write, { dryRun: true, allowEmpty, partial, signal });
+      const saved = lost && (await findSaved(lost.write, lost.reviewed));
       if (signal.aborted) return;
       if (saved) await finish(saved, lost.onSaved);
       else record(answer);
@@ -105,7 +107,12 @@ export function useWrite(write: Write | undefined, { overview, reload }: Checkou
       if (!write || !ready) return;
       setSaving(true);
       const reviewed = answer.value;
-      const saved = await sendWrite(write, { dryRun: false, allowEmpty, partial, review: reviewed.review });
+      const saved = await sendWrite<T>(write, {
+        dryRun: false,
+        allowEmpty,
+        partial,
+        review: reviewed.review,
+      });
       if (!saved.problem) return finish(saved, onSaved);
       if (isUnanswered(saved.problem)) {
         setLost({ write, reviewed, onSaved });

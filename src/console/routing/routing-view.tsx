@@ -20,7 +20,7 @@ export function RoutingView(props: Props): JSX.Element {
   return (
     <>
       <PageHead title="Routing" summary="Each task goes to the first runner that fits it" />
-      {broken && <FleetFindings overview={props.overview} filter={props.filter} />}
+      {broken && <FleetFindings overview={props.overview} cluster={props.filter.cluster} />}
       {problem && <ProblemNotice problem={problem} onRetry={reload} />}
       {!tables ? (
         !problem && <Loading />

@@ -5,6 +5,7 @@ import { getOverview } from '../api';
 import { CreateView } from '../editor/create-view';
 import { EditView } from '../editor/edit-view';
 import { FleetView } from '../fleet/fleet-view';
+import { ImagesView } from '../images/images-view';
 import { PoolsView } from '../pools/pools-view';
 import { RoutingView } from '../routing/routing-view';
 import { NO_FILTER, type Filter } from '../state/filter';
@@ -54,6 +55,8 @@ export function App(): JSX.Element {
     switch (route.view) {
       case 'fleet':
         return <FleetView {...list} />;
+      case 'images':
+        return <ImagesView {...editor} />;
       case 'pools':
         return <PoolsView {...list} />;
       case 'routing':

@@ -8,6 +8,7 @@ import { Icon, Logo } from '../ui/icon';
 
 const TABS = [
   { view: 'fleet', label: 'Fleet' },
+  { view: 'images', label: 'Images' },
   { view: 'pools', label: 'Pools' },
   { view: 'routing', label: 'Routing' },
 ] as const;

@@ -2,7 +2,7 @@ import { useLayoutEffect, useRef, useState } from 'preact/hooks';
 import { takeTokenFromAddress } from './token';
 
 export type Route =
-  | { readonly view: 'fleet' | 'pools' | 'routing' | 'new' }
+  | { readonly view: 'fleet' | 'pools' | 'routing' | 'images' | 'new' }
   | { readonly view: 'resource'; readonly slug: string; readonly override?: string };
 
 export function hrefOf(route: Route): string {
@@ -18,7 +18,7 @@ export function resourceHref(slug: string, override?: string): string {
 function routeOf(hash: string): Route {
   try {
     const [view, slug, override] = hash.split('/').slice(1).map(decodeURIComponent);
-    if (view === 'pools' || view === 'routing' || view === 'new') return { view };
+    if (view === 'pools' || view === 'routing' || view === 'images' || view === 'new') return { view };
     if (view === 'resources' && slug) return { view: 'resource', slug, override: override || undefined };
   } catch {
     // A mangled link leads to the fleet.

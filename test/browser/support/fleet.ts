@@ -72,7 +72,10 @@ export const FULL_FLEET = {
     .replace('name: prod\n', '$&vars: {domain: example.com}\n')
     .replace('name: staging\n', '$&vars: {domain: staging.example.com}\n')
     .replace('max: 2}', 'max: 2, zones: [eu-a, eu-b]}')
-    .replace('    labels: {gpu: l4}\n', '$&    nodes: {allocatable: {cpu: 8, memory: 32Gi}, max: 1, zones: [eu-a]}\n'),
+    .replace(
+      '    labels: {gpu: l4}\n',
+      '$&    nodes: {allocatable: {cpu: 8, memory: 32Gi}, max: 1, zones: [eu-a]}\n',
+    ),
   'config/profiles.yaml': `kind: Profile
 name: small
 env: {LOG: debug}
@@ -114,3 +117,26 @@ patches: {StatefulSet: {spec: {replicas: 2}}}
 {kind: Resource, name: sweep, clusters: [staging], workload: CronJob, schedule: "@hourly", image: "sweep:1"}
 `,
 };
+
+/** 1,000 services on two clusters. 91 are on the gpu pool, and as many more only have that word in their image. */
+export function largeFleet(): Record<string, string> {
+  const services = Array.from({ length: 999 }, (_, n) => {
+    const nodePool = n % 11 === 10 ? 'gpu' : 'general';
+    return JSON.stringify({
+      kind: 'Resource',
+      name: `app-${n}`,
+      clusters: nodePool === 'gpu' ? ['prod'] : 'all',
+      image: n % 11 === 0 ? 'gpu-client:1' : 'app:1',
+      hosting: { nodePool, cpu: `${10 + (n % 7)}m`, minReplicas: 1 + (n % 3) },
+      overrides: n % 110 === 0 ? { staging: { image: 'app:2', hosting: { minReplicas: 5 } } } : undefined,
+    });
+  });
+  return {
+    'config/clusters.yaml': FULL_FLEET['config/clusters.yaml']
+      .replace('max: 2,', 'max: 60,')
+      .replace('max: 1,', 'max: 4,'),
+    'config/model.yaml': FLEET['config/model.yaml'],
+    'config/jobs.yaml': FLEET['config/jobs.yaml'],
+    'config/apps.yaml': services.join('\n---\n'),
+  };
+}

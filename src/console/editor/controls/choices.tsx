@@ -1,12 +1,12 @@
 import type { JSX } from 'preact';
 import type { ClusterOverview } from '../../../server/types';
+import { Checkboxes } from '../../ui/checkboxes';
 import { Segmented } from '../../ui/segmented';
 import { listed } from '../../words';
 import type { Form } from '../form';
 import { FIELDS, type Budget } from '../model/fields';
 import { isMap, textOf } from '../model/json';
 import { readField } from '../model/scope';
-import { Checkboxes } from './checkboxes';
 import { FieldFrame } from './field-frame';
 import { TextInput } from './text-field';
 
@@ -129,4 +129,3 @@ export function ClustersField({ form, all }: { form: Form; all: readonly Cluster
     </FieldFrame>
   );
 }
-

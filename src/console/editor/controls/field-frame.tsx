@@ -31,9 +31,10 @@ export function FieldFrame<T>({ form, field, help, group, children }: FrameProps
   const complaints = form.complaints(field);
   const invalid = complaints.some(({ severity }) => severity === 'error');
   const notes = [
-...(form.isChanged(field) && field.describe ? [] : originNotes(field, form.scope)),
-...variableNotes(form.value(field), form.scope),
-...hidingNotes(field, form.scope)];
+    ...(form.isChanged(field) && field.describe ? [] : originNotes(field, form.scope)),
+    ...variableNotes(form.value(field), form.scope),
+    ...hidingNotes(field, form.scope),
+  ];
   const Label = group ? 'span' : 'label';
   return (
     <div class={form.isChanged(field) ? 'field changed' : 'field'}>

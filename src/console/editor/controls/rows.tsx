@@ -77,4 +77,3 @@ export function Rows({ form, field, noun, columns, children }: RowsProps): JSX.E
     </FieldFrame>
   );
 }
-

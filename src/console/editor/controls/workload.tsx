@@ -1,10 +1,10 @@
 import type { JSX } from 'preact';
 import type { Overview } from '../../../server/types';
+import { Checkboxes } from '../../ui/checkboxes';
 import { Segmented } from '../../ui/segmented';
 import { listed } from '../../words';
 import type { Form } from '../form';
 import { FIELDS } from '../model/fields';
-import { Checkboxes } from './checkboxes';
 import { FieldFrame } from './field-frame';
 
 interface Props {
@@ -21,13 +21,13 @@ export function KindField({ form, overview }: Props): JSX.Element {
       {(control) => (
         <>
           <div class="inline">
-          <Segmented
-            {...control}
-            label={field.label}
-            segments={Object.keys(overview.workloads).map((value) => ({ value, label: value }))}
-            value={kind}
-            onChange={(chosen) => form.set(field, chosen)}
-          />
+            <Segmented
+              {...control}
+              label={field.label}
+              segments={Object.keys(overview.workloads).map((value) => ({ value, label: value }))}
+              value={kind}
+              onChange={(chosen) => form.set(field, chosen)}
+            />
           </div>
           {dropped.length > 0 && (
             <p class="notes">
@@ -49,7 +49,13 @@ export function ProfilesField({ form, overview }: Props): JSX.Element | null {
   return (
     <FieldFrame form={form} field={field} help={help} group>
       {(control) => (
-        <Checkboxes {...control} label={field.label} options={options} chosen={chosen} onChange={(names) => form.set(field, names)} />
+        <Checkboxes
+          {...control}
+          label={field.label}
+          options={options}
+          chosen={chosen}
+          onChange={(names) => form.set(field, names)}
+        />
       )}
     </FieldFrame>
   );

@@ -14,7 +14,10 @@ export function originNotes<T>(field: Field<T>, scope: Scope): string[] {
     entries.size > 0 ? `${listed([...entries])}: from ${source}.` : `From ${source}.`,
   );
   if (!differing) return notes;
-  return [field.describe ? `Inherited: ${each(field, differing)}.` : 'Some clusters add their own.', ...notes];
+  return [
+    field.describe ? `Inherited: ${each(field, differing)}.` : 'Some clusters add their own.',
+    ...notes,
+  ];
 }
 
 export function hidingNotes<T>(field: Field<T>, scope: Scope): string[] {
@@ -27,14 +30,18 @@ export function variableNotes(value: unknown, { clusters }: Scope): string[] {
   if (clusters.every(({ vars }) => same(vars, {}))) return [];
   const names = new Set([...JSON.stringify(value).matchAll(VARIABLE)].map(([, name = '']) => name));
   return [...names].map((name) => {
-    const values = clusters.map((cluster) => `${valueAt(cluster.vars, [name]) ?? 'not set'} on ${cluster.name}`);
+    const values = clusters.map(
+      (cluster) => `${valueAt(cluster.vars, [name]) ?? 'not set'} on ${cluster.name}`,
+    );
     const rest = values.length > MOST_CLUSTERS ? [`${values.length - MOST_CLUSTERS} more`] : [];
     return `The variable ${name} is ${listed([...values.slice(0, MOST_CLUSTERS), ...rest])}.`;
   });
 }
 
 function each<T>(field: Field<T>, entries: readonly (readonly [string, T])[]): string {
-  return entries.map(([key, value]) => (field.describe ? `${key} (${field.describe(value)})` : key)).join(', ');
+  return entries
+    .map(([key, value]) => (field.describe ? `${key} (${field.describe(value)})` : key))
+    .join(', ');
 }
 
 /** The earlier layers that have the last word on some cluster. In a map, each has it on some of the entries. */

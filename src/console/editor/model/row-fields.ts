@@ -44,7 +44,9 @@ export const env: Field<Row[]> = {
     const [old, after] = [byName(before), byName(rows)];
     const changes = [
       ...[...old.keys()].filter((name) => !after.has(name)).map((name) => [name, null]),
-      ...[...after].filter(([name, { value = '' }]) => !same(old.get(name)?.value, value)).map(([name, { value = '' }]) => [name, value]),
+      ...[...after]
+        .filter(([name, { value = '' }]) => !same(old.get(name)?.value, value))
+        .map(([name, { value = '' }]) => [name, value]),
     ];
     return changes.length > 0 ? Object.fromEntries(changes) : undefined;
   },
@@ -63,7 +65,10 @@ export const storage: Field<Row[]> = {
       else volumes.set(name, { name, ...volumes.get(name), ...asMap(volume) });
     }
     // A default that only names a class is no volume.
-    return rowsOf([...volumes.values()].filter(({ path, size }) => (path ?? size) != null), nameOf);
+    return rowsOf(
+      [...volumes.values()].filter(({ path, size }) => (path ?? size) != null),
+      nameOf,
+    );
   },
   write(rows, before = []) {
     const [old, after] = [byName(before), byName(rows)];

@@ -63,7 +63,9 @@ export function layersOn(field: Field, scope: Scope, cluster?: ClusterOverview):
       return [{ source, fields: profile }, ...overridesOf(profile, `${source}, `)];
     }),
     ...(override === undefined ? [] : [{ source: 'the resource', fields: document }]),
-    ...(override === cluster?.name ? overridesOf(document).filter(({ source }) => source !== `override ${override}`) : []),
+    ...(override === cluster?.name
+      ? overridesOf(document).filter(({ source }) => source !== `override ${override}`)
+      : []),
     { fields: layerOf(scope) },
   ];
 }

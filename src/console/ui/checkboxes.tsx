@@ -1,8 +1,8 @@
 import type { JSX } from 'preact';
-import type { ControlProps } from './field-frame';
 
-interface CheckboxesProps extends ControlProps {
+interface CheckboxesProps {
   readonly label: string;
+  readonly describedBy?: string;
   readonly options: readonly string[];
   readonly labelOf?: (option: string) => string;
   readonly chosen: readonly string[];

@@ -1,0 +1,81 @@
+import type { JSX } from 'preact';
+import { useMemo, useState } from 'preact/hooks';
+import { FleetFindings } from '../fleet/fleet-findings';
+import type { Saved } from '../shell/toast';
+import type { Checkout } from '../state/checkout';
+import { searchFor } from '../state/filter';
+import { useRemembered } from '../state/remembered';
+import { Search, Toolbar } from '../ui/filters';
+import { isError } from '../ui/findings';
+import { Empty, PageHead } from '../ui/page';
+import { counted } from '../words';
+import { ImageTable } from './image-table';
+import { PromoteDialog } from './promote-dialog';
+import { imageRows, type ImageRow } from './rows';
+
+interface ImagesViewProps {
+  readonly checkout: Checkout;
+  readonly onSaved: (saved: Saved) => Promise<void>;
+}
+
+export function ImagesView({ checkout, onSaved }: ImagesViewProps): JSX.Element {
+  const { overview } = checkout;
+  const [search, setSearch] = useRemembered('images search', '');
+  const [onlyDiffering, setOnlyDiffering] = useRemembered('images differing', false);
+  const [promoting, setPromoting] = useState<readonly ImageRow[]>();
+  const all = useMemo(() => imageRows(overview), [overview]);
+  const matches = searchFor(search);
+  const rows = all.filter((row) => matches(row.searchText) && (row.differs || !onlyDiffering));
+  const differing = rows.filter(({ differs }) => differs);
+  const broken = overview.diagnostics.some(isError);
+  const canPromote = !overview.readOnly && !broken;
+  const total = all.filter(({ differs }) => differs).length;
+
+  return (
+    <>
+      <PageHead
+        title="Images"
+        summary={`${counted(total, 'resource')} with images that differ between clusters`}
+      >
+        {canPromote && differing.length > 1 && (
+          <button type="button" class="button" onClick={() => setPromoting(differing)}>
+            Promote {differing.length.toLocaleString('en')}…
+          </button>
+        )}
+      </PageHead>
+      {broken && <FleetFindings overview={overview} />}
+      {all.length > 0 && (
+        <Toolbar view="images">
+          <Search label="Search images" value={search} onChange={setSearch} />
+          <label class="check">
+            <input
+              type="checkbox"
+              checked={onlyDiffering}
+              onChange={(event) => setOnlyDiffering(event.currentTarget.checked)}
+            />
+            Only where they differ
+          </label>
+        </Toolbar>
+      )}
+      {rows.length > 0 ? (
+        <ImageTable
+          rows={rows}
+          clusters={overview.clusters.map(({ name }) => name)}
+          onPromote={canPromote ? (row) => setPromoting([row]) : undefined}
+        />
+      ) : (
+        <Empty title={all.length > 0 ? 'Nothing matches' : 'No images yet'}>
+          <p>This view lists the image of each resource on each cluster.</p>
+        </Empty>
+      )}
+      {promoting && (
+        <PromoteDialog
+          checkout={checkout}
+          rows={promoting}
+          onSaved={onSaved}
+          onClose={() => setPromoting(undefined)}
+        />
+      )}
+    </>
+  );
+}

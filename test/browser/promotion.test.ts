@@ -1,0 +1,40 @@
+import { parse } from 'yaml';
+import { button, link, openConsole, see } from './support/console';
+import { FULL_FLEET } from './support/fleet';
+
+test('promotes an image after showing the diff', async () => {
+  const { page, read, objects, writes } = await openConsole({ files: FULL_FLEET });
+  await link(page, 'Images').click();
+  await page.getByLabel('Only where they differ').check();
+  expect(await page.getByRole('rowheader').getByRole('link').allInnerTexts()).toEqual(['api']);
+  await button(page, 'Promote api').click();
+  const dialog = page.getByRole('dialog');
+  await dialog.getByRole('combobox', { name: 'From' }).selectOption('staging');
+  await see(dialog, 'Restarts pods');
+  await see(dialog.locator('.added'), 'example.com/api:2');
+  expect(writes).toEqual([]);
+
+  await button(dialog, 'Promote').click();
+  await see(page, 'Promoted api to prod.');
+  await see(page, 'Nothing matches');
+  expect(writes).toMatchObject([{ search: expect.stringContaining('review=') }]);
+  expect(parse(read('config/api.yaml')).overrides.prod).toEqual({ image: 'example.com/api:2' });
+  expect(objects('dist/prod/shop/api.k8s.yaml').Deployment.spec.template.spec.containers[0].image).toBe(
+    'example.com/api:2',
+  );
+});
+
+test('promotes all that differ at once, and knows it even if the answer is lost', async () => {
+  const web = `${FULL_FLEET['config/web.yaml']}overrides:\n  staging: {image: "example.com/web:2"}\n`;
+  const { page, read } = await openConsole({ files: { ...FULL_FLEET, 'config/web.yaml': web } });
+  await page.route(
+    (url) => url.searchParams.has('review'),
+    (route) => route.fetch().then(() => route.abort()),
+  );
+  await link(page, 'Images').click();
+  await button(page, 'Promote 2…').click();
+  await page.getByRole('combobox', { name: 'From' }).selectOption('staging');
+  await button(page.getByRole('dialog'), 'Promote').click();
+  await see(page, 'Promoted 2 resources to prod.');
+  expect(parse(read('config/web.yaml')).overrides.prod).toEqual({ image: 'example.com/web:2' });
+});
