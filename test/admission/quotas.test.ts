@@ -166,3 +166,23 @@ test("a Resource's storage counts for each pod of a StatefulSet", () => {
   expect(verdicts(bundle(quota({ 'requests.storage': '25Gi' })), db)).toEqual(['error quota-exceeded']);
   expect(verdicts(bundle(quota({ 'requests.storage': '30Gi' })), db)).toEqual([]);
 });
+
+describe('pod-level resources', () => {
+  const web = (hosting: object, resources: object, containers: object[] = []) =>
+    resource('web', hosting, { pod: { resources, containers } });
+
+  test('must cover what the containers request, by a limit too', () => {
+    expect(verdicts(web({ limits: { cpu: 2 } }, { requests: { cpu: 1 } }))).toEqual([
+      'error pod-cannot-start',
+    ]);
+    expect(verdicts(web({ cpu: 2 }, { limits: { cpu: 1 } }))).toEqual(['error pod-cannot-start']);
+    expect(verdicts(web({ cpu: 1 }, { limits: { cpu: 1 } }))).toEqual([]);
+  });
+
+  test("must cover a LimitRange's defaults", () => {
+    const range = bundle(defaults('sizes', { defaultRequest: { cpu: 1 } }));
+    const withProxy = (resources: object) => web({ cpu: 1 }, resources, [container('proxy')]);
+    expect(verdicts(range, withProxy({ limits: { cpu: 4 } }))).toEqual(['error limit-range']);
+    expect(verdicts(range, withProxy({ requests: { cpu: 2 }, limits: { cpu: 4 } }))).toEqual([]);
+  });
+});

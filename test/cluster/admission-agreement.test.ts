@@ -13,12 +13,12 @@ const { seed, numRuns, scaled } = sampleOf(500, 13);
 /** A batch goes through each step together, so that the controllers have mostly acted before they are asked. */
 const BATCH = 50;
 
-/** The code that stands for each of the server's reasons. */
+/** The codes that stand for each of the server's reasons. */
 const REASONS: [string, RegExp][] = [
   ['pod-security', /violates PodSecurity/],
   ['quota-needs-resources', /failed quota/],
   ['quota-exceeded', /exceeded quota/],
-  ['limit-range', /usage per|ratio per|is invalid: .*resources/],
+  ['limit-range or pod-cannot-start', /usage per|ratio per|is invalid: .*resources/],
 ];
 
 const cases = fc.sample(randomNamespace, { seed, numRuns, unbiased: true }).map((drawn, index) => {
@@ -113,7 +113,9 @@ describe(`in ${numRuns} random namespaces from seed ${seed}`, () => {
         const refusal = refusals[index] ?? (await refusalOfControllers(name, objects));
         const outcome = refusal === undefined ? 'admitted' : reasonOf(refusal);
         const agrees =
-          refusal === undefined ? errors.length === 0 : errors.some(({ code }) => code === outcome);
+          refusal === undefined
+            ? errors.length === 0
+            : errors.some(({ code }) => outcome?.split(' or ').includes(code));
         outcomes.push(`${outcome}${agrees ? '' : ', and Berth disagrees'}`);
         return {
           agrees,

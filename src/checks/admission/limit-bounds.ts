@@ -5,7 +5,7 @@ import { quote } from '../../diagnostics/words';
 import { containersOf } from '../../kubernetes/pod-template';
 import { amountsOf, podRequests, type Amounts } from '../../scheduling/requests';
 import { groupBy } from '../../values/group';
-import type { JsonObject } from '../../values/json';
+import { isEmpty, type JsonObject } from '../../values/json';
 import { mapOf } from '../../values/loose';
 import { formatQuantity } from '../../values/quantity';
 import { podLimits } from './pod-limits';
@@ -49,6 +49,7 @@ export function podBreaches(
   const breaches = [
     ...[...containers, pod].flatMap((bounded) => breachesOf(bounded, limitRanges)),
     ...breachesByDefaults(boundedContainers(written), containers, admitted),
+    ...breachesOfPodRequests(written, admitted),
   ];
   // One value often breaks several bounds, and is one mistake.
   const byValue = groupBy(breaches, ({ path }) => path.toSpliced(-2, 1).join());
@@ -98,16 +99,23 @@ function breachesByDefaults(
       }
     }
   });
-  for (const [resource, request] of amountsOf(podLevel.requests)) {
-    const isDefaulted = written.some(
-      ({ requests, limits }) => !requests.has(resource) && !limits.has(resource),
-    );
-    const total = podRequests({ ...admitted, resources: null, overhead: null }).get(resource) ?? 0n;
-    if (!isDefaulted || total <= request) continue;
-    const reason = `with their defaults, the containers request more ${resource} than the pod does`;
-    breaches.push({ path: ['spec', 'resources', 'requests', resource], reason });
-  }
   return breaches;
+}
+
+/** The pod's own request is fixed before the defaults are added. With pod-level limits, it is what the containers wrote. */
+function breachesOfPodRequests(written: JsonObject, admitted: JsonObject): Breach[] {
+  const { requests, limits } = mapOf(admitted.resources);
+  const [before, after] = [written, admitted].map(({ containers, initContainers }) =>
+    podRequests({ containers, initContainers }),
+  );
+  return ['cpu', 'memory'].flatMap((resource) => {
+    const total = before?.get(resource);
+    const request = amountsOf(requests).get(resource) ?? (isEmpty(mapOf(limits)) ? undefined : total);
+    if (request === undefined || (total ?? 0n) > request || (after?.get(resource) ?? 0n) <= request)
+      return [];
+    const reason = `with their defaults, the containers request more ${resource} than the pod does`;
+    return [{ path: ['spec', 'resources', 'requests', resource], reason }];
+  });
 }
 
 function breachesOf(bounded: Bounded, limitRanges: readonly SourcedObject[]): Breach[] {
