@@ -131,7 +131,8 @@ export function lastingPods(model: ClusterModel, workload: Workload, pool: NodeP
   return pods === Infinity ? { min: 1, max: 1 } : { min: pods, max: pods };
 }
 
-function homesOf(model: ClusterModel, pod: Pod): NodePoolFacts[] {
+/** The pools whose totals count a pod: the one that it is pinned to, and each that a DaemonSet covers. */
+export function homesOf(model: ClusterModel, pod: Pod): NodePoolFacts[] {
   const pool = pod.pool ?? model.poolOf(pod.workload);
   const groups = pod.wishes.isDaemon
     ? nodeGroupsOf(model.facts).filter((group) => runsOnEveryNode(pod, group))

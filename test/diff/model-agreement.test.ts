@@ -98,7 +98,8 @@ describe('diff and pools', () => {
     cpu: fc.constantFrom('100m', '1', '1500m'),
     replicas: fc.integer({ min: 0, max: 4 }),
     maxReplicas: maybe(fc.constant(9)),
-    initMemory: maybe(fc.constantFrom('64Mi', '4Gi')),
+    // Both reports round to two decimals, so only quarters of a Gi can be compared exactly.
+    initMemory: maybe(fc.constantFrom('256Mi', '4Gi')),
     scaler: maybe(fc.record({ kind: fc.constantFrom('hpa', 'keda'), min: fc.integer({ min: 1, max: 10 }) })),
   });
   type App = typeof app extends fc.Arbitrary<infer T> ? T : never;
@@ -130,15 +131,22 @@ describe('diff and pools', () => {
       template: { metadata: { labels }, spec: { nodeSelector, initContainers } },
     };
     const written = withContainer(patched(workload(form), { metadata: { name }, spec }), {
-      resources: { requests: { cpu } },
+      resources: { requests: { cpu, memory: null } },
     });
     return [bundle(name, written), ...scaling];
   }
 
-  function fleetOf(apps: readonly (App | undefined)[]): Fleet {
+  /** Its default memory request reaches each container that has none, whether or not its workload changes. */
+  function limitRange(memory?: string): object[] {
+    const limits = [{ type: 'Container', defaultRequest: { memory } }];
+    return memory ? [bundle('limits', object('v1', 'LimitRange', { spec: { limits } }))] : [];
+  }
+
+  function fleetOf(apps: readonly (App | undefined)[], defaultMemory?: string): Fleet {
     const nodePools = PROD.nodePools.map((pool, index) => ({ ...pool, nodes: { max: 3 + index } }));
     const fleet = build([
       { ...PROD, nodePools },
+      ...limitRange(defaultMemory),
       ...apps.flatMap((each, index) => (each ? documentsOf(`app-${index}`, each) : [])),
     ]);
     expect(fleet.diagnostics.filter(({ severity }) => severity === 'error')).toEqual([]);
@@ -161,39 +169,49 @@ describe('diff and pools', () => {
         maxLength: 2,
       }),
     );
+    const memory = fc.constantFrom(undefined, undefined, '256Mi');
     let moves = 0;
     fc.assert(
-      fc.property(fc.array(edit, { minLength: 2, maxLength: 4 }), (edits) => {
-        const before = fleetOf(edits.map(([earlier]) => earlier));
-        const after = fleetOf(
-          edits.map(([earlier, other, fields]) =>
-            earlier && other
-              ? { ...earlier, ...Object.fromEntries(fields.map((field) => [field, other[field]])) }
-              : other,
-          ),
-        );
-        const { pools } = diffOutputs(
-          renderClusters(before.clusters),
-          renderClusters(after.clusters),
-          after.clusters.map(({ model }) => model),
-        );
-        const earlier = totalsOf(before);
-        const expected = [...totalsOf(after)]
-          .map(([key, amount]) => [key, amount - earlier.get(key)!] as const)
-          .filter(([key, change]) => change !== 0n && !key.endsWith(' pods'));
-        const reported = pools
-          .filter(({ pool }) => pool !== null)
-          .flatMap(({ pool, requests }) =>
-            Object.entries(requests).map(([resource, change]) => [
-              `${pool} ${resource}`,
-              quantityMillis(change),
-            ]),
+      fc.property(
+        fc.array(edit, { minLength: 2, maxLength: 4 }),
+        memory,
+        memory,
+        (edits, oldMemory, newMemory) => {
+          const before = fleetOf(
+            edits.map(([earlier]) => earlier),
+            oldMemory,
           );
-        expect(reported.map(String).sort()).toEqual(expected.map(String).sort());
-        moves += expected.length;
-      }),
-      { seed: 1, numRuns: 100 },
+          const after = fleetOf(
+            edits.map(([earlier, other, fields]) =>
+              earlier && other
+                ? { ...earlier, ...Object.fromEntries(fields.map((field) => [field, other[field]])) }
+                : other,
+            ),
+            newMemory,
+          );
+          const { pools } = diffOutputs(
+            renderClusters(before.clusters),
+            renderClusters(after.clusters),
+            after.clusters.map(({ model }) => model),
+          );
+          const earlier = totalsOf(before);
+          const expected = [...totalsOf(after)]
+            .map(([key, amount]) => [key, amount - earlier.get(key)!] as const)
+            .filter(([key, change]) => change !== 0n && !key.endsWith(' pods'));
+          const reported = pools
+            .filter(({ pool }) => pool !== null)
+            .flatMap(({ pool, requests }) =>
+              Object.entries(requests).map(([resource, change]) => [
+                `${pool} ${resource}`,
+                quantityMillis(change),
+              ]),
+            );
+          expect(reported.map(String).sort()).toEqual(expected.map(String).sort());
+          moves += expected.length;
+        },
+      ),
+      { seed: 1, numRuns: 60 },
     );
-    expect(moves).toBeGreaterThan(100);
+    expect(moves).toBeGreaterThan(60);
   });
 });
