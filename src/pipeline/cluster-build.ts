@@ -43,6 +43,9 @@ export interface BuiltCluster {
   readonly findings: readonly Finding[];
 }
 
+/** Errors that keep no object out of the build. */
+const LEAVES_OBJECTS_WHOLE: ReadonlySet<string> = new Set(['unroutable-task', 'policy']);
+
 const fileOfResource = oncePer(resourceFile);
 const slugsOf = oncePer((input: BuildInput) => new Set(input.resources.map(({ value }) => slugOf(value))));
 
@@ -89,7 +92,7 @@ export function buildCluster(declared: Located<ClusterConfig>, input: BuildInput
   );
   const hasAllObjects =
     input.isWhole === true &&
-    findings.every((finding) => severityOf(finding) === 'warning' || finding.code === 'unroutable-task');
+    findings.every((finding) => severityOf(finding) === 'warning' || LEAVES_OBJECTS_WHOLE.has(finding.code));
   const model = modelOf(declared, final, { external, hasAllObjects });
   report(checkCluster(model));
   return {
