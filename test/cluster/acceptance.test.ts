@@ -1,6 +1,7 @@
 import path from 'node:path';
 import { hasErrors } from '../../src/diagnostics/finding';
 import { validateObject } from '../../src/kubernetes/validate';
+import { WORKLOAD_NAMES } from '../../src/schemas/workloads';
 import { emitYaml } from '../../src/values/yaml/emit';
 import { buildFleet } from '../../src/pipeline/build';
 import { objectsOf, projectIn } from '../support/fleet';
@@ -50,6 +51,7 @@ test('whatever config Berth accepts, the server accepts', async () => {
   const project = projectIn(tempRepo(MOUNTED_FILES));
   const misses: object[] = [];
   let accepted = 0;
+  const kinds = new Set<string>();
   await inParallel(CASES, async (number) => {
     const { documents, changes } = generateConfig(number);
     const overlay = new Map(
@@ -64,6 +66,7 @@ test('whatever config Berth accepts, the server accepts', async () => {
     if (hasErrors(fleet.diagnostics)) return;
     accepted++;
     for (const object of objectsOf(fleet)) {
+      if (object.metadata.labels?.['app.kubernetes.io/managed-by'] === 'berth') kinds.add(object.kind);
       const refusal = await refusalOf(object);
       if (refusal) misses.push({ number, changes, refusal });
     }
@@ -72,6 +75,7 @@ test('whatever config Berth accepts, the server accepts', async () => {
     `Berth accepted ${accepted} of ${CASES.length} configs; the server refused ${misses.length} of those.`,
   );
   expect(misses).toEqual([]);
+  expect([...kinds]).toEqual(expect.arrayContaining([...WORKLOAD_NAMES, 'Job', 'PersistentVolumeClaim']));
   expect(accepted).toBeGreaterThan(CASES.length * 0.5);
   expect(accepted).toBeLessThan(CASES.length * 0.75);
 });

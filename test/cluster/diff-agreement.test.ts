@@ -1,6 +1,8 @@
 import fc from 'fast-check';
 import { loadAll } from 'js-yaml';
 import path from 'node:path';
+import { unusableProblems } from '../../src/config/resolve/usable-fields';
+import type { WorkloadName } from '../../src/schemas/workloads';
 import { mergePatch } from '../../src/values/json';
 import type { KubeObject } from '../../src/values/object';
 import { edited, PROD, reportIn, synthIn } from '../diff/repository';
@@ -43,6 +45,9 @@ const CHOICES: Record<string, readonly unknown[]> = {
   podAnnotations: [null, {}, { note: 'a' }],
   selector: [null, { app: 'NAME' }],
   security: [null, 'restricted'],
+  storage: [null, { data: { path: '/data', size: '1Gi' } }, { data: { path: '/srv', size: '1024Mi' } }],
+  jobs: [null, { migrate: {} }, { migrate: { args: ['up'] } }, { report: { schedule: '0 2 29 2 *' } }],
+  schedule: ['0 2 29 2 *', '0 3 29 2 *'],
   'hosting.cpu': [null, '500m', 0.5, 1],
   'hosting.memory': ['1Gi', '1024Mi', '1073741824', '1G'],
   'hosting.limits': [null, { memory: '2Gi' }],
@@ -89,6 +94,28 @@ const edits = fc
     ),
   );
 
+/** The cases take turns, so that a small share of them has every kind too. */
+const KINDS = [
+  'Deployment',
+  'StatefulSet',
+  'DaemonSet',
+  'Deployment',
+  'StatefulSet',
+  'DaemonSet',
+  'CronJob',
+] as const;
+
+/** The same fields for one kind of workload, less those that it refuses. */
+function asKind(workload: WorkloadName, fields: any): object {
+  const cleared = unusableProblems(fields, workload).map(({ path }) =>
+    path.reduceRight((inner: unknown, key) => ({ [key]: inner }), null),
+  );
+  return cleared.reduce((rest: any, patch) => mergePatch(rest, patch as never), {
+    ...fields,
+    workload,
+  }) as object;
+}
+
 function objectsIn(dir: string): KubeObject[] {
   return Object.entries(readTree(path.join(dir, 'dist')))
     .filter(([name]) => name.includes('app-'))
@@ -106,7 +133,12 @@ test.each(APPLY_MODES)(
     const [before, after] = [0, 1].map((side) =>
       cases.map((versions, index) => {
         const fields = JSON.parse(JSON.stringify(versions[side]).replace('NAME', `app-${index}`));
-        return { kind: 'Resource', name: `app-${index}`, namespace: mode, ...fields };
+        return {
+          kind: 'Resource',
+          name: `app-${index}`,
+          namespace: mode,
+          ...asKind(KINDS[index % KINDS.length]!, fields),
+        };
       }),
     );
     const dir = await edited([PROD, ...before!], [PROD, ...after!]);

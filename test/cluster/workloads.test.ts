@@ -1,4 +1,6 @@
 import path from 'node:path';
+import { objectOf } from '../../src/constructs/chart';
+import { HttpRoute } from '../../src/constructs/objects/http-route';
 import type { KubeObject } from '../../src/values/object';
 import { edited, reportIn } from '../diff/repository';
 import { build, objectsOf } from '../support/fleet';
@@ -283,6 +285,49 @@ describeWithReferenceData("the Gateway API's own CRD", () => {
     const file = path.join(REFERENCE_DATA, 'crds', 'gateway-httproute.yaml');
     expect(await cluster.kubectl(['apply', '--server-side', '-f', file])).toMatchObject({ status: 0 });
     await eventually(() => cluster.list('gateway.networking.k8s.io/v1', 'HTTPRoute'));
+  });
+
+  test('takes the same names, hosts and paths as Berth', async () => {
+    const values = {
+      gateway: ['a.b', 'edge/a.b', 'a.b/edge', 'Edge/a'],
+      sectionName: ['a.b-1', 'HTTPS', '-a'],
+      host: ['a', '*.a.com', '1.example.com', '*', 'a.*.com', 'A.com', 'a.com.', 'a.com:80', 'a_b.com'],
+      path: [
+        '/a/',
+        "/a;b=c,'d'",
+        '/.a',
+        '/%C3%A9',
+        'a',
+        '/a//b',
+        '/a/..',
+        '/./a',
+        '/a%2Fb',
+        '/a#b',
+        '/a?b',
+        '/a b',
+        '/%z',
+        '/é',
+      ],
+    };
+    const ports = [{ port: 80 }];
+    for (const [field, value] of Object.entries(values).flatMap(([key, all]) =>
+      all.map((one) => [key, one] as const),
+    )) {
+      const httpRoute = { gateway: 'edge', [field]: value };
+      const resource = { name: 'web', namespace: 'default', spec: { ports, httpRoute } };
+      const route = objectOf(HttpRoute, {
+        metadata: { name: 'web', namespace: 'default' },
+        resource,
+      } as never);
+      const { diagnostics } = build([
+        CLUSTER,
+        { kind: 'Resource', name: 'web', image: 'app:1', ports, httpRoute },
+      ]);
+      expect([value, diagnostics.length === 0]).toEqual([
+        value,
+        (await cluster.apply(route, { dryRun: true })).ok,
+      ]);
+    }
   });
 
   test.each(APPLY_MODES)('adds nothing to an HTTPRoute under %s-side apply', async (mode) => {

@@ -1,5 +1,8 @@
+import { unusableProblems } from '../../../src/config/resolve/usable-fields';
 import { preferredTypeOf } from '../../../src/kubernetes/kinds';
 import type { Shape } from '../../../src/kubernetes/schema';
+import { workloadOf, type WorkloadName } from '../../../src/schemas/workloads';
+import { getIn } from '../../../src/values/json';
 import { VALID_OBJECTS } from '../../support/kubernetes';
 import { Dice, mutate } from './mutate';
 
@@ -79,6 +82,38 @@ const FEATURES: object[] = [
   { pod: placement },
   { pod: { initContainers, securityContext, containers: [{ name: 'sidecar', image: 'sidecar:1' }] } },
   { patches: { Deployment: { spec: { minReadySeconds: 5, template: { spec: { hostname: 'web' } } } } } },
+  {
+    storage: {
+      data: { path: '/var/lib/shop', size: '1.5Gi', className: 'fast', accessMode: 'ReadWriteOncePod' },
+    },
+  },
+  {
+    storage: { a: { path: '/var/a', size: '1G' }, b: { path: '/var/b', size: '2Gi' } },
+    serviceName: 'peers',
+  },
+  {
+    jobs: { migrate: { args: ['migrate'], env: { STEP: 1 }, hosting: { memory: '64Mi', nodePool: 'gpu' } } },
+  },
+  {
+    jobs: {
+      report: { schedule: '*/5 1-3 * * mon', timeZone: 'Asia/Tokyo', pod: { restartPolicy: 'OnFailure' } },
+    },
+    patches: { CronJob: { spec: { concurrencyPolicy: 'Forbid' } } },
+  },
+  {
+    jobs: { seed: { image: 'shop/seed:1', container: { workingDir: '/srv' } } },
+    patches: { Job: { spec: { backoffLimit: 2 } } },
+  },
+  { hosting: { maxSurge: '150%', maxUnavailable: 0 } },
+  { restartOnChange: true, files: { '/etc/app/app.conf': 'app.conf' } },
+];
+
+const KINDS: { workload?: WorkloadName; schedule?: string; timeZone?: string }[] = [
+  {},
+  {},
+  { workload: 'StatefulSet' },
+  { workload: 'DaemonSet' },
+  { workload: 'CronJob', schedule: '0 2 * * *', timeZone: 'Europe/Berlin' },
 ];
 
 const CLUSTER = {
@@ -104,12 +139,19 @@ const struct = (type: string): Shape => ({ form: 'struct', name: type });
 /** A config that is valid, or a step or two from it. The same number always gives the same config. */
 export function generateConfig(number: number): { documents: object[]; changes: string[] } {
   const dice = new Dice(number * 7919);
-  const layers: any[] = [{}, { image: 'shop/web:1.4' }, {}, {}];
+  const kind = dice.pick(KINDS);
+  const workload = workloadOf(kind);
+  const layers: any[] = [{}, { image: 'shop/web:1.4', ...kind }, {}, {}];
   for (let count = 1 + dice.below(5); count > 0; count--) {
     const feature = structuredClone(dice.pick(FEATURES));
-    const layer = layers['selector' in feature ? 1 : dice.pick([0, 1, 1, 1, 2, 3])];
+    // What the kind cannot use goes in the defaults, where it must be ignored.
+    const fits =
+      unusableProblems(feature, workload).length === 0 &&
+      (workload === 'Deployment' || !getIn(feature, ['patches', 'Deployment']));
+    if (!fits && 'selector' in feature) continue;
+    const layer = layers[!fits ? 0 : 'selector' in feature ? 1 : dice.pick([0, 1, 1, 1, 2, 3])];
     for (const [key, value] of Object.entries(feature)) {
-      layer[key] = /^(hosting|container|pod|patches)$/.test(key) ? { ...layer[key], ...value } : value;
+      layer[key] = /^(hosting|container|pod|patches|jobs)$/.test(key) ? { ...layer[key], ...value } : value;
     }
   }
   const someObjects = () => [withoutNamespace(structuredClone(dice.pick(VALID_OBJECTS)))];
