@@ -74,6 +74,7 @@ describe('a StatefulSet', () => {
 test.each<[object, object | undefined, object]>([
   [{}, undefined, { maxSurge: 0, maxUnavailable: 1 }],
   [{ maxSurge: 1 }, undefined, { maxSurge: 1, maxUnavailable: 0 }],
+  [{}, { maxSurge: '200%' }, { maxSurge: 0, maxUnavailable: 1 }],
   [{ maxUnavailable: 0 }, undefined, { maxSurge: 1, maxUnavailable: 0 }],
   [{ maxSurge: 2 }, { maxUnavailable: '25%' }, { maxSurge: 2, maxUnavailable: 0 }],
   [{}, { maxSurge: '25%', maxUnavailable: '10%' }, { maxSurge: 0, maxUnavailable: '10%' }],

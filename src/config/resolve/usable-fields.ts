@@ -45,16 +45,9 @@ export function usableSpec(merged: ResourceSpec, layers: readonly LayerFields[])
     if (merged.storage[key]?.path === undefined && isOnlyDefaulted(['storage', key]))
       dropped.push(['storage', key]);
   }
-  if (
-    workload === 'DaemonSet' &&
-    isAboveZero(merged.hosting?.maxSurge) &&
-    isAboveZero(merged.hosting?.maxUnavailable)
-  ) {
-    // A DaemonSet takes only one of the two, so an inherited one gives way.
-    const inherited = ['maxSurge', 'maxUnavailable'].find(
-      (key) => !isSet(['hosting', key], (layer) => !isShared(layer)),
-    );
-    if (inherited) dropped.push(['hosting', inherited]);
+  if (workload === 'DaemonSet') {
+    const inherited = surgeConflicts(merged).find((path) => !isSet(path, (layer) => !isShared(layer)));
+    if (inherited) dropped.push(inherited);
   }
   return dropped.reduce(without, merged as JsonObject) as ResourceSpec;
 }
@@ -76,6 +69,13 @@ export function unusableProblems(fields: ResourceFields, workload: WorkloadName)
 
 export function isAboveZero(countOrPercent: number | string | undefined): boolean {
   return parseInt(String(countOrPercent), 10) > 0;
+}
+
+/** A DaemonSet surges by at most 100%, and not together with `maxUnavailable`. Without any one of these, it can. */
+function surgeConflicts({ hosting: { maxSurge, maxUnavailable } = {} }: ResourceSpec): Path[] {
+  if (typeof maxSurge === 'string' && parseInt(maxSurge, 10) > 100) return [['hosting', 'maxSurge']];
+  if (!isAboveZero(maxSurge) || !isAboveZero(maxUnavailable)) return [];
+  return ['maxSurge', 'maxUnavailable'].map((key) => ['hosting', key]);
 }
 
 function unusableIn(fields: object, workload: WorkloadName): UnusableField[] {

@@ -84,7 +84,7 @@ const FEATURES: object[] = [
   { patches: { Deployment: { spec: { minReadySeconds: 5, template: { spec: { hostname: 'web' } } } } } },
   {
     storage: {
-      data: { path: '/var/lib/shop', size: '1.5Gi', className: 'fast', accessMode: 'ReadWriteOncePod' },
+      state: { path: '/var/lib/shop', size: '1.5Gi', className: 'fast', accessMode: 'ReadWriteMany' },
     },
   },
   {
@@ -104,7 +104,7 @@ const FEATURES: object[] = [
     jobs: { seed: { image: 'shop/seed:1', container: { workingDir: '/srv' } } },
     patches: { Job: { spec: { backoffLimit: 2 } } },
   },
-  { hosting: { maxSurge: '150%', maxUnavailable: 0 } },
+  { hosting: { maxSurge: '50%', maxUnavailable: 0 } },
   { restartOnChange: true, files: { '/etc/app/app.conf': 'app.conf' } },
 ];
 
