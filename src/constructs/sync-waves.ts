@@ -36,7 +36,7 @@ export function inSyncWaves(resource: ResolvedResource): ((object: KubeObject) =
     if (oneOff.some((job) => mounts(job, claim))) return last - 1;
     if (isOrdered && [resource, ...jobs].some((user) => mounts(user, claim))) return last;
     // A claim may wait for its first pod. With none due, it would hold up the jobs of other resources.
-    return isStorage && (isOrdered || isIdle) ? last : undefined;
+    return isStorage && (isOrdered || isIdle || last === written) ? last : undefined;
   };
   const waveOf = (object: KubeObject): number | undefined => {
     const { kind, metadata } = object;

@@ -2,20 +2,36 @@ import path from 'node:path';
 import { parseAllDocuments } from 'yaml';
 import { renderClusters } from '../../src/output/render';
 import { buildFleet } from '../../src/pipeline/build';
+import { selectorLabels } from '../../src/schemas/derived';
 import { identityOf, type KubeObject } from '../../src/values/object';
 import { build, projectIn } from '../support/fleet';
 import { describeWithReferenceData, readTree, REFERENCE_DATA, ROOT, tempRepo } from '../support/repo';
 import { bundleIn, claim, widgetDefinition } from '../sync/support';
 import { bodyOf } from './support/client';
 import { useControlPlane } from './support/control-plane';
-import { addNodes, isUnschedulable } from './support/nodes';
+import { addNodes, isUnschedulable, runKubelets } from './support/nodes';
 import { Application } from './support/sync';
 import { findTool, runTool } from './support/tools';
+import { provisionVolumes } from './support/volumes';
 import { eventually } from './support/wait';
 
 const DIST = path.join(ROOT, 'dist');
 const fleet = buildFleet(projectIn(ROOT));
 const CLUSTERS = fleet.clusters.map(({ cluster }) => cluster.name);
+
+/** Stands in for the Gateway API, which the clusters have. The real CRD judges routes in workloads.test.ts. */
+const HTTP_ROUTES: KubeObject = {
+  ...widgetDefinition(),
+  metadata: {
+    name: 'httproutes.gateway.networking.k8s.io',
+    annotations: { 'api-approved.kubernetes.io': 'unapproved, a stand-in for tests' },
+  },
+  spec: {
+    ...widgetDefinition().spec,
+    group: 'gateway.networking.k8s.io',
+    names: { kind: 'HTTPRoute', plural: 'httproutes' },
+  },
+};
 
 function parseObjects(text: string): KubeObject[] {
   return parseAllDocuments(text).flatMap((document) => document.toJS() ?? []);
@@ -39,7 +55,7 @@ describe.each(['1.34', '1.29'] as const)('Kubernetes %s', (version) => {
     async (name) => {
       const objects = objectsIn(name);
       const namespaces = objects.filter(({ kind }) => kind === 'Namespace');
-      expect(await new Application(cluster, 'client').sync(namespaces)).toEqual([]);
+      expect(await new Application(cluster, 'client').sync([HTTP_ROUTES, ...namespaces])).toEqual([]);
       for (const serverSide of [false, true]) {
         const flags = [`--server-side=${serverSide}`, '--dry-run=server', '--validate=strict', '-o=name'];
         const result = await cluster.kubectl(['apply', ...flags, '-R', '-f', path.join(DIST, name)]);
@@ -79,41 +95,38 @@ describe.each(fleet.clusters.map((each) => [each.cluster.name, each] as const))(
       const pools = config.nodePools!;
       await Promise.all(pools.map((pool) => addNodes(cluster, pool as never)));
       const objects = objectsIn(name);
-      await provisionVolumes(objects);
-      await new Application(cluster, 'server').sync(objects);
+      await new Application(cluster, 'server').sync([HTTP_ROUTES, ...objects]);
 
       const untainted = pools.filter((pool) => !pool.nodes?.taints?.length).map((pool) => pool.name);
+      const nodes = await cluster.list('v1', 'Node');
       const resources = manifestFiles.flatMap(({ resource }) => resource ?? []);
       expect(resources.some(({ pool }) => pool)).toBe(true);
       await eventually(async () => {
+        // A pod waits for its claim, and a StatefulSet's next pod for the last.
+        await provisionVolumes(cluster);
+        await runKubelets(cluster);
         const pods = await cluster.list('v1', 'Pod');
         expect(pods.filter(isUnschedulable).map(({ status }) => status.conditions)).toEqual([]);
-        for (const { name, namespace, pool, spec } of resources) {
-          const own = pods.filter(
-            ({ metadata }) =>
-              metadata.namespace === namespace && metadata.generateName.replace(/-\w+-$/, '') === name,
-          );
-          expect(own).toHaveLength(spec.hosting?.autoscaler ? 1 : (spec.hosting?.minReplicas ?? 1));
-          for (const pod of own)
-            expect(pool ? [pool.name] : untainted).toContain(pod.spec.nodeName?.replace(/-\d+$/, ''));
+        const nodesOf = (namespace: string, label: string, value: string): string[] =>
+          pods
+            .filter(({ metadata }) => metadata.namespace === namespace && metadata.labels[label] === value)
+            .map((pod) => pod.spec.nodeName);
+        const expectOn = (pool: { name: string } | undefined, names: string[], count: number) => {
+          expect(names).toHaveLength(count);
+          for (const node of names)
+            expect(pool ? [pool.name] : untainted).toContain(node?.replace(/-\d+$/, ''));
+        };
+        for (const { name, namespace, pool, spec, jobs = [] } of resources) {
+          const [label, value] = Object.entries(selectorLabels(name, spec))[0]!;
+          const own = nodesOf(namespace, label, value);
+          if (spec.workload === 'DaemonSet')
+            expect(own.sort()).toEqual(nodes.map(({ metadata }) => metadata.name).sort());
+          else expectOn(pool, own, spec.hosting?.autoscaler ? 1 : (spec.hosting?.minReplicas ?? 1));
+          for (const job of jobs.filter((each) => each.spec.schedule === undefined))
+            expectOn(job.pool, nodesOf(namespace, 'berth/job', job.key), 1);
         }
       });
     });
-
-    /** A pod waits for its claim, and there is no provisioner here. */
-    async function provisionVolumes(objects: any[]) {
-      for (const [index, { spec }] of objects
-        .filter(({ kind }) => kind === 'PersistentVolumeClaim')
-        .entries()) {
-        const { accessModes, storageClassName, resources } = spec;
-        await cluster.create({
-          apiVersion: 'v1',
-          kind: 'PersistentVolume',
-          metadata: { name: `volume-${index}` },
-          spec: { accessModes, storageClassName, capacity: resources.requests, hostPath: { path: '/data' } },
-        });
-      }
-    }
   },
 );
 

@@ -30,6 +30,17 @@ test('the database has one writer, and a disk whose size an override changes', (
   });
 });
 
+test('the jobs of orders run its image, and the nightly one on the spot pool', () => {
+  const [service, migration, { jobTemplate }] = ['Deployment', 'Job', 'CronJob'].map(
+    (kind) => objectOf('prod-eu/orders/orders', kind).spec,
+  );
+  const pods = [migration, jobTemplate.spec].map(({ template }) => template.spec);
+  expect(pods.map(({ containers }) => containers[0].image)).toEqual(
+    Array(2).fill(service.template.spec.containers[0].image),
+  );
+  expect(pods[1].nodeSelector).toEqual({ 'cloud.google.com/gke-spot': 'true' });
+});
+
 test('checkout keeps two of three pods through a drain', () => {
   expect(objectOf('prod-us/shop/checkoutservice', 'Deployment').spec.replicas).toBe(3);
   expect(objectOf('prod-us/shop/checkoutservice', 'PodDisruptionBudget').spec.minAvailable).toBe(2);
