@@ -79,7 +79,7 @@ export function DiffView({ result, overview }: { result: Review; overview: Overv
       {more}
       {effects.length > 0 && (
         <div class="change">
-          <h3>{diff.routes.length > 0 ? 'Routes and capacity' : 'Capacity'}</h3>
+          <h3>{diff.routes.length > 0 ? 'Task routes and capacity' : 'Capacity'}</h3>
           <ul class="muted small">
             {shownEffects.map((effect) => (
               <li>{effect}</li>
