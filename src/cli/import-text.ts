@@ -88,7 +88,7 @@ function notesSection(notes: readonly string[]): string {
     : `Notes:\n${notes.map((note) => `  - ${note.replaceAll('\n', '\n    ')}\n`).join('')}`;
 }
 
-function verdict({ files, changes, additions }: ManifestImport): string {
+function verdict({ files, changes, additions, unchanged = [] }: ManifestImport): string {
   if (files.length === 0) return 'The config has all of this already. Nothing was written.\n';
   const restarting = new Set(changes.filter(({ restartsPods }) => restartsPods).map(({ object }) => object))
     .size;
@@ -101,6 +101,7 @@ function verdict({ files, changes, additions }: ManifestImport): string {
       ...differences.map((difference) => `    ${difference}`),
     ]),
     "Objects also get Berth's labels and sync annotations; pods do not.",
+    ...(unchanged.length > 0 ? [`The output of ${listOf(unchanged)} is unchanged.`] : []),
     ...(additions.length > 0 ? [`The output adds: ${additions.join(', ')}.`] : []),
   ];
   return `${lines.join('\n')}\n`;

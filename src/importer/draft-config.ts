@@ -1,10 +1,12 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { loadConfig, type Config } from '../config/documents/load';
+import { fileReader, type FileReader } from '../config/resolve/mounts';
 import { shownPath, SourceCache } from '../config/source/tree';
 import { toDiagnostics } from '../diagnostics/collect';
 import { Failure } from '../diagnostics/failure';
 import type { Diagnostic } from '../diagnostics/finding';
+import { createFilesAtomically, writeFileAtomically } from '../output/atomic';
 import { buildFleet, type Fleet } from '../pipeline/build';
 import type { Project } from '../pipeline/project';
 import type { JsonObject } from '../values/json';
@@ -25,7 +27,9 @@ export class DraftConfig {
   /** By absolute path, in the order of writing. */
   readonly files = new Map<string, Buffer>();
   private readonly cache = new SourceCache();
+  private readonly added = new Set<string>();
   private hasVariables?: boolean;
+  private loaded?: { readonly contents: readonly Buffer[]; readonly config: Config };
 
   constructor(private readonly project: Project) {}
 
@@ -35,6 +39,7 @@ export class DraftConfig {
     const isTaken = (stem: string): boolean => this.files.has(pathOf(stem)) || fs.existsSync(pathOf(stem));
     const file = pathOf(firstFree([name], isTaken));
     this.files.set(file, Buffer.from(text));
+    this.added.add(file);
     return shownPath(this.project.cwd, file);
   }
 
@@ -53,8 +58,38 @@ export class DraftConfig {
     return this.hasVariables ? withVariablesEscaped(document) : document;
   }
 
+  get readFile(): FileReader {
+    return fileReader(this.project.configDir, this.files);
+  }
+
+  /** Loads again only when a file has changed. */
   load(): Config {
-    return loadConfig({ ...this.project, overlay: this.files, cache: this.cache });
+    const contents = [...this.files.values()];
+    const isCurrent =
+      this.loaded?.contents.length === contents.length &&
+      this.loaded.contents.every((bytes, index) => bytes === contents[index]);
+    if (!this.loaded || !isCurrent)
+      this.loaded = {
+        contents,
+        config: loadConfig({ ...this.project, overlay: this.files, cache: this.cache }),
+      };
+    return this.loaded.config;
+  }
+
+  /** With the clusters that the import is not for. */
+  buildAll(): Fleet {
+    return buildFleet({ ...this.project, clusters: undefined }, { overlay: this.files, cache: this.cache });
+  }
+
+  /** New files go first, so that a run which is cut short can be finished by running it again. */
+  write(): void {
+    const files = [...this.files].map(([file, bytes]) => ({
+      path: file,
+      bytes,
+      isNew: this.added.has(file),
+    }));
+    createFilesAtomically(files.filter(({ isNew }) => isNew));
+    for (const file of files) if (!file.isNew) writeFileAtomically(file.path, file.bytes);
   }
 
   /** Refuses config that does not load: what cannot be read may hold the very thing that is being imported. */

@@ -19,6 +19,7 @@ interface ImportFlags extends ProjectFlags {
 interface ManifestFlags extends ImportFlags {
   readonly namespace?: string;
   readonly skipInvalid?: boolean;
+  readonly merge?: boolean;
   readonly external?: boolean;
 }
 
@@ -41,10 +42,15 @@ function registerManifests(parent: Command, io: Io): void {
       checkedBy(dnsLabelProblem),
     )
     .option('--skip-invalid', 'leave out the objects that have errors, and list them')
+    .option(
+      '--merge',
+      'fold objects that the config has already into their documents, as the values of --cluster',
+    )
     .addOption(
-      new Option('--external', 'record objects that are made outside Git, for the checks alone').conflicts(
+      new Option('--external', 'record objects that are made outside Git, for the checks alone').conflicts([
         'skipInvalid',
-      ),
+        'merge',
+      ]),
     )
     .option('--dry-run', DRY_RUN)
     .action((paths: string[], flags: ManifestFlags) => {
@@ -55,7 +61,7 @@ function registerManifests(parent: Command, io: Io): void {
     command,
     'berth import manifests k8s/ --namespace shop',
     'helm template shop ./chart -n shop -f prod.yaml | berth import manifests - -n shop --cluster prod',
-    'kustomize build overlays/prod | berth import manifests - --cluster prod',
+    'kustomize build overlays/prod | berth import manifests - --cluster prod --merge',
     'kubectl get deploy,svc,hpa,pdb,sa,cm -n shop -o yaml | berth import manifests -',
     'kubectl get quota,limits,sa,ds -A -o yaml | berth import manifests - --external --cluster prod',
   );
@@ -68,7 +74,7 @@ async function adopt(paths: readonly string[], flags: ManifestFlags, io: Io): Pr
   printDiagnostics(result.warnings, io);
   io.stdout.write(formatManifestImport(result, flags.dryRun === true));
   if (!flags.dryRun && result.files.length > 0)
-    io.stderr.write('\nNext: read the new files, then run "berth synth".\n');
+    io.stderr.write('\nNext: read those files, then run "berth synth".\n');
 }
 
 async function recordExternal(paths: readonly string[], flags: ManifestFlags, io: Io): Promise<void> {

@@ -24,6 +24,8 @@ export interface EditOptions {
    */
   readonly clearsWithNull?: (path: Path) => boolean;
   readonly renames?: Renames;
+  /** A new key goes before the next one of `wanted` that is written already. @default it goes last */
+  readonly insertsInOrder?: boolean;
 }
 
 /** The text of a document's file, changed as little as it takes for the document to have the value `wanted`. */
@@ -45,6 +47,7 @@ export function editDocument(document: SourceDocument, wanted: RawObject, option
       { ...style, blockScalars },
       options.clearsWithNull ?? (() => false),
       options.renames,
+      options.insertsInOrder,
     );
     editor.editMap(root, current, wanted, []);
     const expected = editor.nulled.reduce<Raw>(withNullAt, wanted);

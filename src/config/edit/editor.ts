@@ -30,6 +30,7 @@ export class Editor {
     private readonly style: Style,
     private readonly clearsWithNull: (path: Path) => boolean,
     private readonly renames?: Renames,
+    private readonly insertsInOrder: boolean = false,
   ) {}
 
   /** False, with nothing drafted, if so little stays that the map has to be written anew. */
@@ -52,10 +53,16 @@ export class Editor {
         removed.add(index);
       }
     });
+    const added = new Map<number, Addition[]>();
     const [atMerge, atEnd]: [Addition[], Addition[]] = [[], []];
     for (const [key, value] of entriesOf(target)) {
-      if (written.has(key)) continue;
-      if (!keepsMerge && valueWas(key) !== undefined) atMerge.push({ key, value });
+      if (written.has(key)) {
+        if (this.insertsInOrder && atEnd.length > 0)
+          added.set(
+            entries.findIndex((entry) => entry.key === key),
+            atEnd.splice(0),
+          );
+      } else if (!keepsMerge && valueWas(key) !== undefined) atMerge.push({ key, value });
       else if (names?.has(key) || !sameValue(own(current, key), value)) atEnd.push({ key, value });
     }
     if (removed.size === entries.length && (node.flow || atMerge.length + atEnd.length === 0)) return false;
@@ -66,8 +73,7 @@ export class Editor {
       if (key === undefined || key === MERGE_KEY || removed.has(index)) return;
       this.editEntry(entry, node.flow, valueWas(key), own(target, key) ?? null, [...path, key]);
     });
-    const added = new Map<number, Addition[]>();
-    if (atMerge.length > 0) added.set(mergeIndex + 1, atMerge);
+    if (atMerge.length > 0) added.set(mergeIndex + 1, [...atMerge, ...(added.get(mergeIndex + 1) ?? [])]);
     if (atEnd.length > 0) added.set(entries.length, [...(added.get(entries.length) ?? []), ...atEnd]);
     (node.flow ? reshapeFlow : reshapeBlock)(this.draft, entries, { removed, added }, this.style);
     return true;

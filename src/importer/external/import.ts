@@ -6,7 +6,6 @@ import { workloadKindOf } from '../../kubernetes/workload-kinds';
 import { refusal, type Input, type LeftOut } from '../../manifests/input';
 import { readObjects } from '../../manifests/objects';
 import { asApplied } from '../../manifests/rendered';
-import { createFilesAtomically } from '../../output/atomic';
 import { withLock } from '../../output/lock';
 import type { Project } from '../../pipeline/project';
 import { DEFAULT_NAMESPACE } from '../../schemas/common';
@@ -48,7 +47,7 @@ export async function importExternal(
   const work = (): ExternalImport => {
     const config = new DraftConfig(project);
     const result = plan(config, [...unique.values()]);
-    if (!dryRun) createFilesAtomically([...config.files].map(([path, bytes]) => ({ path, bytes })));
+    if (!dryRun) config.write();
     return result;
   };
   return dryRun ? work() : withLock(project.outDir, work);

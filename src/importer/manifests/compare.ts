@@ -4,7 +4,7 @@ import { differencesBetween, type Difference } from '../../kubernetes/updates/co
 import { withoutDefaults } from '../../kubernetes/defaults/without-defaults';
 import { deepEqual, getIn, isObject, own, type Json, type JsonObject } from '../../values/json';
 import type { KubeObject } from '../../values/object';
-import { filterKeys, mapAt } from '../../values/maps';
+import { filterKeys, mapAt, nonEmpty } from '../../values/maps';
 
 /** Where `output` differs in meaning from `input`, besides Berth's own labels and annotations. */
 export function differencesFrom(input: KubeObject, output: KubeObject, name: string): Difference[] {
@@ -20,6 +20,24 @@ export function patchTowards(input: KubeObject, output: KubeObject, name: string
   // The server gives a StatefulSet a partition only if it names no strategy, so the spelling counts.
   const updateStrategy = isObject(given) ? mergeDifference(mapAt(made), given, given) : null;
   return { ...patch, spec: { ...mapAt(patch, 'spec'), updateStrategy } };
+}
+
+/** `output` without those of Berth's own labels and annotations that `input` does not have. */
+export function withoutBerthMarks(output: KubeObject, input: KubeObject, name: string): KubeObject {
+  const marked = withBerthMarks(input, output, name);
+  const unmarked = (part: string): JsonObject => {
+    const [given, marks] = [mapAt(input.metadata, part), mapAt(marked.metadata, part)];
+    return filterKeys(
+      mapAt(output.metadata, part),
+      (key) => Object.hasOwn(given, key) || !Object.hasOwn(marks, key),
+    );
+  };
+  const metadata = nonEmpty({
+    ...output.metadata,
+    labels: unmarked('labels'),
+    annotations: unmarked('annotations'),
+  });
+  return { ...output, metadata } as KubeObject;
 }
 
 /** These are on the object, not its pods, so they restart nothing. `name` is that of the Resource. */

@@ -49,7 +49,7 @@ export function withoutExisting(
         : difference
           ? `${where}, and differs there (${describeDifference(difference)}).`
           : `${where}, for ${quoteAll(matches.map(({ cluster }) => cluster))}.`,
-      hint: 'Remove it from the config or the input, or import for another cluster with --cluster.',
+      hint: 'To take the values of the input, add --merge. Or remove it from the config or the input, or import for another cluster with --cluster.',
     });
   }
   if (findings.length > 0) throw refusal('An import never overwrites config.', findings);

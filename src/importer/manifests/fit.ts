@@ -19,7 +19,7 @@ import { cancelDefaults } from './cancel-defaults';
 export type Fit = { readonly fields: JsonObject; readonly cancelled: boolean } | { readonly reason: string };
 
 /** From the shortest config to the most literal. */
-const ATTEMPTS = [
+export const ATTEMPTS = [
   { literal: false, withStorage: true, alone: false },
   { literal: true, withStorage: true, alone: false },
   { literal: false, withStorage: false, alone: false },

@@ -1,13 +1,14 @@
+import { UsageFailure } from '../../diagnostics/failure';
 import type { Diagnostic } from '../../diagnostics/finding';
 import { count, listOf, quote } from '../../diagnostics/words';
 import { DEFAULT_NAMESPACE } from '../../schemas/common';
-import { createFilesAtomically } from '../../output/atomic';
 import { withLock } from '../../output/lock';
 import type { Project } from '../../pipeline/project';
 import { configText } from '../config-text';
 import { brokenConfig, DraftConfig, FIRST_CLUSTER, type ImportedFile } from '../draft-config';
 import { type Input, type LeftOut } from '../../manifests/input';
 import { listAt, textAt } from '../../values/maps';
+import { mergeInto, requireOthersUnchanged } from '../merge/merge';
 import { draftDocuments, type Draft, type Targets } from './documents';
 import { withoutExisting } from './existing';
 import { groupManifests, membersOf, type Group } from './group';
@@ -23,11 +24,15 @@ interface ManifestOptions {
   readonly dryRun?: boolean;
   /** Leaves out the objects that have errors, where they would stop the import. */
   readonly skipInvalid?: boolean;
+  /** Folds objects that the config has already into their documents, as the values of the project's clusters. */
+  readonly merge?: boolean;
 }
 
 export interface ManifestImport extends Proof {
   readonly clusters: readonly string[];
   readonly files: readonly ImportedFile[];
+  /** Set after a merge: the clusters whose output was shown to be unchanged. */
+  readonly unchanged?: readonly string[];
   readonly leftOut: readonly LeftOut[];
   readonly notes: readonly string[];
   /** What the checks say of the new files. */
@@ -40,7 +45,7 @@ const FOLDERS = { Resource: 'resources', Bundle: 'bundles' } as const;
 export async function importManifests(
   project: Project,
   input: Input,
-  { namespace, dryRun, skipInvalid }: ManifestOptions = {},
+  { namespace, dryRun, skipInvalid, merge }: ManifestOptions = {},
 ): Promise<ManifestImport> {
   const {
     manifests: all,
@@ -52,16 +57,54 @@ export async function importManifests(
     const { manifests, leftOut } = withoutRejected(all, rejected);
     const groups = groupManifests(manifests, namespace ?? DEFAULT_NAMESPACE).map(settleReplicas);
     const config = new DraftConfig(project);
-    const result = plan(config, project, groups);
+    const result = (merge ? planMerge : plan)(config, project, groups);
     if (Array.isArray(result)) {
       if (!skipInvalid) throw refusalOf(result, 'The input does not pass the checks.');
       return work([...rejected, ...result]);
     }
-    if (!dryRun) createFilesAtomically([...config.files].map(([path, bytes]) => ({ path, bytes })));
+    if (!dryRun) config.write();
     const notes = [...(namespace === undefined ? namespaceNote(manifests) : []), ...result.notes];
     return { ...result, leftOut: [...unwanted, ...leftOut, ...result.leftOut], notes };
   };
   return dryRun ? work() : withLock(project.outDir, work);
+}
+
+/** Merges what the config has already, and imports the rest. */
+function planMerge(
+  config: DraftConfig,
+  project: Project,
+  groups: readonly Group[],
+): ManifestImport | Rejected[] {
+  const { clusters } = config.load();
+  if (clusters.length === 0) return plan(config, project, groups);
+  if (clusters.length > 1 && !project.clusters)
+    throw new UsageFailure(
+      '--merge needs to know whose values these are.',
+      'Name the cluster with --cluster NAME.',
+    );
+  const names = config.build().clusters.map(({ cluster }) => cluster.name);
+  const before = config.buildAll();
+  const merges = clusters
+    .filter(({ value }) => names.includes(value.name))
+    .map((cluster) => mergeInto(config, groups, cluster));
+  const merged = new Set(
+    merges.flatMap(({ manifests }) => [...manifests].map(({ object }) => nameOf(object))),
+  );
+  const rest = plan(config, project, groups);
+  if (Array.isArray(rest)) return rest;
+
+  const after = config.buildAll();
+  requireOthersUnchanged(before, after, names);
+  const edited = [...new Map(merges.flatMap(({ files }) => files).map((file) => [file.name, file])).values()];
+  const isEdited = ({ file }: Diagnostic): boolean => edited.some(({ name }) => name === file);
+  return {
+    ...rest,
+    files: [...edited, ...rest.files],
+    unchanged: clusters.map(({ value }) => value.name).filter((name) => !names.includes(name)),
+    leftOut: rest.leftOut.filter(({ what }) => !merged.has(what)),
+    notes: [...new Set(merges.flatMap(({ notes }) => notes)), ...rest.notes],
+    warnings: [...after.diagnostics.filter(isEdited), ...rest.warnings],
+  };
 }
 
 /** Drafts the files, or gives the objects whose files would not pass the checks. */

@@ -2,7 +2,6 @@ import { editDocument } from '../../config/edit/document';
 import { encodeText } from '../../config/source/encoding';
 import { Failure } from '../../diagnostics/failure';
 import type { Diagnostic } from '../../diagnostics/finding';
-import { writeFileAtomically } from '../../output/atomic';
 import { withLock } from '../../output/lock';
 import type { Project } from '../../pipeline/project';
 import { configText } from '../config-text';
@@ -71,7 +70,7 @@ export async function importNodes(project: Project, input: Input, options: NodeO
       );
     }
     const { diagnostics } = config.build();
-    if (!dryRun) for (const [path, bytes] of config.files) writeFileAtomically(path, bytes);
+    if (!dryRun) config.write();
     return {
       file,
       action: !declared ? 'created' : isChanged ? 'updated' : 'unchanged',

@@ -1,0 +1,103 @@
+import type { Located } from '../../config/documents/documents';
+import type { Config } from '../../config/documents/load';
+import { runsOn } from '../../config/documents/targets';
+import { editDocument } from '../../config/edit/document';
+import { encodeText } from '../../config/source/encoding';
+import type { SourceDocument } from '../../config/source/parse';
+import type { ManifestFile } from '../../constructs/manifest-file';
+import { buildCluster } from '../../pipeline/cluster-build';
+import type { ClusterConfig } from '../../schemas/cluster';
+import { deepEqual, isEmpty, isObject, type JsonObject } from '../../values/json';
+import { mapAt, omit } from '../../values/maps';
+import type { DraftConfig } from '../draft-config';
+import { fromTree, toTree } from './layer-tree';
+
+/** A document's top level and its overrides, each as a tree. */
+export interface Layers {
+  readonly top: JsonObject;
+  readonly overrides: Readonly<Record<string, JsonObject>>;
+}
+
+/** A Resource or Bundle of the draft config. Each edit goes through its text, so what is tried is what is written. */
+export class DraftDocument {
+  private readonly path: string;
+  private readonly index: number;
+
+  constructor(
+    private readonly config: DraftConfig,
+    { source, index }: SourceDocument,
+    readonly namespace: string,
+  ) {
+    this.path = source.path;
+    this.index = index;
+  }
+
+  get text(): string {
+    return this.source.source.text;
+  }
+
+  get layers(): Layers {
+    const written = mapAt(this.source.value);
+    const overrides = Object.entries(mapAt(written, 'overrides')).flatMap(([key, layer]) =>
+      isObject(layer) ? [[key, toTree(layer, this.namespace)] as const] : [],
+    );
+    return {
+      top: toTree(omit(written, 'overrides'), this.namespace),
+      overrides: Object.fromEntries(overrides),
+    };
+  }
+
+  get clusters(): readonly Located<ClusterConfig>[] {
+    const { clusters, resources, bundles } = this.load();
+    return clusters.filter(({ value }) => runsOn([...resources, ...bundles][0]?.value.clusters, value));
+  }
+
+  /** What it gives on a cluster. Undefined while it has a mistake. */
+  fileOn(cluster: Located<ClusterConfig>): ManifestFile | undefined {
+    const { resources, bundles } = this.load();
+    if ([...resources, ...bundles].some(({ dropped }) => dropped.length > 0)) return undefined;
+    const { build } = buildCluster(cluster, {
+      resources,
+      bundles,
+      tables: [],
+      readFile: this.config.readFile,
+    });
+    return build.manifestFiles.find(({ kind }) => kind !== 'namespace');
+  }
+
+  /** The same text for the same output. */
+  outputOn(clusters: readonly Located<ClusterConfig>[]): string {
+    return JSON.stringify(clusters.map((cluster) => this.fileOn(cluster)?.objects));
+  }
+
+  /** Makes the edit, and takes it back unless `isRight` holds after it. */
+  attempt({ top, overrides }: Layers, isRight: () => boolean): boolean {
+    const { files } = this.config;
+    const before = files.get(this.path);
+    const document = this.source;
+    const written = mapAt(document.value, 'overrides');
+    const layers: JsonObject = { ...written };
+    for (const [key, tree] of Object.entries(overrides))
+      layers[key] = isEmpty(tree) && !deepEqual(written[key], {}) ? undefined : fromTree(tree);
+    const wanted = { ...fromTree(top), overrides: deepEqual(layers, {}) ? undefined : layers };
+    const text = editDocument(document, wanted, { insertsInOrder: true });
+    if (text !== document.source.text) files.set(this.path, encodeText(text, document.source.encoding));
+    if (isRight()) return true;
+    if (before) files.set(this.path, before);
+    else files.delete(this.path);
+    return false;
+  }
+
+  private get source(): SourceDocument {
+    const { resources, bundles } = this.load();
+    return [...resources, ...bundles][0]?.document as SourceDocument;
+  }
+
+  /** The config, with this as its only Resource or Bundle. */
+  private load(): Pick<Config, 'clusters' | 'resources' | 'bundles'> {
+    const { clusters, resources, bundles } = this.config.load();
+    const isIt = ({ document }: { document: SourceDocument }): boolean =>
+      document.source.path === this.path && document.index === this.index;
+    return { clusters, resources: resources.filter(isIt), bundles: bundles.filter(isIt) };
+  }
+}

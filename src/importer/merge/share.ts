@@ -1,0 +1,69 @@
+/** Moves what clusters have in common to the top of a document, and leaves only their differences in overrides. */
+import { groupBy } from '../../values/group';
+import { getIn, isObject, mergePatch, own, sortedMap, type Json, type JsonObject } from '../../values/json';
+import type { DraftDocument, Layers } from './draft-document';
+import { differenceOf, withValue, type Steps } from './layer-tree';
+
+/** Fields that say what a document is, and that no override can hold. */
+const IDENTITY = new Set(['kind', 'name', 'slug', 'namespace', 'clusters', 'workload']);
+
+/**
+ * Each move is kept only if it changes no cluster's output and loses no comment. With `onlyUnanimous`, a value moves
+ * only once every cluster has it.
+ */
+export function share(document: DraftDocument, paths: readonly Steps[], onlyUnanimous: boolean): void {
+  if (paths.length === 0) return;
+  const { clusters } = document;
+  const names = clusters.map(({ value }) => value.name);
+  const [output, comments] = [document.outputOn(clusters), commentsIn(document.text)];
+  const isHarmless = (): boolean =>
+    commentsIn(document.text) === comments && document.outputOn(clusters) === output;
+
+  for (const path of paths.filter(([field = '']) => !IDENTITY.has(field))) {
+    const { layers } = document;
+    const values = names.map((name) => valueOn(layers, name, path));
+    const current = getIn(layers.top, path);
+    const best = cheapestTop(values, current ?? undefined);
+    const mayMove = !onlyUnanimous || values.every((value) => differenceOf(value, best) === undefined);
+    for (const top of new Set(mayMove ? [best, current] : [current])) {
+      const overrides = names.map((name, index) => {
+        const layer = withValue(
+          own(layers.overrides, name) ?? {},
+          path,
+          differenceOf(top, values[index], path.at(-1)),
+        );
+        return [name, layer] as const;
+      });
+      const moved = { top: withValue(layers.top, path, top), overrides: Object.fromEntries(overrides) };
+      if (document.attempt(moved, isHarmless)) break;
+    }
+  }
+}
+
+function valueOn({ top, overrides }: Layers, cluster: string, path: Steps): Json | undefined {
+  return getIn(mergePatch(mergePatch({}, top), own(overrides, cluster) ?? {}), path);
+}
+
+/** The value that takes the fewest lines. Clearing one counts double, since it reads worse than setting it. */
+function cheapestTop(values: readonly (Json | undefined)[], current: Json | undefined): Json | undefined {
+  const keyOf = (value: Json | undefined): string => JSON.stringify(value, inKeyOrder) ?? '';
+  const absent = values.filter((value) => value === undefined).length;
+  const costOf = ([value, ...others]: readonly (Json | undefined)[]): number => {
+    const differing = values.length - 1 - others.length;
+    return value === undefined
+      ? differing
+      : 1 + differing + absent - (keyOf(value) === keyOf(current) ? 0.5 : 0);
+  };
+  return [...groupBy(values, keyOf).values()].sort((a, b) => costOf(a) - costOf(b))[0]?.[0];
+}
+
+function inKeyOrder(_: string, value: unknown): unknown {
+  return isObject(value) ? sortedMap(value as JsonObject) : value;
+}
+
+function commentsIn(text: string): string {
+  return (text.match(/(^|\s)#.*/gm) ?? [])
+    .map((comment) => comment.trim())
+    .sort()
+    .join('\n');
+}
