@@ -22,8 +22,9 @@ export function writtenObjects(objects: readonly JsonObject[], namespace: string
     const { apiVersion = '', kind, metadata, ...rest } = object;
     const namespaced = isNamespaced(apiVersion, kind) ?? !clusterScoped.has(`${groupOf(apiVersion)}/${kind}`);
     const { name, namespace: written, ...others } = metadata;
+    if (isEncrypted(object))
+      return { ...object, apiVersion, metadata: { ...metadata, namespace: written || namespace } };
     const placed = namespaced && !written ? { name, namespace, ...others } : metadata;
-    if (isEncrypted(object)) return { ...object, apiVersion, metadata: placed };
     return withSyncOptions({ apiVersion, kind, metadata: placed, ...rest });
   });
 }

@@ -1,5 +1,6 @@
 import { formatPath, type Path } from '../diagnostics/location';
 import { isNamespaced } from '../kubernetes/kinds';
+import { isEncrypted } from '../kubernetes/sops';
 import { isObject, type Json, type JsonObject } from '../values/json';
 import { groupOf, type KubeObject } from '../values/object';
 import { nonEmpty, omit } from '../values/maps';
@@ -11,6 +12,7 @@ const TEXT_MAPS = new Set<unknown>(['labels', 'annotations', 'data', 'matchLabel
  * mean the null. In a map of text, server-side apply stores "" and client-side apply nothing: `blanks` are those.
  */
 export function withoutNulls(input: KubeObject): { object: KubeObject; blanks: string[] } {
+  if (isEncrypted(input)) return { object: input, blanks: [] };
   const blanks: string[] = [];
   const stripMap = (map: JsonObject, path: Path): JsonObject => {
     const entries = Object.entries(map).flatMap(([key, value]): [string, Json][] => {

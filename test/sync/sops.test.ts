@@ -1,6 +1,7 @@
 import { stringify } from 'yaml';
 import { renderClusters } from '../../src/output/render';
 import { findings } from '../checks/documents';
+import { importing } from '../importer/support';
 import { build } from '../support/fleet';
 import { bundleIn, objectsInText, resourceIn, splitCluster, syncedCluster, TOOLS } from './support';
 
@@ -82,4 +83,10 @@ test.each([[{ flux: {} }], [{ argocd: TOOLS.argocd }]])('under %j, nothing decry
   expect(findings(syncedCluster(tools), bundleIn('shop', encrypted()))).toEqual([
     'sync-fails objects[0].sops',
   ]);
+});
+
+test('the importer keeps an encrypted Secret as it is', async () => {
+  const secret = encrypted(undefined, { metadata: { namespace: 'shop', name: 'db' } });
+  const result = await importing([secret]);
+  expect(JSON.stringify(result.find('Secret', 'db'))).toBe(JSON.stringify(secret));
 });

@@ -3,6 +3,7 @@ import { readDocument, type Located } from '../../config/documents/documents';
 import type { FileReader } from '../../config/resolve/mounts';
 import { resolveResource } from '../../config/resolve/resolve';
 import { resourceFile } from '../../constructs/resource-file';
+import { isEncrypted } from '../../kubernetes/sops';
 import { podTemplateIn } from '../../kubernetes/pod-template';
 import { describeDifference } from '../../kubernetes/updates/compare';
 import type { ClusterConfig } from '../../schemas/cluster';
@@ -48,7 +49,7 @@ export function fitResource(
 
 /** An object as it is written under `objects`, without the namespace if that is the document's. */
 export function asEntry(object: KubeObject, namespace: string | undefined): JsonObject {
-  return object.metadata.namespace === namespace
+  return object.metadata.namespace === namespace && !isEncrypted(object)
     ? { ...object, metadata: omit(object.metadata, 'namespace') }
     : object;
 }

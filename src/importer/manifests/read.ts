@@ -4,6 +4,7 @@ import { below, formatLocation, type SourceLocation } from '../../diagnostics/lo
 import { conformObject } from '../../kubernetes/conform';
 import type { Rounding } from '../../kubernetes/report';
 import { isServerSideOnly } from '../../kubernetes/repeated-items';
+import { isEncrypted } from '../../kubernetes/sops';
 import { validateObject } from '../../kubernetes/validate';
 import { deepEqual, isEmpty, type JsonObject } from '../../values/json';
 import { mapAt } from '../../values/maps';
@@ -87,6 +88,7 @@ export function readManifests(
 
 /** A Secret with no data is a place for a controller to write to, and pods that mount it need it to exist. */
 function holdsSecrets(object: KubeObject): boolean {
+  if (isEncrypted(object)) return false;
   return (
     isKind(object, '', 'Secret') && !isEmpty({ ...mapAt(object, 'data'), ...mapAt(object, 'stringData') })
   );
