@@ -17,6 +17,7 @@ failure, and 2 for wrong usage.
 | Variable            | Does                                                                    |
 | ------------------- | ----------------------------------------------------------------------- |
 | \`BERTH_ALLOW_EMPTY\` | Cluster names with commas between; \`--allow-empty\` for \`cdk8s synth\`.   |
+| \`BERTH_HELM_TIMEOUT\` | The seconds after which Helm is stopped. See [Helm charts](helm.md). |
 | \`BERTH_TOKEN\`       | The token that \`berth serve\` asks for. Without it, the token is random. |
 | \`NO_COLOR\`          | Turns colour off.                                                       |
 | \`FORCE_COLOR\`       | Turns colour on when the output is not a terminal.                      |
