@@ -4,7 +4,7 @@ import { describeDifference, differencesBetween } from '../kubernetes/updates/co
 import { WORKLOAD_KINDS } from '../kubernetes/workload-kinds';
 import { getIn, mergePatch, type Json } from '../values/json';
 import type { KubeObject } from '../values/object';
-import type { ModelPair, ObjectDiff } from './cluster-diff';
+import type { ModelPair, ObjectDiff, WorkloadDiff } from './cluster-diff';
 import { countDifferences } from './count-terms';
 import { inConfigTerms } from './terms';
 
@@ -56,6 +56,16 @@ export function replacementEdits(diff: ObjectDiff, siblings: readonly ObjectDiff
   const headline =
     key === undefined ? `workload: ${kinds}` : `jobs.${key}: ${isSameKind ? 'runs again' : kinds}`;
   return [headline, ...fields.map(describeDifference)];
+}
+
+/** Whether a Resource's running pods give way to those of another kind of workload. */
+export function changesKind(diffs: readonly ObjectDiff[]): boolean {
+  const own = diffs.flatMap(
+    (diff) => (diff.isOfResource && jobKeyOf(diff.object) === undefined && diff.workload) || [],
+  );
+  const stops = ({ before, after }: WorkloadDiff): boolean =>
+    !after && before !== undefined && !before.isStopped && before.kind.pods !== 'run-to-completion';
+  return own.some(stops) && own.some(({ before }) => !before);
 }
 
 /** The later workload with the pod of the earlier, since nothing else of two kinds can be compared. */

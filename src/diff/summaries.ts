@@ -4,7 +4,7 @@ import { describeDifference, type Difference } from '../kubernetes/updates/compa
 import { groupBy } from '../values/group';
 import { notesOn } from './notes';
 import { sourceKey, type ClusterDiff, type ObjectDiff } from './cluster-diff';
-import { replacementEdits } from './replacements';
+import { changesKind, replacementEdits } from './replacements';
 import { tableDifferences } from './routes';
 import { countDifferences } from './count-terms';
 import { inConfigTerms, hasConfigTerms, presenceOf } from './terms';
@@ -30,7 +30,10 @@ export function summarize(diffs: readonly ClusterDiff[]): Summary[] {
         clusters: [],
         action,
         edits: unique(ofSource.flatMap((diff) => editsOf(diff, action, ofSource))),
-        restartReasons: unique(changed.flatMap(restartReasonsOf)),
+        restartReasons: unique([
+          ...changed.flatMap(restartReasonsOf),
+          ...(changesKind(changed) ? ['workload'] : []),
+        ]),
         notes: changed.flatMap(notesOn),
       };
       const yaml = changed.map(yamlDiff).filter(Boolean).join('\n');

@@ -166,6 +166,13 @@ test.each<[object, string]>([
   expect(problems(fields)).toEqual([problem]);
 });
 
+test.each([{ workload: 'StatefulSet' }, CRON])('a size with no unit is a warning for %j', (kind) => {
+  for (const size of [100, 2000])
+    expect(problems({ ...kind, storage: { data: { path: '/data', size } } })).toEqual([
+      'unlikely-quantity storage.data.size',
+    ]);
+});
+
 test('the claim of a Deployment is mounted, never pruned, and sized for each cluster', () => {
   const overrides = { main: { storage: { data: { size: '1Gi' } } } };
   const fleet = fleetOf({ storage: DATA, hosting: { deployStrategy: 'Recreate' }, overrides });

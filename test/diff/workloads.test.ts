@@ -41,7 +41,7 @@ test.each<[before: object, after: object, edits: string[], restartReasons: strin
     {},
     { workload: 'StatefulSet', service: 'Headless', image: 'web:2' },
     ['workload: Deployment → StatefulSet', 'image: web:1 → web:2', 'service: ClusterIP → Headless'],
-    [],
+    ['workload'],
   ],
   [{}, MIGRATE, ['sync wave: added (2)', 'jobs.migrate: added, and runs now'], []],
   [
