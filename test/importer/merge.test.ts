@@ -100,6 +100,18 @@ test('three overlays become one Resource, with only their differences in overrid
   });
 });
 
+test('a value that no two clusters share stays in their overrides', async () => {
+  const dir = repo();
+  for (const name of CLUSTERS) await merge(dir, name, overlay({ env: { MODE: 'web', NAME: name } }));
+  const { env, overrides } = (await merge(dir, 'dev', overlay({ env: { MODE: 'web', NAME: 'dev' } }))).config(
+    'resources/web',
+  );
+  expect([env, overrides]).toEqual([
+    { MODE: 'web' },
+    Object.fromEntries(CLUSTERS.map((name) => [name, { env: { NAME: name } }])),
+  ]);
+});
+
 test('a refresh changes what the input changed, and keeps comments and other edits', async () => {
   const dir = repo();
   const { text } = await merge(dir, 'prod', overlay({ replicas: 2 }));
