@@ -1,7 +1,6 @@
 import { locationInFile, type Path, type SourceLocation } from '../diagnostics/location';
 import type { Taint, Toleration } from '../kubernetes/tolerations';
 import type { StringMap } from '../values/json';
-import type { SyncSettings } from './sync';
 
 /** What is known of a cluster besides its objects. */
 export interface ClusterFacts {
@@ -38,6 +37,20 @@ export function unknownCluster(name: string = 'default'): ClusterFacts {
 }
 
 export type GitOpsTool = 'argocd' | 'flux';
+
+/** Settings of the Application or Kustomization, which hold for all of its objects. */
+export interface SyncSettings {
+  /** Argo CD's `syncPolicy.syncOptions`. */
+  readonly syncOptions?: readonly string[];
+  /** Flux's `force`. */
+  readonly force?: boolean;
+  /** Flux has `decryption`, or Argo CD a plugin. */
+  readonly decrypts?: boolean;
+  /** Argo CD has `ignoreDifferences` for these, each as `group/Kind`. Either part may be `*`. */
+  readonly ignoredKinds?: readonly string[];
+  /** The namespaces that `argocd.projects` names. */
+  readonly namespacesWithProject?: readonly string[];
+}
 
 export interface NodePoolFacts {
   readonly name: string;

@@ -118,7 +118,7 @@ export class ClusterModel {
       for (const autoscaler of this.ofKind(group, kind))
         autoscalers.set(this.find(scaleTargetOf(autoscaler.object)), autoscaler);
     }
-    const loans = templateLoans(this);
+    const loans = templateLoans(this.ofKind('argoproj.io', 'Rollout'), (ref) => this.find(ref));
     return WORKLOAD_KINDS.flatMap((kind) =>
       this.ofKind(kind.group, kind.kind).map(
         (sourced) => new Workload(sourced, kind, autoscalers.get(sourced), loans.get(sourced)),

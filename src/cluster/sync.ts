@@ -1,7 +1,7 @@
 /** What Argo CD and Flux make of an object's annotations. */
 import { mapOf, textOf } from '../values/loose';
 import type { KubeObject } from '../values/object';
-import type { GitOpsTool } from './facts';
+import type { GitOpsTool, SyncSettings } from './facts';
 
 export const SYNC_ANNOTATIONS = {
   hook: 'argocd.argoproj.io/hook',
@@ -53,20 +53,6 @@ export interface SyncStep {
 }
 
 export type ApplyMode = 'client' | 'server';
-
-/** Settings of the Application or Kustomization, which hold for all of its objects. */
-export interface SyncSettings {
-  /** Argo CD's `syncPolicy.syncOptions`. */
-  readonly syncOptions?: readonly string[];
-  /** Flux's `force`. */
-  readonly force?: boolean;
-  /** Flux has `decryption`, or Argo CD a plugin. */
-  readonly decrypts?: boolean;
-  /** Argo CD has `ignoreDifferences` for these, each as `group/Kind`. Either part may be `*`. */
-  readonly ignoredKinds?: readonly string[];
-  /** The namespaces that `argocd.projects` names. */
-  readonly namespacesWithProject?: readonly string[];
-}
 
 const HELM_PHASES = new Map<string, HookPhase>([
   ['pre-install', 'PreSync'],

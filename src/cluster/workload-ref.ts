@@ -1,7 +1,6 @@
 import { getIn } from '../values/json';
 import { mapOf, textOf } from '../values/loose';
-import { groupOf } from '../values/object';
-import type { ClusterModel } from './model';
+import { groupOf, type ObjectRef } from '../values/object';
 import type { SourcedObject } from './objects';
 
 /** An Argo Rollout runs the pod template of the workload that its `workloadRef` names. */
@@ -12,11 +11,14 @@ export interface TemplateLoan {
 }
 
 /** Each loan, under both its Rollout and its lender. */
-export function templateLoans(model: ClusterModel): ReadonlyMap<SourcedObject, TemplateLoan> {
+export function templateLoans(
+  rollouts: readonly SourcedObject[],
+  find: (ref: ObjectRef) => SourcedObject | undefined,
+): ReadonlyMap<SourcedObject, TemplateLoan> {
   const loans = new Map<SourcedObject, TemplateLoan>();
-  for (const rollout of model.ofKind('argoproj.io', 'Rollout')) {
+  for (const rollout of rollouts) {
     const { apiVersion, kind, name, scaleDown } = mapOf(getIn(rollout.object, ['spec', 'workloadRef']));
-    const lender = model.find({
+    const lender = find({
       group: groupOf(textOf(apiVersion) ?? 'apps/v1'),
       kind: textOf(kind) ?? 'Deployment',
       namespace: rollout.namespace,

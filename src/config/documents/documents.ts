@@ -11,7 +11,7 @@ import { ProfileConfigSchema, type ProfileConfig } from '../../schemas/profile';
 import { ResourceConfigSchema } from '../../schemas/resource';
 import { RoutingTableConfigSchema } from '../../schemas/routing-table';
 import { getIn, isObject, type JsonObject } from '../../values/json';
-import type { Template } from '../variables/on-cluster';
+import type { Placeholder } from '../variables/placeholders';
 import { wholeValueAt } from './dropped-fields';
 
 const SCHEMAS = {
@@ -42,6 +42,15 @@ export interface Located<T> {
   readonly template?: Template;
   /** For a resource: the profiles that it uses, in order, less any that do not exist. */
   readonly profiles?: readonly Located<ProfileConfig>[];
+}
+
+/** A document as written, kept because it has to be read again with each cluster's variables. */
+export interface Template {
+  readonly kind: DocumentKind;
+  readonly written: JsonObject;
+  readonly placeholders: readonly Placeholder[];
+  /** The paths of the mistakes that it has on every cluster, which are reported when it is loaded. */
+  readonly reported: ReadonlySet<string>;
 }
 
 export interface Reading<T> {

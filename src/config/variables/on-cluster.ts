@@ -6,22 +6,13 @@ import { variablesIn } from '../../values/variables';
 import {
   hasDroppedField,
   readDocument,
-  type DocumentKind,
   type Located,
   type Reading,
+  type Template,
 } from '../documents/documents';
 import { overrideApplies } from '../documents/targets';
 import { placeholderFinder, unfilledFindings, withValuesNamed } from './findings';
-import { withPlaceholdersFilled, type Placeholder } from './placeholders';
-
-/** A document as written, kept because it has to be read again with each cluster's variables. */
-export interface Template {
-  readonly kind: DocumentKind;
-  readonly written: JsonObject;
-  readonly placeholders: readonly Placeholder[];
-  /** The paths of the mistakes that it has on every cluster, which are reported when it is loaded. */
-  readonly reported: ReadonlySet<string>;
-}
+import { withPlaceholdersFilled } from './placeholders';
 
 export interface ReadingOnCluster<T> {
   readonly located: Located<T>;
