@@ -2,7 +2,7 @@
 import assert from 'node:assert/strict';
 import fs from 'node:fs';
 import path from 'node:path';
-import { isMap, parseDocument, visit, type Document } from 'yaml';
+import { isMap, isSeq, parseAllDocuments, visit, type Document } from 'yaml';
 import { services, writeConfig, writeFile } from '../fleet';
 import { ROOT } from '../measure';
 import { manifestsIn } from '../objects';
@@ -32,21 +32,26 @@ export const example: Row = {
   },
 };
 
-/** Each copy gets namespaces and slugs of its own, and the pools grow to hold them all. */
+/** Each copy gets namespaces, slugs and profiles of its own, and the pools grow to hold them all. */
 function writeCopies(dir: string, copies: number): { resources: number; clusters: number } {
   const counts = { resources: 0, clusters: 0 };
   fs.cpSync(path.join(CONFIG, 'files'), path.join(dir, 'config', 'files'), { recursive: true });
   for (const name of manifestsIn(CONFIG)) {
-    const document = parseDocument(fs.readFileSync(path.join(CONFIG, name), 'utf8'));
-    const write = (folder: string, edited: Document): void =>
-      writeFile(dir, path.join('config', folder, name), edited.toString({ lineWidth: 0 }));
-    if (document.get('kind') === 'Cluster') {
-      counts.clusters++;
-      write('.', withLargerPools(document, copies));
+    const documents: Document[] = parseAllDocuments(fs.readFileSync(path.join(CONFIG, name), 'utf8'));
+    const write = (folder: string, edit: (document: Document) => Document): void => {
+      const texts = documents.map((document) => edit(document.clone()).toString({ lineWidth: 0 }));
+      writeFile(dir, path.join('config', folder, name), texts.join(''));
+    };
+    const count = (kind: string): number =>
+      documents.filter((document) => document.get('kind') === kind).length;
+    if (count('Cluster') > 0) {
+      counts.clusters += count('Cluster');
+      write('.', (cluster) => withLargerPools(cluster, copies));
       continue;
     }
-    if (document.get('kind') === 'Resource') counts.resources += copies;
-    for (let copy = 0; copy < copies; copy++) write(String(copy), renamed(document.clone(), `-copy${copy}`));
+    counts.resources += count('Resource') * copies;
+    for (let copy = 0; copy < copies; copy++)
+      write(String(copy), (document) => renamed(document, `-copy${copy}`));
   }
   return counts;
 }
@@ -55,6 +60,8 @@ function withLargerPools(cluster: Document, factor: number): Document {
   visit(cluster, {
     Map(_, map) {
       if (map.has('max')) map.set('max', Number(map.get('max')) * factor);
+      // Each copy of the DaemonSet takes a pod's place on every node.
+      if (map.has('pods')) map.set('pods', Number(map.get('pods')) + factor);
     },
   });
   return cluster;
@@ -62,6 +69,13 @@ function withLargerPools(cluster: Document, factor: number): Document {
 
 function renamed(document: Document, suffix: string): Document {
   if (document.get('kind') === 'Resource') document.set('slug', `${document.get('name')}${suffix}`);
+  if (document.get('kind') === 'Profile') document.set('name', `${document.get('name')}${suffix}`);
+  const use = document.get('use');
+  if (isSeq(use))
+    document.set(
+      'use',
+      use.items.map((profile) => `${profile}${suffix}`),
+    );
   visit(document, {
     Map(_, map) {
       for (const key of ['namespace', 'resource']) if (map.has(key)) map.set(key, `${map.get(key)}${suffix}`);
