@@ -11,11 +11,12 @@ import { diff, hundredThousand, rerun, throughCdk8s } from './rows/commands';
 import { example } from './rows/example';
 import { patch } from './rows/patch';
 import { startUp, tenClusters, tenThousand, thousand } from './rows/peers';
+import { placement } from './rows/placement';
 import { routing } from './rows/routing';
 
 const ROWS = [
   ...[thousand, tenThousand, tenClusters, startUp, hundredThousand],
-  ...[routing, patch, diff, example, throughCdk8s, rerun],
+  ...[placement, routing, patch, diff, example, throughCdk8s, rerun],
 ];
 
 interface Flags {

@@ -3,12 +3,17 @@ name: prod-us
 labels: {env: prod, zone: us}
 vars: {shopHost: us.shop.example.com}
 
+# Every pull request shows that all pods still fit without any one zone, or any one node.
+allPoolsListed: true
+survive: [zone, node]
+
 nodePools:
   - name: general
     displayName: General purpose
     nodeSelector: {cloud.google.com/gke-nodepool: general}
     nodes:
       allocatable: {cpu: 3920m, memory: 13Gi, pods: 110}
+      zones: [us-central1-a, us-central1-b, us-central1-c]
       max: 8
 
   - name: spot
@@ -20,6 +25,7 @@ nodePools:
     nodes:
       allocatable: {cpu: 3920m, memory: 13Gi, pods: 110}
       taints: [{key: cloud.google.com/gke-spot, value: "true", effect: NoSchedule}]
+      zones: [us-central1-a, us-central1-b, us-central1-c]
       max: 8
 
   - name: gpu-l4
@@ -31,6 +37,7 @@ nodePools:
     nodes:
       allocatable: {cpu: 7910m, memory: 29Gi, nvidia.com/gpu: 1, pods: 110}
       taints: [{key: nvidia.com/gpu, value: present, effect: NoSchedule}]
+      zones: [us-central1-a, us-central1-b, us-central1-c]
       max: 6
 
 # Every resource on this cluster starts from these fields.

@@ -38,10 +38,8 @@ export const assess = oncePer((model: ClusterModel): Assessment => {
   const shortages: Shortage[] = [];
   let sound: Question = { rooms, demands };
   const judge = (isAsked: (demand: Demand) => boolean): void => {
-    const found = shortagesOf(
-      { rooms, demands: sound.demands.filter((each) => each.count > 0 && isAsked(each)) },
-      steps,
-    );
+    const asked = sound.demands.every(isAsked) ? sound : { rooms, demands: sound.demands.filter(isAsked) };
+ const found = shortagesOf(asked, steps);
     shortages.push(...found);
     sound = without(sound, found);
   };

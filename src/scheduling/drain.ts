@@ -5,11 +5,14 @@ import { assess } from './assessment';
 import { podsPerNode } from './bounds';
 import type { Member } from './member';
 import type { NodeGroup } from './nodes';
+import { independentParts, tiedSets } from './parts';
 import { mayPreempt } from './priority';
-import { Problem, type Demand } from './problem';
+import { podsIn, problemOf, type Demand } from './problem';
 import type { Room } from './rooms';
+import { MOST_SEARCHED_PODS } from './search';
 import { shortagesOf, type Shortage } from './shortage';
 import { Steps } from './steps';
+import { totalsOf } from './totals';
 
 /** A drain of a node of this group cannot end: the budget waits for replacements that have nowhere to go. */
 export interface BlockedDrain {
@@ -26,22 +29,18 @@ export function blockedDrains(model: ClusterModel): BlockedDrain[] {
   for (const budget of model.budgets)
     if (budget.allowsEviction) for (const workload of budget.workloads) budgets.set(workload, budget);
   if (budgets.size === 0) return [];
-  const { sound } = assess(model);
-  const { members, rooms } = new Problem({
-    ...sound,
-    demands: sound.demands.filter(({ count }) => count > 0),
-  });
-  const budgeted = members.filter(({ pod }) => budgets.has(pod.workload));
-  const priorities = [...new Map(budgeted.map(({ pod }) => [pod.priority.className, pod.priority])).values()];
-  const staying = members.filter(
-    ({ pod }) => !priorities.some((priority) => mayPreempt(priority, pod.priority)),
-  );
+  const { members, rooms } = problemOf(assess(model).sound);
   const steps = new Steps(STEPS);
   const blocked = new Map<Budget, BlockedDrain>();
 
-  for (const room of rooms) {
-    if (room.count === Infinity || !budgeted.some((member) => member.rooms.includes(room))) continue;
-    const demands = staying.flatMap((member) => leftRunning(member, room, budgets.get(member.pod.workload)));
+  for (const room of rooms.filter(({ count }) => count < Infinity)) {
+    const exposed = independentParts(members).flatMap((part) => exposedTo(room, part));
+    const budgeted = exposed.filter(({ pod }) => budgets.has(pod.workload));
+    if (!budgeted.some((member) => member.rooms.includes(room))) continue;
+    const priorities = [...new Map(budgeted.map(({ pod }) => [pod.priority.className, pod.priority])).values()];
+    const demands = exposed
+      .filter(({ pod }) => !priorities.some((priority) => mayPreempt(priority, pod.priority)))
+      .flatMap((member) => leftRunning(member, room, budgets.get(member.pod.workload)));
     const others = rooms.map((other) => (other === room ? room.withCount(room.count - 1) : other));
     // Pods that stay are not placed again, so what they seek need not be there any more.
     const ignored = new Set(
@@ -53,6 +52,13 @@ export function blockedDrains(model: ClusterModel): BlockedDrain[] {
     }
   }
   return [...blocked.values()];
+}
+
+/** The members that could miss one node of a room. In a large part that has room to spare, those are few. */
+function exposedTo(room: Room, part: readonly Member[]): readonly Member[] {
+  if (!part.some(({ rooms }) => rooms.includes(room))) return [];
+  if (podsIn(part) <= MOST_SEARCHED_PODS || totalsOf(part).needsEveryNodeOf(room)) return part;
+  return tiedSets(part).filter((set) => podsIn(set) >= room.count).flat();
 }
 
 /** The fewest pods that run once one node of the room is empty: those that were elsewhere, or that the budget keeps. */

@@ -5,18 +5,18 @@ import { independentParts } from './parts';
 import type { Placement } from './placement';
 import type { Pod } from './pod';
 import { mayPreempt } from './priority';
-import { podsIn, Problem, type Demand, type Question } from './problem';
+import { podsIn, Problem, problemOf, type Demand, type Question } from './problem';
 import { findPlacement, firstProof, proofByExcess, type Proof } from './proof';
 import { MOST_SEARCHED_PODS } from './search';
 import { explain, type Shortage } from './shortage';
 import { Steps } from './steps';
-import { Totals } from './totals';
+import { totalsOf } from './totals';
 
 interface Part {
   readonly members: readonly Member[];
   readonly isSmall: boolean;
   placement?: Placement | null;
-  totals?: Totals;
+  
 }
 
 const STEPS = 2_000_000;
@@ -30,7 +30,7 @@ export class Headroom {
 
   /** The question has a demand, if only of no pods, for each pod that will be asked about. */
   constructor(private readonly question: Question) {
-    this.problem = new Problem(question);
+    this.problem = problemOf(question);
     for (const members of independentParts(this.problem.members)) {
       const part = { members, isSmall: podsIn(members) <= MOST_SEARCHED_PODS };
       for (const member of members) this.places.set(member.pod, { member, part });
@@ -80,7 +80,7 @@ export class Headroom {
       const alone = firstProof(new Problem({ ...this.question, demands: own }), this.steps);
       if (alone) return alone;
     }
-    const excess = (part.totals ??= new Totals(part.members)).excess({ ...member, count: more });
+    const excess = totalsOf(part.members).excess({ ...member, count: more });
     // One message lists only a few workloads, and there may be thousands of messages.
     return excess && proofByExcess([{ ...member, count: member.count + more }], excess);
   }

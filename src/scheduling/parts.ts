@@ -1,15 +1,12 @@
 import { addTo } from '../values/collections';
+import { oncePer } from '../values/once';
 import type { Member } from './member';
 
 /** Sets of members that cannot get in each other's way, so that each can be judged alone. */
-export function independentParts(members: readonly Member[]): Member[][] {
-  return connected(members, (member) => [...member.rooms, ...tiesOf(member)]);
-}
+export const independentParts = oncePer((members: readonly Member[]): readonly (readonly Member[])[] => connected(members, (member) => [...member.rooms, ...tiesOf(member)]));
 
 /** Sets of members that constraints tie together. */
-export function tiedSets(members: readonly Member[]): Member[][] {
-  return connected(members, tiesOf);
-}
+export const tiedSets = oncePer((members: readonly Member[]): readonly (readonly Member[])[] => connected(members, tiesOf));
 
 /** Sets of members within which the order of placing matters. Between the sets it does not. */
 export function orderedSets(members: readonly Member[]): Member[][] {

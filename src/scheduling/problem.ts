@@ -1,5 +1,6 @@
 import type { Workload } from '../cluster/workload';
 import { addTo, sum } from '../values/collections';
+import { oncePer } from '../values/once';
 import type { Constraint } from './constraints';
 import { memberOf, type Member } from './member';
 import { isCountedBy, type Pod } from './pod';
@@ -78,6 +79,9 @@ export class Problem {
     return isKnown;
   }
 }
+
+/** The questions on a cluster at rest all start from one problem. */
+export const problemOf = oncePer((question: Question) => new Problem(question));
 
 export function podsIn(demands: readonly Demand[]): number {
   return sum(demands, ({ count }) => count);

@@ -7,7 +7,7 @@ import { isCountedBy } from './pod';
 import { podsIn, Problem, type Demand, type Question } from './problem';
 import { MOST_SEARCHED_PODS, search } from './search';
 import type { Steps } from './steps';
-import { isWithin, outnumbered, Totals, type Excess } from './totals';
+import { isWithin, outnumbered, totalsOf, type Excess } from './totals';
 
 /** Pods that cannot all be placed. */
 export interface Proof {
@@ -46,10 +46,10 @@ export function proofsAlone(problem: Problem): Proof[] {
 
 /** Arithmetic first, since it is quick at any size. Then a search of whatever is small enough. */
 export function proofTogether(part: readonly Member[], steps: Steps): Proof | undefined {
-  const excess = new Totals(part).excess();
+  const excess = totalsOf(part).excess();
   if (excess) return proofByExcess(part, excess);
   const counted = outnumbered(part) ?? deadlocked(part);
-  if (counted) return { demands: counted };
+  if (counted) return { demands: counted.filter(({ count }) => count > 0) };
   const isSmall = (members: readonly Member[]): boolean => podsIn(members) <= MOST_SEARCHED_PODS;
   if (isSmall(part) && placeGreedily(part, steps)) return undefined;
 
@@ -64,7 +64,7 @@ export function proofTogether(part: readonly Member[], steps: Steps): Proof | un
       (set === part || !placeGreedily(set, steps)) &&
       search(set, steps.share(STEPS_FOR_ONE_SEARCH)) === 'none',
   );
-  return impossible && { demands: impossible };
+  return impossible && { demands: impossible.filter(({ count }) => count > 0) };
 }
 
 export function proofByExcess(members: readonly Member[], excess: Excess): Proof {

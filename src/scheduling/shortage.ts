@@ -2,7 +2,7 @@ import { mostPods } from './bounds';
 import type { Constraint } from './constraints';
 import { independentParts } from './parts';
 import { mayUse, type Pod } from './pod';
-import { Problem, type Demand, type Question } from './problem';
+import { Problem, problemOf, type Demand, type Question } from './problem';
 import { isImpossible, proofsAlone, proofTogether, type Proof } from './proof';
 import type { Room } from './rooms';
 import type { Steps } from './steps';
@@ -26,7 +26,7 @@ const MOST_TRIMMED = 12;
 
 /** One for each workload that cannot run even alone, and one for each part of the cluster that the rest overfill. */
 export function shortagesOf(question: Question, steps: Steps): Shortage[] {
-  const whole = new Problem(question);
+  const whole = problemOf(question);
   const alone = proofsAlone(whole);
   const failed = new Set(alone.map(({ demands }) => demands[0]?.pod));
   const demands = question.demands.filter(({ pod }) => !failed.has(pod));

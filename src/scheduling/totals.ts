@@ -1,4 +1,5 @@
 import { addTo, sum } from '../values/collections';
+import { oncePer } from '../values/once';
 import { domainsIn } from './bounds';
 import type { Member } from './member';
 import { isCountedBy } from './pod';
@@ -19,7 +20,7 @@ type Sizes = Map<string, Map<number, number>>;
 const MOST_COUNTED_PER_NODE = 64;
 
 /** What the members request of each set of rooms that some of them are held to. */
-export class Totals {
+class Totals {
   private readonly sets: { readonly rooms: readonly Room[]; readonly sizes: Sizes }[];
 
   constructor(members: readonly Member[]) {
@@ -48,7 +49,17 @@ export class Totals {
     }
     return undefined;
   }
+
+  /** Whether the totals would be too much with one node of a room gone. */
+  needsEveryNodeOf(room: Room): boolean {
+    return this.sets.some(({ rooms, sizes }) => {
+      const left = rooms.map((each) => (each === room ? room.withCount(room.count - 1) : each));
+      return [...sizes].some(([resource, bySize]) => excessOf(resource, [...bySize], left));
+    });
+  }
 }
+
+export const totalsOf = oncePer((members: readonly Member[]) => new Totals(members));
 
 export function isWithin(rooms: readonly Room[], others: readonly Room[]): boolean {
   return rooms.every((room) => others.includes(room));

@@ -9,6 +9,8 @@ import { eventually, inParallel } from './support/wait';
 
 const { seed, numRuns: CASES, scaled } = sampleOf(600, 3);
 const ERRORS = ['taint-not-tolerated', 'pod-exceeds-node', 'pool-over-capacity'];
+/** Several workloads that each avoid their own pods can get this code too. */
+const ANY_ERROR = [...ERRORS, 'pod-unschedulable'];
 const GPU = 'nvidia.com/gpu';
 
 const oneOf = fc.constantFrom;
@@ -118,7 +120,7 @@ test(`the placement errors agree with the scheduler on ${CASES} random pools fro
     cases.flatMap(({ name, pool, members }) => [{ kind: 'Cluster', name, nodePools: [pool] }, ...members]),
   );
   expect(
-    fleet.diagnostics.filter(({ severity, code }) => severity === 'error' && !ERRORS.includes(code)),
+    fleet.diagnostics.filter(({ severity, code }) => severity === 'error' && !ANY_ERROR.includes(code)),
   ).toEqual([]);
 
   await inParallel(cases, ({ pool }) => addNodes(cluster, pool));
@@ -141,7 +143,7 @@ test(`the placement errors agree with the scheduler on ${CASES} random pools fro
   const verdicts = cases.map((each) => ({
     ...each,
     placed: !stuck.has(each.name),
-    errors: codesOn(fleet, each.name).filter((code) => ERRORS.includes(code)),
+    errors: codesOn(fleet, each.name).filter((code) => ANY_ERROR.includes(code)),
   }));
   const tally = printTally(
     'Scheduling',
