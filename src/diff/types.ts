@@ -4,6 +4,7 @@ import type { SourceKind } from '../cluster/objects';
 export const HAZARD_CODES = [
   'resource-removed',
   'removed-in-use',
+  'pool-removed',
   'owner-changed',
   'immutable-field',
   'port-lost',

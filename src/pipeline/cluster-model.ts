@@ -7,6 +7,8 @@ import type { ResolvedResource } from '../config/resolve/resolve';
 import type { ManifestFile } from '../constructs/manifest-file';
 import { below } from '../diagnostics/location';
 import { subjectOfFile } from '../output/layout';
+import { routeChanges } from '../routing/failover';
+import type { ResolvedTable } from '../routing/table';
 import type { ClusterConfig } from '../schemas/cluster';
 import { replicaRange } from '../schemas/hosting';
 import { oncePer } from '../values/once';
@@ -16,15 +18,18 @@ import { syncFactsOf } from './sync-facts';
 interface Surroundings {
   readonly external?: readonly ObjectSource[];
   readonly hasAllObjects?: boolean;
+  readonly tables?: readonly ResolvedTable[];
 }
 
 /** The model of what the constructs made for a cluster. */
 export function modelOf(
   cluster: Located<ClusterConfig>,
   files: readonly ManifestFile[],
-  { external = [], hasAllObjects = false }: Surroundings = {},
+  { external = [], hasAllObjects = false, tables = [] }: Surroundings = {},
 ): ClusterModel {
-  return new ClusterModel({ ...factsOf(cluster), hasAllObjects }, [...files.map(sourceOf), ...external]);
+  const tasksLostWithout = (slugs: ReadonlySet<string>): string[] =>
+ routeChanges(tables, slugs).flatMap(({ task, to }) => (to === null ? [task] : []));
+ return new ClusterModel({ ...factsOf(cluster), hasAllObjects, tasksLostWithout }, [...files.map(sourceOf), ...external]);
 }
 
 export function factsOf(cluster: Located<ClusterConfig>): ClusterFacts {

@@ -4,6 +4,7 @@ import { autoscalerHandover } from './autoscaler-handover';
 import { immutableField } from './immutable-field';
 import { ownerChanged } from './owner-changed';
 import { pdbRemoved } from './pdb-removed';
+import { poolRemoved } from './pool-removed';
 import { portLost } from './port-lost';
 import { recreateDowntime } from './recreate-downtime';
 import { removedInUse } from './removed-in-use';
@@ -14,6 +15,7 @@ import { scaledToZero } from './scaled-to-zero';
 const RULES: Readonly<Record<HazardCode, HazardRule>> = {
   'resource-removed': resourceRemoved,
   'removed-in-use': removedInUse,
+  'pool-removed': poolRemoved,
   'owner-changed': ownerChanged,
   'immutable-field': immutableField,
   'port-lost': portLost,
