@@ -93,7 +93,7 @@ export function buildCluster(declared: Located<ClusterConfig>, input: BuildInput
   const hasAllObjects =
     input.isWhole === true &&
     findings.every((finding) => severityOf(finding) === 'warning' || LEAVES_OBJECTS_WHOLE.has(finding.code));
-  const model = modelOf(declared, final, { external, hasAllObjects });
+  const model = modelOf(declared, final, { external, hasAllObjects, tables });
   report(checkCluster(model));
   return {
     build: { cluster, manifestFiles: final, model, tables, gitops: gitOpsObjects(cluster) },

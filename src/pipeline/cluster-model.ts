@@ -28,8 +28,11 @@ export function modelOf(
   { external = [], hasAllObjects = false, tables = [] }: Surroundings = {},
 ): ClusterModel {
   const tasksLostWithout = (slugs: ReadonlySet<string>): string[] =>
- routeChanges(tables, slugs).flatMap(({ task, to }) => (to === null ? [task] : []));
- return new ClusterModel({ ...factsOf(cluster), hasAllObjects, tasksLostWithout }, [...files.map(sourceOf), ...external]);
+    routeChanges(tables, slugs).flatMap(({ task, to }) => (to === null ? [task] : []));
+  return new ClusterModel({ ...factsOf(cluster), hasAllObjects, tasksLostWithout }, [
+    ...files.map(sourceOf),
+    ...external,
+  ]);
 }
 
 export function factsOf(cluster: Located<ClusterConfig>): ClusterFacts {

@@ -96,7 +96,12 @@ function simulateCluster({ model, tables }: ClusterBuild, loss: Loss): Simulatio
           model,
           vague.map(({ name }) => name),
         );
-  const notes = [...gaps, ...(vague.length > 0 ? [] : doubts), ...untouched(loss, model), ...assumptions(model, first?.lost ?? new Map())];
+  const notes = [
+    ...gaps,
+    ...(vague.length > 0 ? [] : doubts),
+    ...untouched(loss, model),
+    ...assumptions(model, first?.lost ?? new Map()),
+  ];
   return {
     ...result,
     verdict: doubts.size === 0 ? 'survives' : 'unknown',
@@ -118,8 +123,11 @@ function missingFacts(model: ClusterModel, poolsWithoutZones: readonly string[])
 /** Says so if the loss names what this cluster does not have, since it then survives for that reason alone. */
 function untouched({ zones = [], pools = [], nodes }: Loss, { facts }: ClusterModel): string[] {
   const groups = nodeGroupsOf(facts);
-  const isElsewhere = (name: string): boolean => groups.every(({ zone }) => zone !== undefined && zone !== name);
-  const missing = [...pools, ...(nodes?.keys() ?? [])].filter((name) => !groups.some(({ pool }) => pool.name === name));
+  const isElsewhere = (name: string): boolean =>
+    groups.every(({ zone }) => zone !== undefined && zone !== name);
+  const missing = [...pools, ...(nodes?.keys() ?? [])].filter(
+    (name) => !groups.some(({ pool }) => pool.name === name),
+  );
   return [
     ...zones.filter(isElsewhere).map((zone) => `It lists no nodes in zone ${quote(zone)}.`),
     ...missing.map((pool) => `It lists no pool ${quote(pool)}.`),

@@ -39,7 +39,7 @@ export const assess = oncePer((model: ClusterModel): Assessment => {
   let sound: Question = { rooms, demands };
   const judge = (isAsked: (demand: Demand) => boolean): void => {
     const asked = sound.demands.every(isAsked) ? sound : { rooms, demands: sound.demands.filter(isAsked) };
- const found = shortagesOf(asked, steps);
+    const found = shortagesOf(asked, steps);
     shortages.push(...found);
     sound = without(sound, found);
   };

@@ -37,7 +37,9 @@ export function blockedDrains(model: ClusterModel): BlockedDrain[] {
     const exposed = independentParts(members).flatMap((part) => exposedTo(room, part));
     const budgeted = exposed.filter(({ pod }) => budgets.has(pod.workload));
     if (!budgeted.some((member) => member.rooms.includes(room))) continue;
-    const priorities = [...new Map(budgeted.map(({ pod }) => [pod.priority.className, pod.priority])).values()];
+    const priorities = [
+      ...new Map(budgeted.map(({ pod }) => [pod.priority.className, pod.priority])).values(),
+    ];
     const demands = exposed
       .filter(({ pod }) => !priorities.some((priority) => mayPreempt(priority, pod.priority)))
       .flatMap((member) => leftRunning(member, room, budgets.get(member.pod.workload)));
@@ -58,7 +60,9 @@ export function blockedDrains(model: ClusterModel): BlockedDrain[] {
 function exposedTo(room: Room, part: readonly Member[]): readonly Member[] {
   if (!part.some(({ rooms }) => rooms.includes(room))) return [];
   if (podsIn(part) <= MOST_SEARCHED_PODS || totalsOf(part).needsEveryNodeOf(room)) return part;
-  return tiedSets(part).filter((set) => podsIn(set) >= room.count).flat();
+  return tiedSets(part)
+    .filter((set) => podsIn(set) >= room.count)
+    .flat();
 }
 
 /** The fewest pods that run once one node of the room is empty: those that were elsewhere, or that the budget keeps. */

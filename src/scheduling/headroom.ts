@@ -16,7 +16,6 @@ interface Part {
   readonly members: readonly Member[];
   readonly isSmall: boolean;
   placement?: Placement | null;
-  
 }
 
 const STEPS = 2_000_000;

@@ -3,10 +3,14 @@ import { oncePer } from '../values/once';
 import type { Member } from './member';
 
 /** Sets of members that cannot get in each other's way, so that each can be judged alone. */
-export const independentParts = oncePer((members: readonly Member[]): readonly (readonly Member[])[] => connected(members, (member) => [...member.rooms, ...tiesOf(member)]));
+export const independentParts = oncePer((members: readonly Member[]): readonly (readonly Member[])[] =>
+  connected(members, (member) => [...member.rooms, ...tiesOf(member)]),
+);
 
 /** Sets of members that constraints tie together. */
-export const tiedSets = oncePer((members: readonly Member[]): readonly (readonly Member[])[] => connected(members, tiesOf));
+export const tiedSets = oncePer((members: readonly Member[]): readonly (readonly Member[])[] =>
+  connected(members, tiesOf),
+);
 
 /** Sets of members within which the order of placing matters. Between the sets it does not. */
 export function orderedSets(members: readonly Member[]): Member[][] {

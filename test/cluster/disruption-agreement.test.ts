@@ -18,7 +18,10 @@ const { seed, numRuns, scaled } = sampleOf(130, 15);
 // A Job's pod would never end here, and would hold room that it gives back on a real cluster.
 const cases = randomClusters(seed, numRuns * 12)
   .filter(({ apps }) => apps.every(({ kind, mountsClaim }) => kind !== 'Job' && !mountsClaim))
-  .reduce<RandomCluster[]>((kept, each) => (kept.length < numRuns * 2 && canBePlaced(each) ? [...kept, each] : kept), []);
+  .reduce<RandomCluster[]>(
+    (kept, each) => (kept.length < numRuns * 2 && canBePlaced(each) ? [...kept, each] : kept),
+    [],
+  );
 
 const cluster = useControlPlane();
 let fleet: Fleet;
@@ -30,13 +33,16 @@ let pods: Map<string, any[]>;
 beforeAll(async () => {
   fleet = build(cases.flatMap(documentsOf));
   const atRest = await start(cluster, fleet, cases);
-  const running = (half: RandomCluster[]) => half.filter(({ name }) => !atRest.get(name)!.some(isUnschedulable));
+  const running = (half: RandomCluster[]) =>
+    half.filter(({ name }) => !atRest.get(name)!.some(isUnschedulable));
   rolled = running(cases.slice(0, numRuns));
   damaged = running(cases.slice(numRuns)).map((each, turn) => ({ each, ...lossFor(each, turn) }));
 
   await inParallel(rolled, ({ name }) => restart(cluster, name, 'app-0'));
   await inParallel(damaged, async ({ each, left }) => {
-    const lost = nodesOf(each).map(({ name }) => name).filter((name) => !left.some((node) => node.name === name));
+    const lost = nodesOf(each)
+      .map(({ name }) => name)
+      .filter((name) => !left.some((node) => node.name === name));
     for (const name of lost) await cluster.remove(ref('v1', 'Node', undefined, name));
     // The pod garbage collector would do this, a minute later.
     for (const pod of atRest.get(each.name)!) if (lost.includes(pod.spec.nodeName)) await cluster.remove(pod);
@@ -47,22 +53,31 @@ beforeAll(async () => {
 test(`a rollout that is warned of stalls, on ${numRuns} random clusters from seed ${seed}`, () => {
   const verdicts = rolled.map((each) => ({
     each,
-    hasStalled: pods.get(each.name)!.some(({ metadata }) => metadata.labels.app === 'app-0' && !metadata.annotations?.revision),
+    hasStalled: pods
+      .get(each.name)!
+      .some(({ metadata }) => metadata.labels.app === 'app-0' && !metadata.annotations?.revision),
     isWarned: fleet.diagnostics.some(
       ({ code, clusters, message }) =>
-        code === 'rollout-cannot-surge' && clusters?.includes(each.name) && message.includes('rollout of Deployment "app-0"'),
+        code === 'rollout-cannot-surge' &&
+        clusters?.includes(each.name) &&
+        message.includes('rollout of Deployment "app-0"'),
     ),
   }));
   const tally = printTally(
     'Rollouts',
-    verdicts.map(({ hasStalled, isWarned }) => `${hasStalled ? 'stalled' : 'rolled'}, ${isWarned ? 'warning' : 'no warning'}`),
+    verdicts.map(
+      ({ hasStalled, isWarned }) =>
+        `${hasStalled ? 'stalled' : 'rolled'}, ${isWarned ? 'warning' : 'no warning'}`,
+    ),
   );
 
   expect(verdicts.filter(({ hasStalled, isWarned }) => isWarned && !hasStalled)).toEqual([]);
   // A stall may be missed only if some other arrangement has room for the new pod.
   const hasRoom = ({ apps: [first, ...others], ...rest }: RandomCluster) =>
-    first!.perRevision || canBePlaced({ ...rest, apps: [{ ...first!, replicas: first!.replicas + 1 }, ...others] });
-  const mustSurge = ({ apps: [first] }: RandomCluster) => (first!.maxUnavailable ?? Math.floor(first!.replicas / 4)) === 0;
+    first!.perRevision ||
+    canBePlaced({ ...rest, apps: [{ ...first!, replicas: first!.replicas + 1 }, ...others] });
+  const mustSurge = ({ apps: [first] }: RandomCluster) =>
+    (first!.maxUnavailable ?? Math.floor(first!.replicas / 4)) === 0;
   expect(verdicts.filter(({ each, isWarned }) => !isWarned && mustSurge(each) && !hasRoom(each))).toEqual([]);
   expect(verdicts.length).toBeGreaterThanOrEqual(scaled(100));
   expect(tally['stalled, warning']).toBeGreaterThanOrEqual(scaled(8));
@@ -72,9 +87,14 @@ test(`simulate agrees with deleting nodes, on ${numRuns} random clusters from se
   const verdicts = damaged.map(({ each, loss, left }) => ({
     each,
     loss,
-    verdict: simulate({ clusters: fleet.clusters.filter((built) => built.cluster.name === each.name) }, loss)[0]!.verdict,
+    verdict: simulate(
+      { clusters: fleet.clusters.filter((built) => built.cluster.name === each.name) },
+      loss,
+    )[0]!.verdict,
     // A DaemonSet's pod for a deleted node is not one that has to run.
-    isRunning: !pods.get(each.name)!.some((pod) => isUnschedulable(pod) && pod.metadata.ownerReferences[0].kind !== 'DaemonSet'),
+    isRunning: !pods
+      .get(each.name)!
+      .some((pod) => isUnschedulable(pod) && pod.metadata.ownerReferences[0].kind !== 'DaemonSet'),
     isPossible: canBePlaced(each, left),
   }));
   const tally = printTally(
@@ -83,7 +103,10 @@ test(`simulate agrees with deleting nodes, on ${numRuns} random clusters from se
   );
 
   expect(verdicts.filter(({ verdict, isRunning }) => verdict === 'fails' && isRunning)).toEqual([]);
-  expect(verdicts.filter(({ verdict, isPossible }) => verdict === (isPossible ? 'fails' : 'survives'))).toEqual([]);
+  expect(
+    verdicts.filter(({ verdict, isPossible }) => verdict === (isPossible ? 'fails' : 'survives')),
+  ).toEqual([]);
   expect(verdicts.length).toBeGreaterThanOrEqual(scaled(100));
-  for (const label of ['fails, pending', 'survives, all running']) expect(tally[label]).toBeGreaterThanOrEqual(scaled(25));
+  for (const label of ['fails, pending', 'survives, all running'])
+    expect(tally[label]).toBeGreaterThanOrEqual(scaled(25));
 });

@@ -9,7 +9,12 @@ import { start } from './support/random-fleet';
 import { sampleOf } from './support/sample';
 
 const { seed, numRuns } = sampleOf(500, 14);
-const PLACEMENT_CODES = ['taint-not-tolerated', 'pod-exceeds-node', 'pool-over-capacity', 'pod-unschedulable'];
+const PLACEMENT_CODES = [
+  'taint-not-tolerated',
+  'pod-exceeds-node',
+  'pool-over-capacity',
+  'pod-unschedulable',
+];
 
 const cluster = useControlPlane();
 
@@ -29,14 +34,20 @@ test(`errors agree with the scheduler and an exhaustive search on ${numRuns} ran
   printTally(
     'Placement',
     verdicts.map(({ isPlaced, isPossible, hasError }) =>
-      [isPlaced ? 'placed' : 'pending', isPossible ? 'possible' : 'impossible', hasError ? 'error' : 'no error'].join(', '),
+      [
+        isPlaced ? 'placed' : 'pending',
+        isPossible ? 'possible' : 'impossible',
+        hasError ? 'error' : 'no error',
+      ].join(', '),
     ),
   );
 
   const impossible = verdicts.filter(({ isPossible }) => !isPossible);
   expect(impossible.filter(({ isPlaced }) => isPlaced)).toEqual([]);
   expect(verdicts.filter(({ isPossible, hasError }) => isPossible && hasError)).toEqual([]);
-  expect(impossible.filter(({ hasError }) => hasError).length).toBeGreaterThanOrEqual(impossible.length * 0.97);
+  expect(impossible.filter(({ hasError }) => hasError).length).toBeGreaterThanOrEqual(
+    impossible.length * 0.97,
+  );
   expect(impossible.length).toBeGreaterThanOrEqual(numRuns / 3);
   expect(verdicts.filter(({ isPlaced }) => isPlaced).length).toBeGreaterThanOrEqual(numRuns / 5);
 }, 1_200_000);

@@ -11,7 +11,9 @@ const BOTH = [pool('old'), pool('new')];
 const ON_OLD = { nodeSelector: { pool: 'old' } };
 const preferring = (...values: string[]) => {
   const nodeSelectorTerms = [{ matchExpressions: [{ key: 'pool', operator: 'In', values }] }];
-  return { affinity: { nodeAffinity: { requiredDuringSchedulingIgnoredDuringExecution: { nodeSelectorTerms } } } };
+  return {
+    affinity: { nodeAffinity: { requiredDuringSchedulingIgnoredDuringExecution: { nodeSelectorTerms } } },
+  };
 };
 
 test.each<[string, object[], object, string[]]>([
@@ -22,11 +24,14 @@ test.each<[string, object[], object, string[]]>([
   ['is only renamed', [pool('legacy', 'old'), pool('new')], ON_OLD, []],
   ['stays while another goes', [pool('old')], ON_OLD, []],
 ])('a pool that raw objects select %s', async (_, pools, podSpec, hazards) => {
-  expect(hazardsOf(await reportIn(await edited(fleet(BOTH, podSpec), fleet(pools, podSpec))))).toEqual(hazards);
+  expect(hazardsOf(await reportIn(await edited(fleet(BOTH, podSpec), fleet(pools, podSpec))))).toEqual(
+    hazards,
+  );
 });
 
 test('the report shows the hazard although no object changes, and with all pools listed it is an error', async () => {
-  const retiring = (cluster?: object) => edited(fleet(BOTH, ON_OLD, cluster), fleet([pool('new')], ON_OLD, cluster));
+  const retiring = (cluster?: object) =>
+    edited(fleet(BOTH, ON_OLD, cluster), fleet([pool('new')], ON_OLD, cluster));
   const { stdout } = await berth(await retiring(), ['diff']);
   expect(stdout).toContain('pool "old"');
   expect(stdout).not.toContain('No changes');

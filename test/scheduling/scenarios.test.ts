@@ -3,7 +3,8 @@ import path from 'node:path';
 import { diagnosticsOf } from '../checks/documents';
 import { describeWithReferenceData, REFERENCE_DATA } from '../support/repo';
 
-const read = (file: string): any[] => JSON.parse(fs.readFileSync(path.join(REFERENCE_DATA, '..', 'cases', file), 'utf8'));
+const read = (file: string): any[] =>
+  JSON.parse(fs.readFileSync(path.join(REFERENCE_DATA, '..', 'cases', file), 'utf8'));
 
 describeWithReferenceData('placements that a control plane judged', () => {
   test.each([

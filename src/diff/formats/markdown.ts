@@ -40,7 +40,7 @@ class Section {
 
 /** The report as one pull-request comment. YAML diffs are the first to go when it would not fit. */
 export function formatDiffMarkdown(report: DiffReport, isAccepted: (hazard: Hazard) => boolean): string {
-  if (report.summaries.length === 0) return `${HEADING}\n\n${NO_CHANGES}\n`;
+  if (report.summaries.length + report.hazards.length === 0) return `${HEADING}\n\n${NO_CHANGES}\n`;
   const { totals, hazards, routes, pools } = outlineOf(report, isAccepted);
   const entries = entriesOf(report);
   const changes = new Section('Changes', 'changed resource', 0.4, entries.map(entryBlock));

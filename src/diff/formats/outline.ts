@@ -67,7 +67,7 @@ export function fateOf({ kind, action }: Summary): string {
 
 function totalsOf({ changes, kept, routes, hazards }: DiffReport): string[] {
   const having = (action: string): number => changes.filter((change) => change.action === action).length;
-  const clusters = new Set([...changes, ...kept].map((change) => change.cluster)).size;
+  const clusters = new Set([...changes, ...kept, ...hazards].map((change) => change.cluster)).size;
   const restarts = changes.filter((change) => change.restartsPods).length;
   const objects = `${having('create')} to create, ${having('update')} to update, ${having('delete')} to delete`;
   return [

@@ -18,7 +18,7 @@ export function formatDiffText(
   colors: Colors,
   isAccepted: (hazard: Hazard) => boolean = () => false,
 ): string {
-  if (report.summaries.length === 0) return `${NO_CHANGES}\n`;
+  if (report.summaries.length + report.hazards.length === 0) return `${NO_CHANGES}\n`;
   const { totals, hazards, routes, pools } = outlineOf(report, isAccepted);
   const list = (title: string, items: readonly Shared[]): string[] => [
     colors.bold(title),

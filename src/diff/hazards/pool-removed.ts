@@ -21,7 +21,9 @@ export const poolRemoved: HazardRule = ({ before, after }) => {
     // A DaemonSet without nodes has no pod to leave Pending.
     if (workload.kind.pods === 'per-node') return [];
     const pools = poolsSelectedBy(workload, earlier);
-    const isStillServed = poolsSelectedBy(workload, later).some(({ name }) => pools.some((pool) => pool.name === name));
+    const isStillServed = poolsSelectedBy(workload, later).some(({ name }) =>
+      pools.some((pool) => pool.name === name),
+    );
     if (pools.length === 0 || isStillServed || !pools.every((pool) => retired.has(pool))) return [];
     const names = [...new Set(pools.map(({ name }) => name))];
     return {

@@ -3,8 +3,16 @@ import { SIZE } from '../../scheduling/support/rules';
 import { berth } from '../../support/cli';
 import { tempRepo } from '../../support/repo';
 
-const pool = (name: string, max: number, zones?: string[]) => ({ name, nodeSelector: { pool: name }, nodes: { allocatable: SIZE, max, zones } });
-const cluster = { kind: 'Cluster', name: 'main', nodePools: [pool('main', 3, ['a', 'b']), pool('spot', 2, ['b'])] };
+const pool = (name: string, max: number, zones?: string[]) => ({
+  name,
+  nodeSelector: { pool: name },
+  nodes: { allocatable: SIZE, max, zones },
+});
+const cluster = {
+  kind: 'Cluster',
+  name: 'main',
+  nodePools: [pool('main', 3, ['a', 'b']), pool('spot', 2, ['b'])],
+};
 const web = (minReplicas: number, fields?: object) => pinned('web', { cpu: 2, minReplicas }, fields);
 const worker = pinned('worker', { nodePool: 'spot' });
 const table = {
@@ -49,7 +57,9 @@ test('a runner stays while any of its pods can run', async () => {
   expect(await resultOf([cluster, web(3), worker, table], '--lose-zone', 'a')).toMatchObject({
     status: 1,
     verdict: 'fails',
-    stranded: [{ namespace: 'default', kind: 'Deployment', name: 'web', reason: expect.stringContaining('only 2') }],
+    stranded: [
+      { namespace: 'default', kind: 'Deployment', name: 'web', reason: expect.stringContaining('only 2') },
+    ],
     routes: [],
   });
 });
@@ -61,7 +71,10 @@ test.each([
   [['--lose-nodes', 'main=1', '--lose-zone', 'b'], 'fails'],
   [['--lose-nodes', 'main=99'], 'fails'],
 ])('four pods on three nodes, with %j: %s', async (flags, verdict) => {
-  expect(await resultOf([cluster, web(4)], ...flags)).toMatchObject({ verdict, status: verdict === 'fails' ? 1 : 0 });
+  expect(await resultOf([cluster, web(4)], ...flags)).toMatchObject({
+    verdict,
+    status: verdict === 'fails' ? 1 : 0,
+  });
 });
 
 test('loses the worst node, and says which', async () => {
@@ -81,24 +94,45 @@ test('is unknown where a fact is missing, and names it', async () => {
     notes: [expect.stringContaining('nodes.zones')],
   });
   expect((await resultOf([cluster, free], '--lose-pool', 'spot')).verdict).toBe('unknown');
-  expect((await resultOf([{ ...cluster, allPoolsListed: true }, free], '--lose-pool', 'spot')).verdict).toBe('fails');
+  expect((await resultOf([{ ...cluster, allPoolsListed: true }, free], '--lose-pool', 'spot')).verdict).toBe(
+    'fails',
+  );
 });
 
 test('says what it assumes of a volume, and holds one of a known zone to it', async () => {
-  const spec = { accessModes: ['ReadWriteOnce'], volumeName: 'disk', resources: { requests: { storage: '1Gi' } } };
-  const db = pinned('db', { deployStrategy: 'Recreate' }, {
-    pod: { volumes: [{ name: 'data', persistentVolumeClaim: { claimName: 'data' } }] },
-    objects: [{ apiVersion: 'v1', kind: 'PersistentVolumeClaim', metadata: { name: 'data' }, spec }],
-  });
+  const spec = {
+    accessModes: ['ReadWriteOnce'],
+    volumeName: 'disk',
+    resources: { requests: { storage: '1Gi' } },
+  };
+  const db = pinned(
+    'db',
+    { deployStrategy: 'Recreate' },
+    {
+      pod: { volumes: [{ name: 'data', persistentVolumeClaim: { claimName: 'data' } }] },
+      objects: [{ apiVersion: 'v1', kind: 'PersistentVolumeClaim', metadata: { name: 'data' }, spec }],
+    },
+  );
   const matchExpressions = [{ key: 'topology.kubernetes.io/zone', operator: 'In', values: ['a'] }];
   const nodeAffinity = { required: { nodeSelectorTerms: [{ matchExpressions }] } };
-  const disk = { ...bundle({ apiVersion: 'v1', kind: 'PersistentVolume', metadata: { name: 'disk' }, spec: { nodeAffinity } }), external: true };
+  const disk = {
+    ...bundle({
+      apiVersion: 'v1',
+      kind: 'PersistentVolume',
+      metadata: { name: 'disk' },
+      spec: { nodeAffinity },
+    }),
+    external: true,
+  };
   expect(await resultOf([cluster, db], '--lose-zone', 'a')).toMatchObject({
     verdict: 'survives',
     notes: [expect.stringMatching(/volume cannot leave its zone.*"db"/)],
   });
   expect((await resultOf([cluster, db, disk], '--lose-zone', 'a')).verdict).toBe('fails');
-  expect(await resultOf([cluster, db, disk], '--lose-zone', 'b')).toMatchObject({ verdict: 'survives', notes: [] });
+  expect(await resultOf([cluster, db, disk], '--lose-zone', 'b')).toMatchObject({
+    verdict: 'survives',
+    notes: [],
+  });
 });
 
 test.each([
@@ -107,16 +141,28 @@ test.each([
   ['--lose-nodes', 'main', 2, 'general=2'],
   ['--lose-nodes', 'main=-1', 2, 'general=2'],
 ])('refuses %s %s', async (flag, value, status, text) => {
-  expect(await run([cluster], flag, value)).toMatchObject({ status, stdout: '', stderr: expect.stringContaining(text) });
+  expect(await run([cluster], flag, value)).toMatchObject({
+    status,
+    stdout: '',
+    stderr: expect.stringContaining(text),
+  });
 });
 
 describe('survive', () => {
   const promising = (...survive: string[]) => ({ ...cluster, survive });
-  const messages = (...documents: object[]) => diagnosticsOf(...documents).map(({ message }) => message).join('\n');
+  const messages = (...documents: object[]) =>
+    diagnosticsOf(...documents)
+      .map(({ message }) => message)
+      .join('\n');
 
   test('warns of the zone or node whose loss would strand pods, unless the resource allows it', () => {
     expect(diagnosticsOf(promising('node', 'zone'), web(4))).toMatchObject([
-      { severity: 'warning', code: 'cannot-survive', path: 'survive[1]', message: expect.stringContaining('zone "a"') },
+      {
+        severity: 'warning',
+        code: 'cannot-survive',
+        path: 'survive[1]',
+        message: expect.stringContaining('zone "a"'),
+      },
     ]);
     expect(messages(promising('node'), web(5))).toContain('losing a node of pool "main"');
     expect(messages(promising('zone', 'node'), web(2))).toBe('');

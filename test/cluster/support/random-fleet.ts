@@ -16,7 +16,13 @@ export async function start(cluster: Cluster, fleet: Fleet, cases: readonly Rand
   await inParallel(cases, async (each) => {
     for (const { name, pool, zone } of nodesOf(each)) {
       const { nodeSelector, nodes } = poolOf(pool);
-      const labels = { ...nodeSelector, ...nodes.labels, [KEYS.node]: name, [KEYS.zone]: zone, case: each.name };
+      const labels = {
+        ...nodeSelector,
+        ...nodes.labels,
+        [KEYS.node]: name,
+        [KEYS.zone]: zone,
+        case: each.name,
+      };
       const { allocatable, taints } = nodes;
       await cluster.create({
         apiVersion: 'v1',
@@ -36,7 +42,9 @@ export async function start(cluster: Cluster, fleet: Fleet, cases: readonly Rand
   await eventually(async () => {
     const claims = await cluster.list('v1', 'PersistentVolumeClaim');
     expect(claims.filter(({ status }) => status.phase !== 'Bound')).toEqual([]);
-    const accounts = new Set((await cluster.list('v1', 'ServiceAccount')).map(({ metadata }) => metadata.namespace));
+    const accounts = new Set(
+      (await cluster.list('v1', 'ServiceAccount')).map(({ metadata }) => metadata.namespace),
+    );
     expect(cases.filter(({ name }) => !accounts.has(name))).toEqual([]);
   });
   await create(({ kind }) => kind === 'DaemonSet');
@@ -44,14 +52,20 @@ export async function start(cluster: Cluster, fleet: Fleet, cases: readonly Rand
     const sets = await cluster.list('apps/v1', 'DaemonSet');
     const pods = await cluster.list('v1', 'Pod');
     expect(sets.filter(({ status }) => !status.observedGeneration).length).toBe(0);
-    expect(pods.filter(isTried).length).toBe(sets.reduce((sum, { status }) => sum + status.desiredNumberScheduled, 0));
+    expect(pods.filter(isTried).length).toBe(
+      sets.reduce((sum, { status }) => sum + status.desiredNumberScheduled, 0),
+    );
   }, 300_000);
   await create(({ kind, spec }) => kind !== 'DaemonSet' && Boolean(spec?.template));
   return settled(cluster, cases);
 }
 
 /** Waits until every replica has been tried and nothing moves any more. Gives the pods by namespace. */
-export async function settled(cluster: Cluster, cases: readonly RandomCluster[], { withKubelets = false } = {}) {
+export async function settled(
+  cluster: Cluster,
+  cases: readonly RandomCluster[],
+  { withKubelets = false } = {},
+) {
   let [last, since] = ['', Date.now()];
   for (const deadline = Date.now() + 900_000; Date.now() < deadline; await sleep(2000)) {
     if (withKubelets) await runKubelets(cluster);
@@ -73,7 +87,11 @@ export async function settled(cluster: Cluster, cases: readonly RandomCluster[],
 }
 
 export async function restart(cluster: Cluster, namespace: string, name: string): Promise<void> {
-  const url = await cluster.urlOf({ apiVersion: 'apps/v1', kind: 'Deployment', metadata: { namespace, name } });
+  const url = await cluster.urlOf({
+    apiVersion: 'apps/v1',
+    kind: 'Deployment',
+    metadata: { namespace, name },
+  });
   const patch = { spec: { template: { metadata: { annotations: { revision: 'next' } } } } };
   bodyOf(await cluster.request('PATCH', url, patch, 'application/merge-patch+json'));
 }
@@ -90,6 +108,10 @@ function confined(object: any, name: string): any {
 }
 
 function volumeOf(name: string) {
-  const spec = { accessModes: ['ReadWriteOncePod'], capacity: { storage: '1Gi' }, hostPath: { path: '/data' } };
+  const spec = {
+    accessModes: ['ReadWriteOncePod'],
+    capacity: { storage: '1Gi' },
+    hostPath: { path: '/data' },
+  };
   return { apiVersion: 'v1', kind: 'PersistentVolume', metadata: { name }, spec };
 }

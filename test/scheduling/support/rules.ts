@@ -17,7 +17,9 @@ export function seeking(...terms: object[]) {
 }
 
 export function spreading(term: object) {
-  return { pod: { topologySpreadConstraints: [{ maxSkew: 1, whenUnsatisfiable: 'DoNotSchedule', ...term }] } };
+  return {
+    pod: { topologySpreadConstraints: [{ maxSkew: 1, whenUnsatisfiable: 'DoNotSchedule', ...term }] },
+  };
 }
 
 export function onNodes(key: string, ...values: string[]) {
