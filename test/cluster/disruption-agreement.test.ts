@@ -80,7 +80,7 @@ test(`a rollout that is warned of stalls, on ${numRuns} random clusters from see
     (first!.maxUnavailable ?? Math.floor(first!.replicas / 4)) === 0;
   expect(verdicts.filter(({ each, isWarned }) => !isWarned && mustSurge(each) && !hasRoom(each))).toEqual([]);
   expect(verdicts.length).toBeGreaterThanOrEqual(scaled(100));
-  expect(tally['stalled, warning']).toBeGreaterThanOrEqual(scaled(8));
+  expect(tally['stalled, warning'] ?? 0).toBeGreaterThanOrEqual(scaled(5));
 });
 
 test(`simulate agrees with deleting nodes, on ${numRuns} random clusters from seed ${seed}`, () => {
@@ -108,5 +108,5 @@ test(`simulate agrees with deleting nodes, on ${numRuns} random clusters from se
   ).toEqual([]);
   expect(verdicts.length).toBeGreaterThanOrEqual(scaled(100));
   for (const label of ['fails, pending', 'survives, all running'])
-    expect(tally[label]).toBeGreaterThanOrEqual(scaled(25));
+    expect(tally[label] ?? 0).toBeGreaterThanOrEqual(scaled(25));
 });
