@@ -14,13 +14,13 @@ const INTRODUCTION = `<!-- Generated from the commands' help. To update it, run:
 Results go to stdout, and all else to stderr. The exit status is 0 if all is well, 1 for findings or a
 failure, and 2 for wrong usage.
 
-| Variable            | Does                                                                    |
-| ------------------- | ----------------------------------------------------------------------- |
-| \`BERTH_ALLOW_EMPTY\` | Cluster names with commas between; \`--allow-empty\` for \`cdk8s synth\`.   |
-| \`BERTH_HELM_TIMEOUT\` | The seconds after which Helm is stopped. See [Helm charts](helm.md). |
-| \`BERTH_TOKEN\`       | The token that \`berth serve\` asks for. Without it, the token is random. |
-| \`NO_COLOR\`          | Turns colour off.                                                       |
-| \`FORCE_COLOR\`       | Turns colour on when the output is not a terminal.                      |
+| Variable             | Does                                                                    |
+| -------------------- | ----------------------------------------------------------------------- |
+| \`BERTH_ALLOW_EMPTY\`  | Cluster names with commas between; \`--allow-empty\` for \`cdk8s synth\`.   |
+| \`BERTH_HELM_TIMEOUT\` | The seconds after which Helm is stopped. See [Helm charts](helm.md).    |
+| \`BERTH_TOKEN\`        | The token that \`berth serve\` asks for. Without it, the token is random. |
+| \`NO_COLOR\`           | Turns colour off.                                                       |
+| \`FORCE_COLOR\`        | Turns colour on when the output is not a terminal.                      |
 `;
 
 /** What `--help` prints for every command, by its whole name. */
