@@ -1,11 +1,13 @@
 import type { ClusterModel } from '../cluster/model';
 import type { Workload } from '../cluster/workload';
-import { deepEqual } from '../values/json';
+import type { Path } from '../diagnostics/location';
+import { deepEqual, getIn } from '../values/json';
+import { mapOf } from '../values/loose';
 import { oncePer } from '../values/once';
 import { assess, runsToCompletion } from './assessment';
 import type { CrowdedDaemon } from './daemons';
 import type { Misfit } from './misfits';
-import { HOSTNAME, type NodeGroup } from './nodes';
+import { HOSTNAME, poolsOf, type NodeGroup } from './nodes';
 import { isCountedBy, type Pod } from './pod';
 import { inSchedulerUnits, podRequests } from './requests';
 import type { Shortage } from './shortage';
@@ -88,7 +90,10 @@ function faultOfShortage(shortage: Shortage): Fault {
   const isReleased =
     isAboutRoom &&
     daemons.length === 0 &&
-    (excess !== undefined || most !== undefined) &&
+    (excess ? poolsOf(rooms.map(({ group }) => group)).length === 1 : most !== undefined) &&
+    constraints.every(
+      ({ pod, constraint }) => constraint.type === 'host-port' || isPlainTerm(pod, constraint.path),
+    ) &&
     pods.every((pod) => isPlainlyPinned(pod) && pod.pool === pods[0]?.pool && !runsToCompletion(pod));
   return {
     code: isTooLarge ? 'pod-exceeds-node' : isAboutRoom ? 'pool-over-capacity' : 'pod-unschedulable',
@@ -98,6 +103,11 @@ function faultOfShortage(shortage: Shortage): Fault {
     groups: rooms.map(({ group }) => group),
     shortage,
   };
+}
+
+/** The first release passed over a term with namespaces or label keys. */
+function isPlainTerm({ workload }: Pod, path: Path): boolean {
+  return Object.keys(mapOf(getIn(workload.pod.spec, path))).length === 2;
 }
 
 /** The first release judged built-in kinds by their `nodeSelector` and requests, as written. */

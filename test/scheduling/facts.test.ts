@@ -75,6 +75,17 @@ test('an error that the first release would not have given can be allowed, and o
   );
 });
 
+test('an anti-affinity that the first release passed over can be allowed', () => {
+  const web = (more: object) =>
+    pinned(
+      'web',
+      { minReplicas: 3 },
+      { ...avoiding(termFor('web', NODE, more)), allow: ['pool-over-capacity'] },
+    );
+  expect(found(open, web({}))).toEqual(['error pool-over-capacity']);
+  expect(found(open, web({ namespaces: ['default'] }))).toEqual([]);
+});
+
 describe('a DaemonSet', () => {
   const agent = (podSpec: object = {}) =>
     bundle(

@@ -4,7 +4,8 @@ import { culpritOf, type Fault } from '../../scheduling/faults';
 import type { Shortage } from '../../scheduling/shortage';
 import type { RuleFinding } from '../rule';
 import { onClusters } from '../wording';
-import { describeFailure, remedyFor } from './shortage-text';
+import { remedyFor } from './remedy';
+import { describeFailure } from './shortage-text';
 
 export const UNLISTED_NODES = 'If the cluster has other nodes for it, list their pool.';
 
