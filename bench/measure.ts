@@ -1,7 +1,9 @@
 import { spawnSync } from 'node:child_process';
 import fs from 'node:fs';
 import path from 'node:path';
+import { chooseNode } from './node';
 
+export const { program: NODE, version: NODE_VERSION } = chooseNode();
 export const ROOT = path.resolve(__dirname, '..');
 export const BIN = path.join(ROOT, 'lib', 'bin.js');
 

@@ -4,11 +4,12 @@ import path from 'node:path';
 import { Argument, Command, InvalidArgumentError } from 'commander';
 import { messageOf } from '../src/diagnostics/failure';
 import { count } from '../src/diagnostics/words';
-import { interleave } from './measure';
+import { interleave, NODE_VERSION } from './measure';
 import { report } from './report';
 import type { Row } from './row';
 import { diff, hundredThousand, rerun, throughCdk8s } from './rows/commands';
 import { example } from './rows/example';
+import { manifests } from './rows/manifests';
 import { patch } from './rows/patch';
 import { startUp, tenClusters, tenThousand, thousand } from './rows/peers';
 import { placement } from './rows/placement';
@@ -16,7 +17,7 @@ import { routing } from './rows/routing';
 
 const ROWS = [
   ...[thousand, tenThousand, tenClusters, startUp, hundredThousand],
-  ...[placement, routing, patch, diff, example, throughCdk8s, rerun],
+  ...[placement, routing, patch, manifests, diff, example, throughCdk8s, rerun],
 ];
 
 interface Flags {
@@ -56,7 +57,7 @@ void new Command('npm run bench --')
   .option('--scale <factor>', 'multiplies every size; targets are judged only at 1', positive, 1)
   .option('--keep', 'leave the input and output on disk, for profiling')
   .action(async (names: string[], flags: Flags) => {
-    console.log(`${os.availableParallelism()} × ${os.cpus()[0]?.model}, Node.js ${process.version}.`);
+    console.log(`${os.availableParallelism()} × ${os.cpus()[0]?.model}, Node.js ${NODE_VERSION}.`);
     console.log(`Medians of ${count(flags.rounds, 'round')}. A ratio sets the first line against that line.`);
     for (const row of ROWS) if (names.length === 0 || names.includes(row.name)) await runRow(row, flags);
   })

@@ -3,7 +3,7 @@ import path from 'node:path';
 import { buildSync } from 'esbuild';
 import { helmValues, writeFile, type Service } from './fleet';
 import { writeOverlays } from './kustomize';
-import { BIN, ROOT, scripted, shellWords, type Contender } from './measure';
+import { BIN, NODE, ROOT, scripted, shellWords, type Contender } from './measure';
 
 export interface Tool extends Contender {
   readonly output: string;
@@ -12,7 +12,7 @@ export interface Tool extends Contender {
 const CHART = path.join(__dirname, 'helm');
 
 export function berthCommand(...args: readonly string[]): string {
-  return shellWords(process.execPath, BIN, ...args);
+  return shellWords(NODE, BIN, ...args);
 }
 
 export function berthSynth(cwd: string, name: string = 'berth synth', out: string = 'dist'): Tool {
@@ -21,11 +21,9 @@ export function berthSynth(cwd: string, name: string = 'berth synth', out: strin
 }
 
 export function cdk8sSynth(cwd: string): Tool {
-  const app = shellWords(process.execPath, path.join(ROOT, 'lib', 'main.js'));
+  const app = shellWords(NODE, path.join(ROOT, 'lib', 'main.js'));
   writeFile(cwd, 'cdk8s.yaml', JSON.stringify({ app, output: '.cdk8s.out' }));
-  const commands = [
-    shellWords(process.execPath, path.join(ROOT, 'node_modules/cdk8s-cli/bin/cdk8s'), 'synth'),
-  ];
+  const commands = [shellWords(NODE, path.join(ROOT, 'node_modules/cdk8s-cli/bin/cdk8s'), 'synth')];
   return { ...scripted('cdk8s synth', { cwd, commands, clean: 'dist' }), output: path.join(cwd, 'dist') };
 }
 
@@ -64,7 +62,7 @@ export function plainCdk8s(cwd: string, count: number): Tool {
   const entryPoints = [path.join(__dirname, 'plain-cdk8s.ts')];
   const outfile = path.join(cwd, 'plain-cdk8s.js');
   buildSync({ entryPoints, outfile, bundle: true, platform: 'node', packages: 'external' });
-  const command = shellWords(process.execPath, outfile, String(count), 'plain');
+  const command = shellWords(NODE, outfile, String(count), 'plain');
   const commands = [`NODE_PATH=${shellWords(path.join(ROOT, 'node_modules'))} ${command}`];
   return {
     ...scripted('plain cdk8s-plus', { cwd, commands, clean: 'plain' }),

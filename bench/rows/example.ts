@@ -12,6 +12,7 @@ import { berthSynth } from '../tools';
 const CONFIG = path.join(ROOT, 'config');
 const DIST = path.join(ROOT, 'dist');
 const SUFFIX = /-copy\d+/g;
+const QUOTA = 'quota';
 
 export const example: Row = {
   name: 'example',
@@ -25,43 +26,66 @@ export const example: Row = {
     writeConfig(plain, services(resources), clusters);
     return {
       title: `The example fleet ${copies} times over: ${grouped(resources)} resources on ${clusters} clusters`,
-      agreement: 'Each copy gives the files in dist/, but for its namespaces.',
+      agreement: 'Each copy gives the files in dist/, but for its namespaces, hosts and quotas.',
       subject,
-      peers: [{ contender: berthSynth(plain, 'berth synth of as many plain resources') }],
+      peers: [{ contender: berthSynth(plain, 'berth synth of as many plain resources'), maxCpu: 2 }],
     };
   },
 };
 
-/** Each copy gets namespaces, slugs and profiles of its own, and the pools grow to hold them all. */
+/**
+ * Each copy gets profiles, slugs, hosts and namespaces of its own, with a quota in each namespace, and the pools grow
+ * to hold them all. A DaemonSet is written once, since a hundred would fill every node.
+ */
 function writeCopies(dir: string, copies: number): { resources: number; clusters: number } {
   const counts = { resources: 0, clusters: 0 };
+  const namespaces = new Set<string>();
   fs.cpSync(path.join(CONFIG, 'files'), path.join(dir, 'config', 'files'), { recursive: true });
   for (const name of manifestsIn(CONFIG)) {
     const documents: Document[] = parseAllDocuments(fs.readFileSync(path.join(CONFIG, name), 'utf8'));
     const write = (folder: string, edit: (document: Document) => Document): void => {
-      const texts = documents.map((document) => edit(document.clone()).toString({ lineWidth: 0 }));
-      writeFile(dir, path.join('config', folder, name), texts.join(''));
+      const texts = documents.map((document) =>
+        edit(document.clone()).toString({ lineWidth: 0, directives: false }),
+      );
+      writeFile(dir, path.join('config', folder, name), texts.join('---\n'));
     };
-    const count = (kind: string): number =>
-      documents.filter((document) => document.get('kind') === kind).length;
-    if (count('Cluster') > 0) {
-      counts.clusters += count('Cluster');
+    const having = (key: string, value: string): number =>
+      documents.filter((document) => document.get(key) === value).length;
+    if (having('kind', 'Cluster') > 0) {
+      counts.clusters += having('kind', 'Cluster');
       write('.', (cluster) => withLargerPools(cluster, copies));
       continue;
     }
-    counts.resources += count('Resource') * copies;
-    for (let copy = 0; copy < copies; copy++)
+    const times = having('workload', 'DaemonSet') > 0 ? 1 : copies;
+    counts.resources += having('kind', 'Resource') * times;
+    for (let copy = 0; copy < times; copy++) {
       write(String(copy), (document) => renamed(document, `-copy${copy}`));
+      for (const document of documents)
+        if (document.has('namespace')) namespaces.add(`${document.get('namespace')}-copy${copy}`);
+    }
   }
+  for (const namespace of namespaces) writeFile(dir, `config/quotas/${namespace}.yaml`, quotaFor(namespace));
   return counts;
+}
+
+function quotaFor(namespace: string): string {
+  return `kind: Bundle
+name: ${QUOTA}
+namespace: ${namespace}
+clusters: all
+objects:
+  - apiVersion: v1
+    kind: ResourceQuota
+    metadata: { name: ${QUOTA} }
+    spec:
+      hard: { requests.cpu: 1000, requests.memory: 4Ti, pods: 5000 }
+`;
 }
 
 function withLargerPools(cluster: Document, factor: number): Document {
   visit(cluster, {
     Map(_, map) {
       if (map.has('max')) map.set('max', Number(map.get('max')) * factor);
-      // Each copy of the DaemonSet takes a pod's place on every node.
-      if (map.has('pods')) map.set('pods', Number(map.get('pods')) + factor);
     },
   });
   return cluster;
@@ -79,6 +103,8 @@ function renamed(document: Document, suffix: string): Document {
   visit(document, {
     Map(_, map) {
       for (const key of ['namespace', 'resource']) if (map.has(key)) map.set(key, `${map.get(key)}${suffix}`);
+      const host = map.get('host');
+      if (typeof host === 'string') map.set('host', `${host}${suffix}`);
       const metadata = map.get('metadata');
       if (map.get('kind') === 'Namespace' && isMap(metadata)) {
         metadata.set('name', `${metadata.get('name')}${suffix}`);
@@ -90,9 +116,11 @@ function renamed(document: Document, suffix: string): Document {
 
 function assertCopiesOfCommittedOutput(output: string, copies: number): void {
   const workloadsIn = (dir: string): string[] =>
-    manifestsIn(dir).filter((name) => !name.startsWith('_gitops'));
+    manifestsIn(dir).filter((name) => !name.startsWith('_gitops') && !name.includes(`/${QUOTA}.bundle.`));
   const names = workloadsIn(output);
-  assert.equal(names.length, workloadsIn(DIST).length * copies);
+  const ofCopy = (copy: number): string[] => names.filter((name) => name.includes(`-copy${copy}/`));
+  assert.equal(ofCopy(0).length, workloadsIn(DIST).length);
+  assert.equal(names.length, ofCopy(0).length + ofCopy(1).length * (copies - 1));
   for (const name of names) {
     assert.equal(
       fs.readFileSync(path.join(output, name), 'utf8').replace(SUFFIX, ''),

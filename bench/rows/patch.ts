@@ -6,7 +6,7 @@ import { once } from 'node:events';
 import fs from 'node:fs';
 import path from 'node:path';
 import { services, writeConfig, writeFile, type Service } from '../fleet';
-import { BIN, CHILD_ENV, type Contender } from '../measure';
+import { BIN, CHILD_ENV, NODE, type Contender } from '../measure';
 import { manifestsIn } from '../objects';
 import { grouped, type Row } from '../row';
 import { berthSynth } from '../tools';
@@ -24,8 +24,8 @@ interface Server {
 export const patch: Row = {
   name: 'patch',
   async prepare(dir, sized) {
-    const [fleet, clusters] = [services(sized(1000)), 3];
-    writeConfig(dir, fleet, clusters);
+    const fleet = services(sized(5000));
+    writeConfig(dir, fleet, 1);
     await berthSynth(dir).run();
     const unpatched = textsIn(path.join(dir, 'dist'));
     const server = await serve(dir);
@@ -40,10 +40,10 @@ export const patch: Row = {
       throw error;
     }
     return {
-      title: `A PATCH in a running server, ${grouped(fleet.length)} resources on ${clusters} clusters`,
+      title: `A PATCH in a running server, ${grouped(fleet.length)} resources`,
       agreement: `After ${PATCHES_PER_SAMPLE} patches the output is what a full synth writes.`,
       subject,
-      peers: [{ contender: peer, maxCpu: 1 / 5 }],
+      peers: [{ contender: peer, maxCpu: 1 / 10 }],
       close: () => server.child.kill(),
     };
   },
@@ -52,7 +52,7 @@ export const patch: Row = {
 async function serve(cwd: string): Promise<Server> {
   writeFile(cwd, 'probe.js', PROBE);
   const token = randomUUID();
-  const child = spawn(process.execPath, ['--require', './probe.js', BIN, 'serve', '--port', '0'], {
+  const child = spawn(NODE, ['--require', './probe.js', BIN, 'serve', '--port', '0'], {
     cwd,
     env: { ...CHILD_ENV, BERTH_TOKEN: token },
     stdio: ['ignore', 'pipe', 'ignore', 'ipc'],

@@ -1,7 +1,7 @@
 /** `berth synth` into an empty folder, against other tools. */
 import path from 'node:path';
 import { services, writeConfig } from '../fleet';
-import { averaged, scripted, shellWords } from '../measure';
+import { averaged, NODE, scripted, shellWords } from '../measure';
 import { assertGives, assertSameObjects, readObjects } from '../objects';
 import { grouped, type Row } from '../row';
 import { berthCommand, berthSynth, helm, helmForEach, kustomize, plainCdk8s } from '../tools';
@@ -51,7 +51,7 @@ export const tenThousand: Row = {
       title: `${grouped(fleet.length)} resources`,
       agreement: `Both tools give the same ${grouped(expected.size)} objects.`,
       subject,
-      peers: [{ contender: peer, maxCpu: 1 / 1.5, maxMemory: 1.5 }],
+      peers: [{ contender: peer, maxCpu: 1 / 2, maxMemory: 1 }],
     };
   },
 };
@@ -72,7 +72,7 @@ export const tenClusters: Row = {
       title: `${grouped(fleet.length)} resources on ${clusters} clusters`,
       agreement: `Both tools give the same ${grouped(expected.size)} objects for each cluster.`,
       subject,
-      peers: [{ contender: peer, maxCpu: 1 / 4 }],
+      peers: [{ contender: peer, maxCpu: 1 / 5 }],
     };
   },
 };
@@ -90,7 +90,7 @@ export const startUp: Row = {
     const subject = scripted('berth synth', { cwd: dir, clean: 'runs', ...synths });
     const bare = scripted('node -e 0', {
       cwd: dir,
-      ...repeated(() => shellWords(process.execPath, '-e', '0')),
+      ...repeated(() => shellWords(NODE, '-e', '0')),
     });
     await subject.run();
     const expected = readObjects(path.join(dir, 'runs', '0'));

@@ -2,7 +2,7 @@
 import assert from 'node:assert/strict';
 import path from 'node:path';
 import { buildSync } from 'esbuild';
-import { execute, type Contender, type Sample } from '../measure';
+import { execute, NODE, type Contender, type Sample } from '../measure';
 import { grouped, type Row } from '../row';
 
 interface Result {
@@ -22,7 +22,7 @@ export const routing: Row = {
       platform: 'node',
     });
     const route = (way: 'router' | 'scan'): Result =>
-      JSON.parse(execute(dir, process.execPath, [outfile, way, String(size)])) as Result;
+      JSON.parse(execute(dir, NODE, [outfile, way, String(size)])) as Result;
     const contender = (name: string, way: 'router' | 'scan'): Contender => ({
       name,
       run: () => route(way).sample,
