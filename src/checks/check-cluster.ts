@@ -12,6 +12,8 @@ import { RULES } from './rules.generated';
 const CLUSTER_RULES = RULES.filter((rule): rule is ClusterRule => 'check' in rule);
 const OBJECT_RULES = RULES.filter((rule): rule is ObjectRule => 'checkObject' in rule);
 
+const NO_FINDINGS: readonly Finding[] = [];
+
 /** Every finding on one cluster that is not allowed. */
 export function checkCluster(model: ClusterModel): Finding[] {
   const { facts } = model;
@@ -56,5 +58,5 @@ const findingsInSource = oncePer((source: ObjectSource): readonly Finding[] => {
       findings.push({ ...problem, location: part ? { ...location, part } : location });
     }
   }
-  return findings;
+  return findings.length > 0 ? findings : NO_FINDINGS;
 });

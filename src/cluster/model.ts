@@ -11,7 +11,7 @@ import { objectsOf, type ObjectSource, type SourcedObject } from './objects';
 import { poolOf } from './pinning';
 import { AUTOSCALER_KINDS, scaleTargetOf } from './replicas';
 import { PodIndex, readLabelSelector } from './selectors';
-import { Workload } from './workload';
+import { workloadOf, type Workload } from './workload';
 import { templateLoans } from './workload-ref';
 
 const NONE: readonly SourcedObject[] = [];
@@ -119,11 +119,12 @@ export class ClusterModel {
         autoscalers.set(this.find(scaleTargetOf(autoscaler.object)), autoscaler);
     }
     const loans = templateLoans(this.ofKind('argoproj.io', 'Rollout'), (ref) => this.find(ref));
-    return WORKLOAD_KINDS.flatMap((kind) =>
-      this.ofKind(kind.group, kind.kind).map(
-        (sourced) => new Workload(sourced, kind, autoscalers.get(sourced), loans.get(sourced)),
-      ),
-    );
+    const workloads: Workload[] = [];
+    for (const kind of WORKLOAD_KINDS) {
+      for (const sourced of this.ofKind(kind.group, kind.kind))
+        workloads.push(workloadOf(sourced, kind, autoscalers.get(sourced), loans.get(sourced)));
+    }
+    return workloads;
   }
 
   private findBudgets(): Budget[] {

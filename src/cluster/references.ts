@@ -43,19 +43,21 @@ export const referencesIn = oncePer((model: ClusterModel): readonly Reference[] 
 ]);
 
 /** The objects that a workload's pods name. */
-export function podReferences(from: Workload): Reference[] {
+export const podReferences = oncePer((from: Workload): readonly Reference[] => {
   const references: Reference[] = [];
-  for (const { kind, name, ...use } of [...usesInSpec(from), ...usesInEnv(from), ...usesInVolumes(from)]) {
+  for (const { kind, name, ...use } of usesInSpec(from).concat(usesInEnv(from), usesInVolumes(from))) {
     if (typeof name !== 'string' || name === '') continue;
     const group = CLUSTER_SCOPED_GROUPS[kind];
     const target = group ? { group, kind, name } : { group: '', kind, namespace: from.namespace, name };
     references.push({ from, target, ...use });
   }
   return references;
-}
+});
 
 function usesInSpec({ pod }: Workload): Use[] {
-  const account = pod.spec.serviceAccountName ? 'serviceAccountName' : 'serviceAccount';
+  const { serviceAccountName, serviceAccount, priorityClassName, runtimeClassName } = pod.spec;
+  if (!serviceAccountName && !serviceAccount && !priorityClassName && !runtimeClassName) return [];
+  const account = serviceAccountName ? 'serviceAccountName' : 'serviceAccount';
   const uses: Use[] = [];
   for (const [kind, field] of [
     ['ServiceAccount', account],

@@ -1,24 +1,27 @@
-import { SelectorOperator, requirementsOf, selects, type SelectorJson } from '../values/selector';
+import { SelectorOperator, selects, type SelectorJson, type SelectorRequirement } from '../values/selector';
 import { isObject, own, type StringMap } from '../values/json';
 import { addTo } from '../values/collections';
 import { mapOf } from '../values/loose';
 import type { Workload } from './workload';
 
+const NO_REQUIREMENTS: readonly SelectorRequirement[] = [];
+
 /** Reads a LabelSelector. An absent one selects nothing, and a malformed one is reported elsewhere. */
 export function readLabelSelector(value: unknown): SelectorJson | undefined {
   if (!isObject(value)) return undefined;
   const matchLabels = mapOf(value.matchLabels) as StringMap;
-  const matchExpressions = value.matchExpressions ?? [];
+  const matchExpressions = value.matchExpressions ?? NO_REQUIREMENTS;
   if (!Array.isArray(matchExpressions) || !matchExpressions.every(isRequirement)) return undefined;
   return { matchLabels, matchExpressions } as unknown as SelectorJson;
 }
 
 /** The same for selectors that differ only in order, or in writing `a: b` as `a In [b]`. */
-export function selectorKey(selector: SelectorJson): string {
-  return requirementsOf(selector)
-    .map(({ key, operator, values }) => `${key} ${operator} ${values?.toSorted().join(' ') ?? ''}`)
-    .sort()
-    .join(',');
+export function selectorKey({ matchLabels, matchExpressions }: SelectorJson): string {
+  const terms: string[] = [];
+  for (const key in matchLabels) terms.push(`${key} In ${matchLabels[key] ?? ''}`);
+  for (const { key, operator, values } of matchExpressions ?? NO_REQUIREMENTS)
+    terms.push(`${key} ${operator} ${values?.toSorted().join(' ') ?? ''}`);
+  return terms.length === 1 ? (terms[0] as string) : terms.sort().join(',');
 }
 
 function isRequirement(value: unknown): boolean {
@@ -69,7 +72,12 @@ export class PodIndex {
 /** The shortest list of workloads that meet one of the selector's requirements. */
 function candidatesFor(selector: SelectorJson, { all, byLabel }: Namespace): readonly Workload[] {
   let candidates = all;
-  for (const { key, operator, values } of requirementsOf(selector)) {
+  const { matchLabels, matchExpressions = NO_REQUIREMENTS } = selector;
+  for (const key in matchLabels) {
+    const matching = byLabel.get(key)?.get(matchLabels[key] ?? '') ?? [];
+    if (matching.length < candidates.length) candidates = matching;
+  }
+  for (const { key, operator, values } of matchExpressions) {
     if (operator !== 'In' || !values) continue;
     const having = (value: string): Workload[] => byLabel.get(key)?.get(value) ?? [];
     const matching = values.length === 1 ? having(values[0] ?? '') : [...new Set(values)].flatMap(having);

@@ -64,3 +64,19 @@ export class Workload extends SourcedObject {
     return this.locate('spec', this.kind.strategyField ?? 'strategy');
   }
 }
+
+const lastMade = new WeakMap<SourcedObject, Workload>();
+
+/** Models that share an object and its autoscaler share the workload too, so work on it is done once. */
+export function workloadOf(
+  sourced: SourcedObject,
+  kind: WorkloadKind,
+  autoscaler?: SourcedObject,
+  loan?: TemplateLoan,
+): Workload {
+  if (loan) return new Workload(sourced, kind, autoscaler, loan);
+  let workload = lastMade.get(sourced);
+  if (!workload || workload.autoscaler !== autoscaler)
+    lastMade.set(sourced, (workload = new Workload(sourced, kind, autoscaler)));
+  return workload;
+}

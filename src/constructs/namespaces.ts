@@ -13,11 +13,11 @@ const namespaceObject = memoize((name) => objectOf(Namespace, { name }));
  * wrote moves there, in place of the generated one.
  */
 export function withNamespaces(manifestFiles: readonly ManifestFile[], create: boolean): ManifestFile[] {
-  const split = manifestFiles.flatMap((manifestFile) =>
-    manifestFile.kind !== 'namespace' && manifestFile.objects.some(movesOut)
-      ? splitOut(manifestFile)
-      : manifestFile,
-  );
+  const split: ManifestFile[] = [];
+  for (const manifestFile of manifestFiles) {
+    if (manifestFile.kind === 'namespace' || !manifestFile.objects.some(movesOut)) split.push(manifestFile);
+    else for (const part of splitOut(manifestFile)) split.push(part);
+  }
   const written = new Set<string>();
   const firstUsers = new Map<string, readonly [ManifestFile, KubeObject]>();
   for (const manifestFile of split) {

@@ -96,6 +96,7 @@ function changedWorkloads(models: ModelPair): Map<string, WorkloadDiff> {
   const changed = new Map<string, WorkloadDiff>();
   const unpaired = new Map(writtenWorkloads(models.before).map((workload) => [workload.identity, workload]));
   const compare = (identity: string, before?: Workload, after?: Workload): void => {
+    if (before === after && models.before.facts.nodePools === models.after.facts.nodePools) return;
     const pool = {
       before: before && models.before.poolOf(before)?.name,
       after: after && models.after.poolOf(after)?.name,

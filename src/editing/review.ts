@@ -10,7 +10,10 @@ import { Refusal } from './refusal';
  * An edit elsewhere that leaves those alone leaves the name alone.
  */
 export function reviewOf(diff: DiffReport, changes: readonly FileChange[], plan?: OutputPlan): string {
-  const existing = new Map(plan?.existing.map(({ path, text }) => [path, text]));
+  const written = new Set(plan?.writes.map(({ path }) => path));
+  const existing = new Map(
+    plan?.existing.filter(({ path }) => written.has(path)).map(({ path, text }) => [path, text]),
+  );
   const lines = [
     ...changes.map(({ before, after }) => changedLines(textOf(before), textOf(after))),
     ...(plan?.writes ?? []).map(({ path, text }) => changedLines(existing.get(path) ?? '', text)),

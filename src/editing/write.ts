@@ -141,7 +141,13 @@ export function targetOf(config: Config, slug: string, { versions }: WriteOption
   return resource;
 }
 
+/** The proposal and its checks see one reading of the config. */
 function rehearse(project: Project, options: WriteOptions, propose: Propose): Rehearsal {
+  const cache = options.cache ?? new SourceCache();
+  return cache.readingOnce(() => buildProposal(project, { ...options, cache }, propose));
+}
+
+function buildProposal(project: Project, options: WriteOptions, propose: Propose): Rehearsal {
   const { cache, allowEmpty } = options;
   const proposal = proposalFor(loadCheckedOutConfig({ ...project, cache }), propose);
   const { changes, resourceIn } = proposal;

@@ -1,14 +1,15 @@
-import { memoize } from '../values/memo';
-
 const HOST_LABEL = '[a-zA-Z0-9](?:[a-zA-Z0-9-]*[a-zA-Z0-9])?';
 const REGISTRY = new RegExp(`^(?:${HOST_LABEL}(?:\\.${HOST_LABEL})*|\\[[a-fA-F0-9:]+\\])(?::\\d+)?$`);
 const PATH_PART = /^[a-z0-9]+(?:(?:[._]|__|-+)[a-z0-9]+)*$/;
 const TAG = /^\w[\w.-]{0,127}$/;
 const DIGEST = /^(sha256:[a-f0-9]{64}|sha384:[a-f0-9]{96}|sha512:[a-f0-9]{128})$/;
+/** Nearly every image is of this valid form, and need not be taken apart. */
+const USUAL_IMAGE = /^[a-z0-9]+(?:[./-][a-z0-9]+)*:\w[\w.-]{0,127}$/;
 const LONGEST_PATH = 255;
 
 /** Why the kubelet would fail with InvalidImageName. Empty if it would not. */
-export const imageReferenceProblem = memoize((image): string => {
+export function imageReferenceProblem(image: string): string {
+  if (image.length <= LONGEST_PATH && USUAL_IMAGE.test(image)) return '';
   const [named = '', ...digests] = image.split('@');
   if (digests.length > 0 && !DIGEST.test(digests.join('@')))
     return 'a digest is sha256: and 64 hexadecimal digits';
@@ -26,4 +27,4 @@ export const imageReferenceProblem = memoize((image): string => {
   return /^\w+:\/\//.test(image)
     ? 'it must not start with a scheme such as https://'
     : 'each part of its name is lower-case letters and digits, joined by ".", "_" or "-"';
-});
+}

@@ -31,12 +31,16 @@ export function podTemplateIn(object: KubeObject): PodTemplate | undefined {
 
 /** Every container, then every init container. */
 export function containersOf(pod: PodTemplate): ContainerInPod[] {
-  const listed = (list: string): ContainerInPod[] =>
-    mapsOf(pod.spec[list]).map((container, index) => ({
-      container,
-      path: [...pod.path, 'spec', list, index],
-    }));
-  return listed('containers').concat(listed('initContainers'));
+  const containers: ContainerInPod[] = [];
+  addContainers(containers, pod, 'containers');
+  addContainers(containers, pod, 'initContainers');
+  return containers;
+}
+
+function addContainers(containers: ContainerInPod[], { path, spec }: PodTemplate, list: string): void {
+  const listed = mapsOf(spec[list]);
+  for (let index = 0; index < listed.length; index++)
+    containers.push({ container: listed[index] as JsonObject, path: [...path, 'spec', list, index] });
 }
 
 /** Whether an init container keeps running beside the others. */
@@ -45,6 +49,7 @@ export function isSidecar(initContainer: JsonObject): boolean {
 }
 
 /** The containers that run for as long as the pod does. */
-export function lastingContainers(podSpec: JsonObject): JsonObject[] {
-  return [...mapsOf(podSpec.containers), ...mapsOf(podSpec.initContainers).filter(isSidecar)];
+export function lastingContainers({ containers, initContainers }: JsonObject): readonly JsonObject[] {
+  const main = mapsOf(containers);
+  return initContainers ? main.concat(mapsOf(initContainers).filter(isSidecar)) : main;
 }

@@ -67,7 +67,8 @@ const CLEANERS: Readonly<Record<string, Cleaner>> = {
 };
 
 export function isLive(object: unknown): boolean {
-  return SERVER_METADATA.some((key) => key !== 'generateName' && getIn(object, ['metadata', key]) != null);
+  const metadata = mapAt(object, 'metadata');
+  return SERVER_METADATA.some((key) => key !== 'generateName' && metadata[key] != null);
 }
 
 /** Generated manifests carry some of these too: `status: {}`, `creationTimestamp: null`. */

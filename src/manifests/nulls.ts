@@ -1,9 +1,9 @@
-import { formatPath, type Path } from '../diagnostics/location';
+import { formatPath } from '../diagnostics/location';
 import { isNamespaced } from '../kubernetes/kinds';
 import { isEncrypted } from '../kubernetes/sops';
 import { isObject, type Json, type JsonObject } from '../values/json';
 import { groupOf, type KubeObject } from '../values/object';
-import { nonEmpty, omit } from '../values/maps';
+import { nonEmpty, omit, setOwn } from '../values/maps';
 
 const TEXT_MAPS = new Set<unknown>(['labels', 'annotations', 'data', 'matchLabels', 'nodeSelector']);
 
@@ -14,31 +14,51 @@ const TEXT_MAPS = new Set<unknown>(['labels', 'annotations', 'data', 'matchLabel
 export function withoutNulls(input: KubeObject): { object: KubeObject; blanks: string[] } {
   if (isEncrypted(input)) return { object: input, blanks: [] };
   const blanks: string[] = [];
-  const stripMap = (map: JsonObject, path: Path): JsonObject => {
-    const entries = Object.entries(map).flatMap(([key, value]): [string, Json][] => {
-      if (value === '' && key === 'protocol' && path.at(-2) === 'ports') return [];
-      if (value != null) return [[key, strip(value, [...path, key])]];
-      if (value === undefined || !TEXT_MAPS.has(path.at(-1))) return [];
-      blanks.push(formatPath([...path, key]));
-      return [[key, '']];
-    });
-    return Object.fromEntries(entries);
+  const path: (string | number)[] = [];
+  const stripMap = (map: JsonObject): JsonObject => {
+    const stripped: JsonObject = {};
+    for (const key in map) {
+      const value = map[key];
+      if (value === '' && key === 'protocol' && path.at(-2) === 'ports') continue;
+      if (value != null) setOwn(stripped, key, stripAt(key, value));
+      else if (value === null && TEXT_MAPS.has(path.at(-1))) {
+        blanks.push(formatPath([...path, key]));
+        setOwn(stripped, key, '');
+      }
+    }
+    return stripped;
   };
-  const strip = (value: Json, path: Path): Json => {
-    if (Array.isArray(value)) return value.map((item, index) => strip(item, [...path, index]));
-    return isObject(value) ? stripMap(value, path) : value;
+  const stripAt = (step: string | number, value: Json): Json => {
+    if (!mayHoldBlanks(value)) return value;
+    path.push(step);
+    const stripped = isObject(value)
+      ? stripMap(value)
+      : (value as Json[]).map((item, index) => stripAt(index, item));
+    path.pop();
+    return stripped;
   };
 
   const { apiVersion, kind } = input;
-  const { name, namespace, ...metadata } = stripMap(input.metadata, ['metadata']);
+  const { name, namespace, ...metadata } = stripAt('metadata', input.metadata) as JsonObject;
   const body = omit(input, 'apiVersion', 'kind', 'metadata');
   const object = {
     apiVersion,
     kind,
     metadata: nonEmpty({ name, namespace, ...metadata }),
-    ...(holdsOnlyOwnTypes(input) ? stripMap(body, []) : body),
+    ...(holdsOnlyOwnTypes(input) ? stripMap(body) : body),
   } as KubeObject;
   return { object, blanks };
+}
+
+/** Most maps and lists hold none, and need no copy. */
+function mayHoldBlanks(value: Json | undefined): boolean {
+  if (typeof value !== 'object' || value === null) return false;
+  if (Array.isArray(value)) return value.some(mayHoldBlanks);
+  for (const key in value) {
+    const entry = value[key];
+    if (entry == null || (entry === '' && key === 'protocol') || mayHoldBlanks(entry)) return true;
+  }
+  return false;
 }
 
 function holdsOnlyOwnTypes({ apiVersion, kind }: KubeObject): boolean {

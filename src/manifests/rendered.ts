@@ -5,8 +5,10 @@ import { below, type SourceLocation } from '../diagnostics/location';
 import { conformObject } from '../kubernetes/conform';
 import type { Rounding } from '../kubernetes/report';
 import { groupBy } from '../values/group';
-import { deepEqual, getIn, type JsonObject } from '../values/json';
+import { deepEqual, getIn, type Json, type JsonObject } from '../values/json';
 import { identityOf, type KubeObject } from '../values/object';
+import { needsRounding } from '../values/quantity';
+import { jsonOfRaw } from './raw-json';
 import type { Input, LeftOut } from './input';
 import { leftOutReasons } from './left-out';
 import { isLive, lastApplied, withoutServerValues, withoutStatus } from './live';
@@ -31,10 +33,11 @@ export function readRendered(input: Input, namespace: string): Rendered {
   for (const { object: typed, location } of objects) {
     if (reasonFor(typed) !== undefined) continue;
     const object = asApplied(typed);
-    const first = firsts.get(identityOf(object));
+    const identity = identityOf(object);
+    const first = firsts.get(identity);
     // Applying an object twice does no harm. Copies that differ are a finding of the checks.
     if (first && deepEqual(first, object)) continue;
-    if (!first) firsts.set(identityOf(object), object);
+    if (!first) firsts.set(identity, object);
     locations.set(object, location);
   }
 
@@ -53,9 +56,21 @@ export function readRendered(input: Input, namespace: string): Rendered {
 
 /** Unlike config, a number here is not read as text where text is due, since the API server refuses that. */
 export function asApplied(typed: KubeObject): KubeObject {
-  const { object } = withoutNulls(JSON.parse(JSON.stringify(withoutStatus(typed))) as KubeObject);
-  roundUpQuantities(object);
+  const { object } = withoutNulls(jsonOfRaw(withoutStatus(typed)) as KubeObject);
+  if (mayHoldFractions(object)) roundUpQuantities(object);
   return isLive(typed) ? withoutServerValues(object, lastApplied(typed)) : object;
+}
+
+/** Goes by the keys alone, which spares nearly every object a walk through its schema. */
+function mayHoldFractions(value: Json | undefined): boolean {
+  if (typeof value !== 'object' || value === null) return false;
+  if (Array.isArray(value)) return value.some(mayHoldFractions);
+  for (const key in value) {
+    const entry = value[key];
+    const isAmount = typeof entry === 'string' || typeof entry === 'number';
+    if (isAmount ? needsRounding(key, entry) : mayHoldFractions(entry)) return true;
+  }
+  return false;
 }
 
 /** The API server takes a fraction of a byte or a millicore, which config may not hold. */

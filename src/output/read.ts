@@ -1,6 +1,6 @@
 import fs from 'node:fs';
 import path from 'node:path';
-import { borrowBytes, reasonOf } from '../config/source/disk';
+import { reasonOf } from '../config/source/disk';
 import { Failure, systemCodeOf } from '../diagnostics/failure';
 import { compareText } from '../diagnostics/words';
 import { clusterOf, GITOPS_FOLDER, README, type OutputFile } from './layout';
@@ -53,7 +53,7 @@ function entriesOf(folder: string): fs.Dirent[] {
 
 function textOf(file: string): string {
   try {
-    return borrowBytes(file).toString().replaceAll('\r\n', '\n');
+    return fs.readFileSync(file, 'utf8').replaceAll('\r\n', '\n');
   } catch (error) {
     throw cannotRead(file, error);
   }

@@ -12,8 +12,8 @@ export type StringMap = Readonly<Record<string, string>>;
 export function isObject(value: unknown): value is JsonObject {
   if (typeof value !== 'object' || value === null) return false;
   const prototype: unknown = Object.getPrototypeOf(value);
-  // Not compared with Object.prototype, which differs between realms.
-  return prototype === null || Object.getPrototypeOf(prototype) === null;
+  // The last test is slow, and is for maps of another realm, which has its own Object.prototype.
+  return prototype === Object.prototype || prototype === null || Object.getPrototypeOf(prototype) === null;
 }
 
 /** A map's own entry. `map[key]` would find `constructor` and `toString`, which are valid label keys. */
@@ -54,7 +54,8 @@ export function mergePatch(target: Json | undefined, patch: Json): Json {
 }
 
 export function isEmpty(map: object | null | undefined): boolean {
-  return map == null || Object.keys(map).length === 0;
+  for (const _ in map) return false;
+  return true;
 }
 
 /** For maps whose order means nothing, so that the order in which they were written changes no byte. */

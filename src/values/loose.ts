@@ -2,6 +2,7 @@
 import { isObject, type JsonObject } from './json';
 
 const NO_FIELDS: JsonObject = Object.freeze({});
+const NO_ENTRIES: readonly JsonObject[] = [];
 
 export function mapOf(value: unknown): JsonObject {
   return isObject(value) ? value : NO_FIELDS;
@@ -9,7 +10,8 @@ export function mapOf(value: unknown): JsonObject {
 
 /** Keeps each entry at its index, so that paths stay true. */
 export function mapsOf(value: unknown): readonly JsonObject[] {
-  return Array.isArray(value) ? value.map(mapOf) : [];
+  if (!Array.isArray(value)) return NO_ENTRIES;
+  return value.every(isObject) ? value : value.map(mapOf);
 }
 
 export function textOf(value: unknown): string | undefined {

@@ -18,9 +18,18 @@ export function textAt(value: unknown, ...path: (string | number)[]): string | u
 }
 
 export function filterKeys(map: JsonObject, keep: (key: string, value: Json) => boolean): JsonObject {
-  return Object.fromEntries(
-    Object.entries(map).filter(([key, value]) => value !== undefined && keep(key, value)),
-  );
+  const kept: JsonObject = {};
+  for (const key in map) {
+    const value = map[key];
+    if (value !== undefined && keep(key, value)) setOwn(kept, key, value);
+  }
+  return kept;
+}
+
+/** An assignment to `__proto__` would change the prototype, and lose the entry. */
+export function setOwn(map: JsonObject, key: string, value: Json): void {
+  if (key !== '__proto__') map[key] = value;
+  else Object.defineProperty(map, key, { value, enumerable: true, writable: true, configurable: true });
 }
 
 export function omit(map: JsonObject, ...keys: readonly string[]): JsonObject {

@@ -71,6 +71,14 @@ export function roundedUpQuantity(resourceName: string, text: string): string | 
   return 'value' in verdict ? verdict.value : undefined;
 }
 
+/** Whether `checkQuantity` refuses an amount that `roundedUpQuantity` can mend. */
+export function needsRounding(resourceName: string, amount: string | number): boolean {
+  const measure = measureOf(resourceName);
+  if ((measure !== 'cores' && measure !== 'bytes') || 'value' in judges[measure](String(amount)))
+    return false;
+  return roundedUpQuantity(resourceName, String(amount)) !== undefined;
+}
+
 /** For people: `1500m`, `2`, `1.5Gi`. A size is rounded to two decimals. */
 export function formatQuantity(resourceName: string, millis: bigint): string {
   if (measureOf(resourceName) !== 'bytes') return millis % 1000n === 0n ? `${millis / 1000n}` : `${millis}m`;

@@ -7,6 +7,7 @@ import { formatLocation, type SourceLocation } from '../../diagnostics/location'
 import { quote } from '../../diagnostics/words';
 import { own } from '../../values/json';
 import { mapOf } from '../../values/loose';
+import { oncePer } from '../../values/once';
 import { describeSelector } from '../../values/selector';
 import { defineRule, type Report } from '../rule';
 import { nameOf } from '../wording';
@@ -26,13 +27,18 @@ export default defineRule({
   },
 });
 
+/** Deployments with the same `key` select the same pods. */
+const selectionOf = oncePer(({ object, namespace }: SourcedObject) => {
+  const selector = readLabelSelector(mapOf(object.spec).selector);
+  return { selector, key: selector ? `${namespace} ${selectorKey(selector)}` : '' };
+});
+
 function deploymentsWithOneSelector(model: ClusterModel, report: Report): Set<ObjectSource> {
   const owners = new Map<string, SourcedObject>();
   const blamed = new Set<ObjectSource>();
   for (const deployment of model.ofKind('apps', 'Deployment')) {
-    const selector = readLabelSelector(mapOf(deployment.object.spec).selector);
+    const { selector, key } = selectionOf(deployment);
     if (!selector || deployment.isExternal) continue;
-    const key = `${deployment.namespace} ${selectorKey(selector)}`;
     const owner = owners.get(key);
     if (!owner) {
       owners.set(key, deployment);

@@ -1,7 +1,10 @@
+import type { Workload } from '../../cluster/workload';
+import type { Path } from '../../diagnostics/location';
 import { quote } from '../../diagnostics/words';
 import { containersOf } from '../../kubernetes/pod-template';
 import { faultsOf } from '../../scheduling/faults';
 import { mapOf } from '../../values/loose';
+import { oncePer } from '../../values/once';
 import { quantityMillis } from '../../values/quantity';
 import { defineRule } from '../rule';
 
@@ -15,6 +18,7 @@ const FEWEST_BYTES = 100_000n;
 const MOST_CORES = 1_000_000n;
 
 const RESOURCES = ['cpu', 'memory'] as const;
+const SIDES = ['requests', 'limits'] as const;
 
 export default defineRule({
   code: 'unlikely-quantity',
@@ -26,32 +30,39 @@ export default defineRule({
       faultsOf(model).flatMap(({ code, about }) => (code === 'pod-exceeds-node' ? [about] : [])),
     );
     for (const workload of model.written) {
-      for (const { container, path } of containersOf(workload.pod)) {
-        for (const side of ['requests', 'limits']) {
-          const amounts = mapOf(mapOf(container.resources)[side]);
-          for (const name of RESOURCES) {
-            const slip = amounts[name] != null && slipIn(name, String(amounts[name]));
-            if (!slip || (name === 'cpu' && tooLarge.has(workload))) continue;
-            const location = workload.locate(...path, 'resources', side, name);
-            report({ about: workload, location, ...slip });
-          }
-        }
+      for (const { path, ...slip } of slipsIn(workload)) {
+        if (path.at(-1) === 'cpu' && tooLarge.has(workload)) continue;
+        report({ about: workload, location: workload.locate(...path), ...slip });
       }
     }
   },
 });
 
+const slipsIn = oncePer(({ pod }: Workload): readonly (Slip & { readonly path: Path })[] => {
+  const slips: (Slip & { readonly path: Path })[] = [];
+  for (const { container, path } of containersOf(pod)) {
+    for (const side of SIDES) {
+      const amounts = mapOf(mapOf(container.resources)[side]);
+      for (const name of RESOURCES) {
+        const slip = amounts[name] != null && slipIn(name, String(amounts[name]));
+        if (slip) slips.push({ ...slip, path: [...path, 'resources', side, name] });
+      }
+    }
+  }
+  return slips;
+});
+
 function slipIn(name: (typeof RESOURCES)[number], text: string): Slip | undefined {
-  const manifestFiles = (quantityMillis(text) ?? 0n) / 1000n;
-  if (name === 'cpu' && manifestFiles >= MOST_CORES) {
+  const units = (quantityMillis(text) ?? 0n) / 1000n;
+  if (name === 'cpu' && units >= MOST_CORES) {
     return {
       message: `cpu ${quote(text)} is a million cores or more, which no node has.`,
       hint: 'Write cores, as 2, or millicores with a small m, as 500m.',
     };
   }
-  if (name === 'memory' && manifestFiles !== 0n && manifestFiles < FEWEST_BYTES) {
+  if (name === 'memory' && units !== 0n && units < FEWEST_BYTES) {
     return {
-      message: `memory ${quote(text)} is only ${manifestFiles} bytes.`,
+      message: `memory ${quote(text)} is only ${units} bytes.`,
       hint: 'Give it a unit such as Mi or Gi, as in 512Mi.',
     };
   }

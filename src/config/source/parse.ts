@@ -39,7 +39,7 @@ export interface ParseOptions {
 }
 
 /** The usual ways to nest far: brackets, dashes or indentation. Any other is refused too, only later. */
-const DEEP_NESTING = /\[\[\[|- - - |\n {90}|\}{8}/;
+const DEEP_NESTING = ['[[[', '- - - ', `\n${' '.repeat(90)}`, '}'.repeat(8)];
 
 const locators = new WeakMap<Piece, Locator>();
 
@@ -145,7 +145,11 @@ function readPiece({ text, start }: Piece, dialect: Dialect, size: FileSize): Re
 
 /** Every piece with an alias is among these, so aliases are still counted in the order of the file. */
 function mayExceedLimit({ text }: Piece): boolean {
-  return text.length >= LIMITS.valuesPerDocument || text.includes('*') || DEEP_NESTING.test(text);
+  return (
+    text.length >= LIMITS.valuesPerDocument ||
+    text.includes('*') ||
+    DEEP_NESTING.some((mark) => text.includes(mark))
+  );
 }
 
 export function parseBytes(path: string, name: string, bytes: Buffer, options?: ParseOptions): ParsedSource {

@@ -3,7 +3,7 @@ import type { Finding } from '../../diagnostics/finding';
 import { locationInFile } from '../../diagnostics/location';
 import { borrowBytes, isInside, shownPath } from './disk';
 import { LIMITS } from './limits';
-import { cannotRead, isConfigPath, listConfigFiles } from './listing';
+import { cannotRead, isConfigPath, listConfigFiles, type Listing } from './listing';
 import { decodeSource, parseSource, type ParsedSource, type SourceDocument, type SourceFile } from './parse';
 
 export { shownPath };
@@ -32,10 +32,22 @@ interface CachedFile {
   readonly parsed: ParsedSource;
 }
 
+interface ReadFile extends ParsedSource {
+  /** Its text, if it did not parse. */
+  readonly unreadable?: string;
+}
+
+interface Snapshot {
+  readonly listing: Listing;
+  /** By their paths in the listing. */
+  readonly files: Map<string, ReadFile>;
+}
+
 /** Gives the same documents for an unchanged file. It compares text, since size and time can both miss an edit. */
 export class SourceCache {
   /** Two versions of a file, the last used first, so that a dry run does not push out the one on disk. */
   private readonly versions = new Map<string, readonly CachedFile[]>();
+  private snapshots: Map<string, Snapshot> | undefined;
 
   parse(file: SourceFile): ParsedSource {
     const known = this.versions.get(file.path) ?? [];
@@ -46,54 +58,75 @@ export class SourceCache {
     return current.parsed;
   }
 
-  keepOnly(paths: ReadonlySet<string>): void {
-    for (const known of this.versions.keys()) if (!paths.has(known)) this.versions.delete(known);
+  /** Runs `work`, in which the config folder is read from the disk only once, and overlays go on top of that. */
+  readingOnce<T>(work: () => T): T {
+    this.snapshots = new Map();
+    try {
+      return work();
+    } finally {
+      this.snapshots = undefined;
+    }
+  }
+
+  /** What has been read of a config folder during `readingOnce`. */
+  snapshotOf(configDir: string, list: () => Listing): Snapshot {
+    const snapshot = this.snapshots?.get(configDir) ?? { listing: list(), files: new Map() };
+    this.snapshots?.set(configDir, snapshot);
+    return snapshot;
+  }
+
+  /** Forgets removed files. `paths` is asked for only once there are more than `count` known. */
+  keepOnly(count: number, paths: () => readonly string[]): void {
+    if (this.versions.size <= count) return;
+    const kept = new Set(paths());
+    for (const known of this.versions.keys()) if (!kept.has(known)) this.versions.delete(known);
   }
 }
 
 /** Every document under the config folder. A folder with none is a finding, never an empty fleet. */
 export function readSources({ cwd, configDir, overlay, cache }: SourceOptions): Sources {
-  const { files, misnamedFiles, findings } = listConfigFiles(cwd, configDir);
-  const sources: Sources = { documents: [], findings, unreadable: [], misnamedFiles };
+  const list = (): Listing => listConfigFiles(cwd, configDir);
+  const snapshot = cache?.snapshotOf(configDir, list);
+  const { files, misnamedFiles, findings } = snapshot?.listing ?? list();
+  const sources: Sources = { documents: [], findings: [...findings], unreadable: [], misnamedFiles };
   const shownFolder = shownPath(cwd, configDir);
   const namePrefix = shownFolder === '.' ? '' : `${shownFolder}/`;
   const pathPrefix = path.join(configDir, path.sep);
-  const paths = new Set<string>();
+  const absoluteOf = (relative: string): string =>
+    pathPrefix + (path.sep === '/' ? relative : path.normalize(relative));
+  const overlaid = new Map([...(overlay ?? [])].map(([file, bytes]) => [shownPath(configDir, file), bytes]));
+  const wanted = (overlay ? withOverlay(files, configDir, overlay) : files).sort();
 
-  for (const relative of (overlay ? withOverlay(files, configDir, overlay) : files).sort()) {
-    const absolute = pathPrefix + (path.sep === '/' ? relative : path.normalize(relative));
-    if (cache) paths.add(absolute);
-    addFile(sources, absolute, namePrefix + relative, overlay?.get(absolute) ?? undefined, cache);
+  for (const relative of wanted) {
+    const given = overlaid.get(relative) ?? undefined;
+    let file = given ? undefined : snapshot?.files.get(relative);
+    if (!file) {
+      file = readFile(absoluteOf(relative), namePrefix + relative, given, cache);
+      if (!given) snapshot?.files.set(relative, file);
+    }
+    for (const document of file.documents) sources.documents.push(document);
+    for (const finding of file.findings) sources.findings.push(finding);
+    if (file.unreadable !== undefined) sources.unreadable.push(file.unreadable);
   }
-  cache?.keepOnly(paths);
-  if (sources.documents.length === 0 && findings.length === 0) findings.push(emptyFolder(shownFolder));
+  cache?.keepOnly(wanted.length, () => wanted.map(absoluteOf));
+  if (sources.documents.length + sources.findings.length === 0)
+    sources.findings.push(emptyFolder(shownFolder));
   return sources;
 }
 
-function addFile(
-  sources: Sources,
-  absolute: string,
-  name: string,
-  given?: Buffer,
-  cache?: SourceCache,
-): void {
+function readFile(absolute: string, name: string, given?: Buffer, cache?: SourceCache): ReadFile {
   let bytes: Buffer;
   try {
     bytes = given ?? borrowBytes(absolute, LIMITS.fileBytes);
   } catch (error) {
-    sources.findings.push(cannotRead(name, error));
-    return;
+    return { documents: [], findings: [cannotRead(name, error)] };
   }
   const file = decodeSource(absolute, name, bytes);
-  if ('code' in file) {
-    sources.findings.push(file);
-    sources.unreadable.push(bytes.toString('latin1'));
-    return;
-  }
-  const { documents, findings } = cache ? cache.parse(file) : parseSource(file);
-  for (const document of documents) sources.documents.push(document);
-  for (const finding of findings) sources.findings.push(finding);
-  if (findings.length > 0 && documents.length === 0) sources.unreadable.push(file.text);
+  if ('code' in file) return { documents: [], findings: [file], unreadable: bytes.toString('latin1') };
+  const parsed = cache ? cache.parse(file) : parseSource(file);
+  return parsed.findings.length > 0 && parsed.documents.length === 0
+    ? { ...parsed, unreadable: file.text }
+    : parsed;
 }
 
 function withOverlay(files: readonly string[], configDir: string, overlay: Overlay): string[] {
