@@ -12,6 +12,10 @@ const GATEWAY_ROUTES = ['HTTPRoute', 'GRPCRoute', 'TLSRoute', 'TCPRoute', 'UDPRo
 /** With this port, the AWS load balancer controller reads the backend from an annotation. */
 const NO_SERVICE = 'use-annotation';
 
+/** Annotations by which a controller shares one host and path among several Ingresses. */
+export const SHARES_HOST =
+  /\/(canary$|conditions\.|mergeable-ingress-type$|router\.(entrypoints|priority)$|listen-ports$|set-identifier$)/;
+
 export interface Backend {
   readonly service: ObjectRef;
   /** Where the Service is named. */
@@ -68,10 +72,14 @@ function ingressBackends(ingress: SourcedObject): Backend[] {
 
 function gatewayBackends(route: SourcedObject): Backend[] {
   return mapsOf(mapOf(route.object.spec).rules).flatMap((rule, ruleIndex) =>
-    mapsOf(rule.backendRefs).flatMap((backend, index): Backend[] => {
+    [
+      ...mapsOf(rule.backendRefs).map((_, index) => ['backendRefs', index]),
+      ...mapsOf(rule.filters).map((_, index) => ['filters', index, 'requestMirror', 'backendRef']),
+    ].flatMap((inRule): Backend[] => {
+      const backend = mapOf(getIn(rule, inRule));
       const name = textOf(backend.name);
       if (!name || backend.group || (backend.kind ?? 'Service') !== 'Service') return [];
-      const path = ['spec', 'rules', ruleIndex, 'backendRefs', index];
+      const path = ['spec', 'rules', ruleIndex, ...inRule];
       const namespace = textOf(backend.namespace) ?? route.namespace;
       return [
         {

@@ -78,12 +78,16 @@ export function leftOutReasons(all: readonly KubeObject[]): (object: KubeObject)
 
   return (object) => {
     if (listAt(object, 'metadata', 'ownerReferences').length > 0) return 'made by the object that owns them';
-    if (RUNTIME_TYPES.has(groupKindOf(object)) || (isLive(object) && isMadeByCluster(object)))
-      return KEPT_BY_CLUSTER;
+    if (isRuntimeRecord(object) || (isLive(object) && isMadeByCluster(object))) return KEPT_BY_CLUSTER;
     return isUnsyncableHook(object)
       ? 'Helm test, delete or rollback hooks, which a sync would run at once'
       : undefined;
   };
+}
+
+/** What a running cluster records of itself, such as an Event or a pod's metrics. */
+export function isRuntimeRecord(object: KubeObject): boolean {
+  return RUNTIME_TYPES.has(groupKindOf(object));
 }
 
 /** A Helm hook for neither an install nor an upgrade. Flux would apply it at once, like any other object. */

@@ -137,3 +137,95 @@ test('a CRD loses its descriptions, and keeps a property called description', as
   ]);
   expect(objectsIn(cwd, 'external-prod.yaml')[0].spec).toEqual(spec({}));
 });
+
+describe('a whole namespace, as a server lists it', () => {
+  const owned = (apiVersion: string, kind: string) => ({
+    ownerReferences: [{ apiVersion, kind, name: 'a' }],
+  });
+  const claim = { accessModes: ['ReadWriteOnce'], resources: { requests: { storage: '10Gi' } } };
+  const findingsAfter = async (items: object[], config = '') => {
+    const cwd = tempRepo({ 'config/fleet.yaml': CONFIG + config });
+    expect((await record(cwd, [live('v1', 'ServiceAccount', 'deployer'), ...items])).status).toBe(0);
+    const { stdout } = await berth(cwd, ['check', '--format', 'json']);
+    return JSON.parse(stdout).diagnostics.map(({ code }: any) => code);
+  };
+  const quota = (hard: object) => live('v1', 'ResourceQuota', 'team', { spec: { hard } });
+
+  test('leaves out the records of a running cluster, and counts them by kind', async () => {
+    const { status, stdout } = await record(tempRepo({ 'config/fleet.yaml': CONFIG }), [
+      live('v1', 'ComponentStatus', 'scheduler'),
+      live('metrics.k8s.io/v1beta1', 'PodMetrics', 'a'),
+      live('metrics.k8s.io/v1beta1', 'PodMetrics', 'b'),
+      live('autoscaling/v2', 'HorizontalPodAutoscaler', 'a', {}, owned('keda.sh/v1alpha1', 'ScaledObject')),
+    ]);
+    expect([status, stdout]).toEqual([0, expect.stringMatching(/PodMetrics \(2\)[^]*nothing to add/)]);
+  });
+
+  test('keeps an account that a workload owns', async () => {
+    const cwd = tempRepo({ 'config/fleet.yaml': CONFIG });
+    await record(cwd, [live('v1', 'ServiceAccount', 'deployer', {}, owned('apps/v1', 'Deployment'))]);
+    expect(objectsIn(cwd, 'external-prod-shop.yaml')).toHaveLength(1);
+  });
+
+  test.each([
+    ['data-db-1', []],
+    ['data-db-2', ['quota-exceeded']],
+  ])("counts a StatefulSet's claim once: %s", async (name, codes) => {
+    const volumeClaimTemplates = [{ metadata: { name: 'data' }, spec: claim }];
+    const spec = { replicas: 1, ordinals: { start: 1 }, template, volumeClaimTemplates };
+    const ours = `storage: {files: {path: /files, size: 5Gi, accessMode: ReadWriteMany}}\n`;
+    const items = [
+      live('apps/v1', 'StatefulSet', 'db', { spec }),
+      live('v1', 'PersistentVolumeClaim', name, { spec: claim }),
+      quota({ 'requests.storage': '15Gi' }),
+    ];
+    expect(await findingsAfter(items, ours)).toEqual(codes);
+  });
+
+  test.each([
+    ['Succeeded', 'Always', []],
+    ['Running', 'Never', []],
+    ['Running', 'Always', ['quota-exceeded']],
+  ])('counts only a pod that lasts: %s, %s', async (phase, restartPolicy, codes) => {
+    const pod = {
+      ...live('v1', 'Pod', 'p', { spec: { ...template.spec, restartPolicy } }),
+      status: { phase },
+    };
+    expect(
+      await findingsAfter([pod, quota({ pods: '1' })], 'hosting: {maxSurge: 0, maxUnavailable: 1}\n'),
+    ).toEqual(codes);
+  });
+
+  test.each([
+    [[{ headers: [{ name: 'x-key', value: SECRET }] }], []],
+    [[{}], ['duplicate']],
+  ])('keeps what tells two routes apart: %#', async (matches, codes) => {
+    const spec = { parentRefs: [{ name: 'edge' }], hostnames: ['a.example.com'], rules: [{ matches }] };
+    const ours = 'ports: [{port: 80}]\nhttpRoute: {gateway: edge, host: a.example.com}\n';
+    expect(
+      await findingsAfter([live('gateway.networking.k8s.io/v1', 'HTTPRoute', 'beta', { spec })], ours),
+    ).toEqual(codes);
+  });
+
+  test('keeps the marks of a shared host, the port of a health check and how a class binds', async () => {
+    const cwd = tempRepo({ 'config/fleet.yaml': CONFIG });
+    const annotations = {
+      'nginx.org/mergeable-ingress-type': 'master',
+      'alb.ingress.kubernetes.io/conditions.a': SECRET,
+    };
+    await record(cwd, [
+      live('networking.k8s.io/v1', 'Ingress', 'a', {}, { annotations }),
+      live(
+        'v1',
+        'Service',
+        'a',
+        { spec: { type: 'LoadBalancer', ports: [{ port: 80 }], healthCheckNodePort: 30500 } },
+        { uid: undefined, resourceVersion: undefined },
+      ),
+      live('storage.k8s.io/v1', 'StorageClass', 'a', { volumeBindingMode: 'WaitForFirstConsumer' }),
+    ]);
+    const text = JSON.stringify(readTree(cwd));
+    for (const kept of ['master', '30500', 'WaitForFirstConsumer']) expect(text).toContain(kept);
+    expect(text).not.toContain(SECRET);
+  });
+});

@@ -1,10 +1,12 @@
 import type { ClusterModel } from '../../cluster/model';
+import type { SourcedObject } from '../../cluster/objects';
 import type { Replicas } from '../../cluster/replicas';
 import type { Workload } from '../../cluster/workload';
 import { lastingPods } from '../../scheduling/pool-usage';
 import { sum } from '../../values/collections';
 import { getIn } from '../../values/json';
-import { mapOf } from '../../values/loose';
+import { countOf, mapOf, mapsOf, textOf } from '../../values/loose';
+import { refOf } from '../../values/object';
 
 /** How many pods of a workload there are at all times, and how many there can be. A Job's do not last. */
 export function lastingPodsOf(model: ClusterModel, workload: Workload): Replicas {
@@ -27,4 +29,22 @@ function daemonPods(model: ClusterModel, workload: Workload): Replicas {
     mapOf(affinity).nodeAffinity == null;
   const min = selectsAnyNode && (nodePools.length === 0 || onPools > 0) ? 1 : 0;
   return { min, max: Math.max(min, onPools) };
+}
+
+/** The claims among a namespace's objects that a StatefulSet's lasting pods use, and that are counted with those pods. */
+export function templatedClaims(model: ClusterModel, namespace: string): ReadonlySet<SourcedObject> {
+  const ordinals = new Map<string, { first: number; end: number }>();
+  for (const { object, name } of model.inNamespace('apps', 'StatefulSet', namespace)) {
+    const first = countOf(getIn(object, ['spec', 'ordinals', 'start'])) ?? 0;
+    const end = first + lastingPodsOf(model, model.findWorkload(refOf(object)) as Workload).min;
+    for (const { metadata } of mapsOf(getIn(object, ['spec', 'volumeClaimTemplates'])))
+      ordinals.set(`${textOf(mapOf(metadata).name)}-${name}`, { first, end });
+  }
+  return new Set(
+    model.inNamespace('', 'PersistentVolumeClaim', namespace).filter(({ name }) => {
+      const [, stem = '', ordinal] = /^(.*)-(\d+)$/.exec(name) ?? [];
+      const range = ordinals.get(stem);
+      return range && Number(ordinal) >= range.first && Number(ordinal) < range.end;
+    }),
+  );
 }

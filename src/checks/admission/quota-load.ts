@@ -14,7 +14,7 @@ import { mapsOf } from '../../values/loose';
 import { refOf } from '../../values/object';
 import { oncePer } from '../../values/once';
 import { formatQuantity } from '../../values/quantity';
-import { lastingPodsOf } from './lasting-pods';
+import { lastingPodsOf, templatedClaims } from './lasting-pods';
 import { oneOf, usageOfClaim, usageOfObject, usageOfPod } from './quota-usage';
 
 /** What one object takes of one quota. */
@@ -69,8 +69,9 @@ export const loadedQuotas = oncePer((model: ClusterModel): readonly LoadedQuota[
   if (quotas.size === 0) return [];
   const objects = groupBy(model.objects, ({ namespace }) => namespace ?? '');
   return [...quotas].flatMap(([namespace, inNamespace]) => {
+    const templated = templatedClaims(model, namespace);
     const charges = (objects.get(namespace) ?? [])
-      .filter((each) => !isListedByOwner(each))
+      .filter((each) => !isListedByOwner(each) && !templated.has(each))
       .map((owner) => chargesOf(model, owner));
     return inNamespace.map((quota) => load(model, quota, charges));
   });

@@ -1,4 +1,5 @@
 /** What the checks read of an object that is made outside Git. Everything else is dropped, since it may be secret or soon stale. */
+import { SHARES_HOST } from '../../cluster/routes';
 import { workloadKindOf } from '../../kubernetes/workload-kinds';
 import { isBuiltInKind } from '../../kubernetes/kinds';
 import { getIn, isObject, own, type Json, type JsonObject } from '../../values/json';
@@ -30,6 +31,7 @@ const POD: Keep = {
       'tolerations',
       'topologySpreadConstraints',
       'hostNetwork',
+      'restartPolicy',
     ),
     ...fields('priorityClassName', 'runtimeClassName', 'schedulerName', 'resources', 'activeDeadlineSeconds'),
     initContainers: CONTAINER,
@@ -40,6 +42,7 @@ const POD: Keep = {
 
 const WORKLOAD_SPEC: Readonly<Record<string, Keep>> = {
   ...fields('replicas', 'selector', 'strategy', 'updateStrategy', 'suspend', 'parallelism', 'workloadRef'),
+  ordinals: true,
   volumeClaimTemplates: { metadata: fields('name'), spec: CLAIM },
   template: POD,
 };
@@ -55,7 +58,12 @@ const BY_KIND: Readonly<Record<string, Keep>> = {
   '/Pod': POD,
   '/ResourceQuota': fields('spec'),
   '/Secret': { data: KEYS_ALONE, stringData: KEYS_ALONE },
-  '/Service': { spec: fields('type', 'clusterIP', 'selector', 'ports', 'externalName') },
+  '/Service': {
+    spec: {
+      ...fields('type', 'clusterIP', 'selector', 'ports', 'externalName'),
+      ...fields('healthCheckNodePort', 'allocateLoadBalancerNodePorts'),
+    },
+  },
   '/ServiceAccount': {},
   'apiextensions.k8s.io/CustomResourceDefinition': {
     spec: {
@@ -71,20 +79,24 @@ const BY_KIND: Readonly<Record<string, Keep>> = {
     spec: {
       ...fields('parentRefs', 'hostnames'),
       rules: {
-        matches: fields('path', 'method'),
+        // A header's value may be a token. Its name alone tells this match from one without it.
+        matches: { ...fields('path', 'method'), headers: fields('name'), queryParams: fields('name') },
         backendRefs: fields('group', 'kind', 'namespace', 'name', 'port'),
       },
     },
   },
   'keda.sh/ScaledObject': { spec: fields('scaleTargetRef', 'minReplicaCount', 'maxReplicaCount') },
   'networking.k8s.io/Ingress': {
-    metadata: { annotations: keysMatching(/\/(ingress\.class|canary)$/) },
+    metadata: { annotations: ingressMarks },
     spec: fields('ingressClassName', 'defaultBackend', 'rules'),
   },
   'node.k8s.io/RuntimeClass': fields('handler', 'overhead', 'scheduling'),
   'policy/PodDisruptionBudget': fields('spec'),
   'scheduling.k8s.io/PriorityClass': fields('value', 'globalDefault', 'preemptionPolicy'),
-  'storage.k8s.io/StorageClass': { metadata: { annotations: keysMatching(/\/is-default-class$/) } },
+  'storage.k8s.io/StorageClass': {
+    metadata: { annotations: keysMatching(/\/is-default-class$/) },
+    volumeBindingMode: true,
+  },
 };
 
 /** Undefined if no check looks at its kind. A custom resource keeps its name, since an operator may make pods for it. */
@@ -101,6 +113,14 @@ export function essentialsOf(object: KubeObject): KubeObject | undefined {
     metadata: nonEmpty({ name, namespace, ...mapAt(marks) }),
     ...body,
   } as KubeObject;
+}
+
+/** Its class, and whether it shares its host. A condition may hold a token, so only its key is kept. */
+function ingressMarks(annotations: Json): Json {
+  const marks = Object.entries(mapAt(annotations)).filter(
+    ([key]) => key.endsWith('/ingress.class') || SHARES_HOST.test(key),
+  );
+  return Object.fromEntries(marks.map(([key, value]) => [key, key.includes('/conditions.') ? '' : value]));
 }
 
 function kept(value: Json, keep: Keep): Json {

@@ -1,8 +1,5 @@
-import { isImplied } from '../../cluster/implied-objects';
-import type { ClusterModel } from '../../cluster/model';
 import type { Diagnostic } from '../../diagnostics/finding';
 import { Failure } from '../../diagnostics/failure';
-import { workloadKindOf } from '../../kubernetes/workload-kinds';
 import { refusal, type Input, type LeftOut } from '../../manifests/input';
 import { readObjects } from '../../manifests/objects';
 import { asApplied } from '../../manifests/rendered';
@@ -10,14 +7,13 @@ import { withLock } from '../../output/lock';
 import type { Project } from '../../pipeline/project';
 import { DEFAULT_NAMESPACE } from '../../schemas/common';
 import { groupBy } from '../../values/group';
-import { deepEqual, isEmpty } from '../../values/json';
-import { listAt, omit, textAt } from '../../values/maps';
-import { identityOf, refOf, type KubeObject } from '../../values/object';
+import { omit } from '../../values/maps';
+import { identityOf, type KubeObject } from '../../values/object';
 import { configText } from '../config-text';
 import { DraftConfig, type ImportedFile } from '../draft-config';
-import { nameOf } from '../manifests/read';
 import { firstFree, toLabel } from '../names';
 import { essentialsOf } from './essentials';
+import { describeSkipped, reasonToLeaveOut, type Skipped } from './left-out';
 
 interface ExternalOptions {
   /** For objects that name none. @default 'default' */
@@ -43,7 +39,7 @@ export async function importExternal(
   if (malformed.length > 0) throw refusal('The input has errors.', malformed);
   if (objects.length === 0)
     throw new Failure('The input holds no Kubernetes object to import. Nothing was written.');
-  const unique = new Map(objects.map(({ object }) => [identityOf(object), asApplied(object)]));
+  const unique = new Map(objects.map(({ object }) => [identityOf(object), object]));
   const work = (): ExternalImport => {
     const config = new DraftConfig(project);
     const result = plan(config, [...unique.values()]);
@@ -59,12 +55,13 @@ function plan(config: DraftConfig, objects: readonly KubeObject[]): ExternalImpo
   const models = before.clusters.map(({ model }) => model);
   const clusters = models.map(({ facts }) => facts.name);
 
-  const leftOut: LeftOut[] = [];
+  const skipped: Skipped[] = [];
   const wanted = objects.flatMap((object) => {
-    const essentials = essentialsOf(object);
-    const reason = essentials ? reasonToLeaveOut(object, essentials, models) : 'no check looks at these';
-    if (reason !== undefined) leftOut.push({ what: nameOf(object), reason });
-    return essentials && reason === undefined ? [essentials] : [];
+    const applied = asApplied(object);
+    const reason = reasonToLeaveOut(object, applied, models);
+    if (reason === undefined) return essentialsOf(applied) ?? [];
+    skipped.push({ object, reason });
+    return [];
   });
 
   const taken = new Set(before.config.bundles.map(({ value }) => value.name));
@@ -92,32 +89,5 @@ function plan(config: DraftConfig, objects: readonly KubeObject[]): ExternalImpo
   const keyOf = ({ file, line, code }: Diagnostic): string => `${file}:${line} ${code}`;
   const known = new Set(before.diagnostics.map(keyOf));
   const diagnostics = config.build().diagnostics.filter((diagnostic) => !known.has(keyOf(diagnostic)));
-  return { clusters, files, leftOut, diagnostics };
-}
-
-function reasonToLeaveOut(
-  object: KubeObject,
-  essentials: KubeObject,
-  models: readonly ClusterModel[],
-): string | undefined {
-  const ref = refOf(object);
-  // What an operator owns is kept, since nothing else tells of it.
-  const isMadeByWorkload = listAt(object, 'metadata', 'ownerReferences').some(
-    (owner) => object.kind === 'Pod' || workloadKindOf(owner as KubeObject),
-  );
-  if (isMadeByWorkload) return 'made by the workload that owns them';
-  if (textAt(object, 'type')?.startsWith('helm.sh/')) return 'no check looks at these';
-  const isPlain = ref.kind !== 'Namespace' || isEmpty(essentials.metadata.labels);
-  if (isPlain && models.every((model) => isImplied(model, ref))) return 'Berth knows these already';
-
-  const present = models.flatMap((model) => model.find(ref) ?? []);
-  if (present.length === 0) return undefined;
-  if (present.some(({ isExternal }) => !isExternal)) {
-    return ref.kind === 'Namespace' && !isPlain
-      ? 'Berth writes these Namespaces; for their labels to count, write them out in a Bundle'
-      : 'Berth writes these';
-  }
-  return present.length === models.length && present.every((each) => deepEqual(each.object, essentials))
-    ? 'already in the config'
-    : 'listed as external in another form; to refresh a Bundle, delete it and import again';
+  return { clusters, files, leftOut: describeSkipped(skipped), diagnostics };
 }

@@ -54,5 +54,7 @@ function waitsForPod(model: ClusterModel, { object, isExternal }: SourcedObject)
         : each.name === storageClassName,
     );
   if (isExternal || volumeName) return false;
-  return storageClass && storageClass.object.volumeBindingMode === 'WaitForFirstConsumer';
+  const mode = storageClass?.object.volumeBindingMode;
+  if (!storageClass || (storageClass.isExternal && mode == null)) return undefined;
+  return mode === 'WaitForFirstConsumer';
 }

@@ -1,5 +1,5 @@
 import type { SourcedObject } from '../../../cluster/objects';
-import { GATEWAY_GROUP, ingressesOf, ingressPaths } from '../../../cluster/routes';
+import { GATEWAY_GROUP, ingressesOf, ingressPaths, SHARES_HOST } from '../../../cluster/routes';
 import { formatLocation, type Path } from '../../../diagnostics/location';
 import { quote } from '../../../diagnostics/words';
 import { own } from '../../../values/json';
@@ -14,10 +14,6 @@ interface Claim {
   readonly match: readonly unknown[];
   readonly path: Path;
 }
-
-/** Annotations by which a controller shares one host and path among several Ingresses. */
-const SHARES =
-  /\/(canary$|conditions\.|mergeable-ingress-type$|router\.(entrypoints|priority)$|listen-ports$|set-identifier$)/;
 
 /** Only a warning: both are accepted, and what happens then is up to the controller. */
 export default defineRule({
@@ -55,7 +51,7 @@ function ingressClaims(route: SourcedObject): Claim[] {
   const { metadata, spec } = route.object;
   const className = mapOf(spec).ingressClassName ?? own(metadata.annotations, 'kubernetes.io/ingress.class');
   const sharing = Object.entries(metadata.annotations ?? {}).filter(
-    ([key, value]) => SHARES.test(key) && value !== 'false',
+    ([key, value]) => SHARES_HOST.test(key) && value !== 'false',
   );
   return ingressPaths(route).flatMap(({ host, entry, path }) => {
     // With no host, many controllers give each Ingress an address of its own.
