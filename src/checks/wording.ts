@@ -18,6 +18,11 @@ export function nameOf({ object, name, source, resource }: SourcedObject): strin
     : `${object.kind} ${quote(name)}`;
 }
 
+/** How to accept a finding on an object. Rendered manifests have no document to list it in. */
+export function toAllow({ source }: SourcedObject, code: string): string {
+  return source.kind === 'manifests' ? `pass --allow ${code}` : `add allow: [${code}]`;
+}
+
 /** `a, b, c and 7 more`. */
 export function someOf<T>(items: readonly T[], describe: (item: T) => string): string {
   const rest = items.length - MOST_LISTED;

@@ -1,15 +1,15 @@
-import { getIn } from '../values/json';
+import { getIn, type JsonObject } from '../values/json';
 import { mapOf, mapsOf, textOf } from '../values/loose';
 import type { ObjectRef } from '../values/object';
 import type { ClusterModel } from './model';
 import type { SourcedObject } from './objects';
 import type { Reference } from './references';
-import { GATEWAY_GROUP, ingressesOf } from './routes';
+import { GATEWAY_GROUP, ingressesOf, routesOf } from './routes';
 
 const RBAC = 'rbac.authorization.k8s.io';
 
 /**
- * Uses of objects that usually live outside Git: pull secrets, certificates, roles and classes. That one is missing
+ * Uses of objects that usually live outside Git: pull secrets, certificates, roles, classes, gateways and volumes. That one is missing
  * says nothing, so `referencesIn` leaves them out, but one that Git had and deletes is really gone.
  */
 export function furtherReferencesIn(model: ClusterModel): Pick<Reference, 'from' | 'target'>[] {
@@ -40,6 +40,15 @@ export function furtherReferencesIn(model: ClusterModel): Pick<Reference, 'from'
     for (const { name, namespace } of listeners.flatMap(({ tls }) => mapsOf(mapOf(tls).certificateRefs)))
       addSecret(gateway, name, textOf(namespace));
   }
+  for (const route of routesOf(model)) {
+    for (const { kind = 'Gateway', name, namespace } of mapsOf(mapOf(route.object.spec).parentRefs))
+      if (kind === 'Gateway')
+        add(route, { group: GATEWAY_GROUP, kind, namespace: textOf(namespace) ?? route.namespace }, name);
+  }
+  for (const claim of model.ofKind('', 'PersistentVolumeClaim'))
+    add(claim, { group: '', kind: 'PersistentVolume' }, mapOf(claim.object.spec).volumeName);
+  for (const { from, service } of servicesOfApiServer(model))
+    add(from, { group: '', kind: 'Service', namespace: textOf(service.namespace) }, service.name);
   for (const binding of [...model.ofKind(RBAC, 'RoleBinding'), ...model.ofKind(RBAC, 'ClusterRoleBinding')]) {
     const { kind, name } = mapOf(binding.object.roleRef);
     add(
@@ -51,16 +60,22 @@ export function furtherReferencesIn(model: ClusterModel): Pick<Reference, 'from'
   return found;
 }
 
-/** Whether a well-known operator is told to make a Secret of this name. */
-export function isSecretMadeByOperator(model: ClusterModel, { kind, namespace, name }: ObjectRef): boolean {
-  const makes = (group: string, maker: string, ...path: string[]): boolean =>
+/** The Services that the API server calls. While one is gone, the requests that need it fail. */
+function servicesOfApiServer(model: ClusterModel): { from: SourcedObject; service: JsonObject }[] {
+  const webhooks = ['MutatingWebhookConfiguration', 'ValidatingWebhookConfiguration']
+    .flatMap((kind) => model.ofKind('admissionregistration.k8s.io', kind))
+    .flatMap((from) =>
+      mapsOf(from.object.webhooks)
+        .filter(({ failurePolicy }) => failurePolicy !== 'Ignore')
+        .map(({ clientConfig }) => ({ from, service: mapOf(mapOf(clientConfig).service) })),
+    );
+  const at = (group: string, kind: string, ...path: string[]): typeof webhooks =>
     model
-      .inNamespace(group, maker, namespace)
-      .some(({ object }) => (getIn(object, path) ?? object.metadata.name) === name);
-  return (
-    kind === 'Secret' &&
-    (makes('external-secrets.io', 'ExternalSecret', 'spec', 'target', 'name') ||
-      makes('bitnami.com', 'SealedSecret', 'metadata', 'name') ||
-      makes('cert-manager.io', 'Certificate', 'spec', 'secretName'))
-  );
+      .ofKind(group, kind)
+      .map((from) => ({ from, service: mapOf(getIn(from.object, ['spec', ...path, 'service'])) }));
+  return [
+    ...webhooks,
+    ...at('apiregistration.k8s.io', 'APIService'),
+    ...at('apiextensions.k8s.io', 'CustomResourceDefinition', 'conversion', 'webhook', 'clientConfig'),
+  ];
 }

@@ -16,15 +16,39 @@ const BUILT_IN: Readonly<Record<string, readonly string[]>> = {
   Namespace: ['default', 'kube-system', 'kube-public', 'kube-node-lease'],
 };
 
-/** Widely used custom resources that only configure something, by group or as `group/Kind`. */
-const MAKES_NO_PODS =
-  /^(([\w.]+\.)?(istio\.io|cert-manager\.io|traefik\.io|cilium\.io|gke\.io|google(apis)?\.com|k8s\.aws|external-secrets\.io|bitnami\.com|kyverno\.io)\/\w+|autoscaling\.k8s\.io\/\w+|secrets-store\.csi\.x-k8s\.io\/\w+|keda\.sh\/(ScaledObject|TriggerAuthentication)|monitoring\.coreos\.com\/(\w+Monitor|PrometheusRule|Probe|\w+Config)|gateway\.networking\.k8s\.io\/(\w+Route|ReferenceGrant|\w+Policy))$/;
+/** Widely used custom resources that only configure something: these groups, with their subgroups. */
+const CONFIGURING_GROUPS: readonly string[] = [
+  ...['istio.io', 'linkerd.io', 'cilium.io', 'projectcalico.org'],
+  ...[
+    'traefik.io',
+    'containo.us',
+    'configuration.konghq.com',
+    'k8s.nginx.org',
+    'getambassador.io',
+    'route.openshift.io',
+  ],
+  ...[
+    'cert-manager.io',
+    'external-secrets.io',
+    'bitnami.com',
+    'secrets.hashicorp.com',
+    'secrets-store.csi.x-k8s.io',
+  ],
+  ...['gke.io', 'google.com', 'googleapis.com', 'k8s.aws', 'upbound.io'],
+  ...['kyverno.io', 'velero.io', 'autoscaling.k8s.io', 'externaldns.k8s.io', 'snapshot.storage.k8s.io'],
+];
+
+/** The same for groups in which other kinds do make pods, as `group/Kind`. */
+const CONFIGURING_KINDS =
+  /^(keda\.sh\/(ScaledObject|TriggerAuthentication)|monitoring\.coreos\.com\/(\w+Monitor|PrometheusRule|Probe|\w+Config)|gateway\.(networking\.k8s|envoyproxy)\.io\/(\w+Route|ReferenceGrant|\w+Policy)|projectcontour\.io\/HTTPProxy|argoproj\.io\/AnalysisTemplate|grafana\.integreatly\.org\/Grafana\w+)$/;
 
 /** Whether the cluster has an object that nobody writes: a built-in one, or a claim of a StatefulSet. */
 export function isImplied(model: ClusterModel, { kind, namespace, name }: ObjectRef): boolean {
   if (kind === 'PersistentVolumeClaim')
     return claimStems(model).has(`${namespace}/${name.replace(/-\d+$/, '')}`);
   if (kind === 'Service') return namespace === 'default' && name === 'kubernetes';
+  if (kind === 'ConfigMap' && name === 'extension-apiserver-authentication')
+    return namespace === 'kube-system';
   return Object.hasOwn(BUILT_IN, kind) && BUILT_IN[kind]?.includes(name) === true;
 }
 
@@ -45,9 +69,16 @@ export function mayBeMadeByOperator(model: ClusterModel, { namespace, name }: Ob
   );
 }
 
+function onlyConfigures(groupKind: string): boolean {
+  const dotted = `.${groupKind}`;
+  return (
+    CONFIGURING_GROUPS.some((group) => dotted.includes(`.${group}/`)) || CONFIGURING_KINDS.test(groupKind)
+  );
+}
+
 const unseenOwnersByNamespace = oncePer((model: ClusterModel) => {
   const isUnseen = ({ object, groupKind, namespace, name, isExternal }: SourcedObject): boolean => {
-    if (!workloadKindOf(object)) return !isBuiltInKind(object) && !MAKES_NO_PODS.test(groupKind);
+    if (!workloadKindOf(object)) return !isBuiltInKind(object) && !onlyConfigures(groupKind);
     if (!isExternal) return false;
     const workload = model.findWorkload({
       group: groupOf(object.apiVersion),

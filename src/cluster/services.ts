@@ -1,5 +1,6 @@
-import { isEmpty, own, type StringMap } from '../values/json';
+import { getIn, isEmpty, own, type StringMap } from '../values/json';
 import { mapOf } from '../values/loose';
+import { refOf } from '../values/object';
 import type { ClusterModel } from './model';
 import type { SourcedObject } from './objects';
 import type { Workload } from './workload';
@@ -40,6 +41,14 @@ const CONTROLLER_LABELS: Readonly<Record<string, Adds>> = {
 const LEADER_KEY = /(^|[-/_])(role|active|leader|primary|master)$|^is-?master$/i;
 const LEADER_VALUE = /^(master|primary|leader|replica|slave|secondary|standby|standby-leader|true|false)$/i;
 
+/** Where an Argo Rollout's strategy lists the labels that its pods have at one stage. */
+const STAGES: readonly (readonly string[])[] = [
+  ['canary', 'canaryMetadata'],
+  ['canary', 'stableMetadata'],
+  ['blueGreen', 'activeMetadata'],
+  ['blueGreen', 'previewMetadata'],
+];
+
 /** Undefined for a Service that takes its endpoints from elsewhere. */
 export function serviceSelector({ object }: SourcedObject): StringMap | undefined {
   const { selector, type } = mapOf(object.spec);
@@ -54,6 +63,9 @@ export function workloadsBehind(model: ClusterModel, service: SourcedObject): re
   if (direct.length > 0) return direct;
 
   const labels = Object.entries(selector);
+  const staged = rolloutsWith(model, service.namespace, labels);
+  if (staged.length > 0) return staged;
+
   const isLeaderMark = ([key, value]: [string, string]): boolean =>
     LEADER_KEY.test(key) && LEADER_VALUE.test(value);
   const added = labels.filter((label) => own(CONTROLLER_LABELS, label[0]) ?? isLeaderMark(label));
@@ -67,5 +79,22 @@ export function workloadsBehind(model: ClusterModel, service: SourcedObject): re
           own(CONTROLLER_LABELS, key)?.(workload, value) ??
           (own(workload.pod.labels, key) ?? value) === value,
       ),
+    );
+}
+
+/** The Rollouts whose pods have these labels at some stage. */
+function rolloutsWith(
+  model: ClusterModel,
+  namespace: string | undefined,
+  labels: readonly [string, string][],
+): Workload[] {
+  return model
+    .inNamespace('argoproj.io', 'Rollout', namespace)
+    .flatMap(({ object }) => model.findWorkload(refOf(object)) ?? [])
+    .filter(({ object, pod }) =>
+      STAGES.some((stage) => {
+        const added = mapOf(getIn(object, ['spec', 'strategy', ...stage, 'labels']));
+        return labels.every(([key, value]) => (own(added, key) ?? own(pod.labels, key)) === value);
+      }),
     );
 }

@@ -17,16 +17,22 @@ export function templateLoans(
 ): ReadonlyMap<SourcedObject, TemplateLoan> {
   const loans = new Map<SourcedObject, TemplateLoan>();
   for (const rollout of rollouts) {
-    const { apiVersion, kind, name, scaleDown } = mapOf(getIn(rollout.object, ['spec', 'workloadRef']));
-    const lender = find({
-      group: groupOf(textOf(apiVersion) ?? 'apps/v1'),
-      kind: textOf(kind) ?? 'Deployment',
-      namespace: rollout.namespace,
-      name: textOf(name) ?? '',
-    });
+    const scaleDown = getIn(rollout.object, ['spec', 'workloadRef', 'scaleDown']);
+    const lender = find(lenderOf(rollout));
     if (!lender || lender === rollout) continue;
     const loan = { lender, scalesDown: scaleDown === 'onsuccess' || scaleDown === 'progressively' };
     loans.set(rollout, loan).set(lender, loan);
   }
   return loans;
+}
+
+/** What a Rollout's `workloadRef` names. Without one, the name is empty. */
+export function lenderOf({ object, namespace }: SourcedObject): ObjectRef {
+  const { apiVersion, kind, name } = mapOf(getIn(object, ['spec', 'workloadRef']));
+  return {
+    group: groupOf(textOf(apiVersion) ?? 'apps/v1'),
+    kind: textOf(kind) ?? 'Deployment',
+    namespace,
+    name: textOf(name) ?? '',
+  };
 }

@@ -9,7 +9,7 @@ const WIDEST_EXCERPT = 120;
 
 /** A document with a mistake may never reach the check for secrets, so the line itself is judged too. */
 const SECRET_LIKE =
-  /\b(data|stringData)"?:\s*\{|(passw(or)?d|token|secret|api_?key)"?: +[^\s{]|:\/\/[^\s/@:]*:[^\s/@]+@/i;
+  /(?<!meta)data"?:\s*\{|(passw(or)?d|token|secret|api_?key)"?: +[^\s{]|:\/\/[^\s/@:]*:[^\s/@]+@/i;
 
 /** Diagnostics for a terminal, each with its line, a caret and the remedy. */
 export function formatText(diagnostics: readonly Diagnostic[], colors: Colors = createColors(false)): string {

@@ -16,10 +16,10 @@ export function handoverSteps(workload: KubeObject, replicas: number): string {
 }
 
 /** Under server-side apply, a `rollingUpdate` that the server once filled in is not ours to remove. */
-export function recreateSteps(deployment: KubeObject): string {
+export function recreateSteps(deployment: KubeObject, isWrittenByBerth: boolean): string {
   const patch = JSON.stringify({ spec: { strategy: { type: 'Recreate', rollingUpdate: null } } });
   return [
-    'If Berth adopted this Deployment and the sync fails on spec.strategy.rollingUpdate, run this once:',
+    `If ${isWrittenByBerth ? 'Berth adopted this Deployment and ' : ''}the sync fails on spec.strategy.rollingUpdate, run this once:`,
     `  kubectl patch ${targetOf(deployment)} --type=merge -p '${patch}'`,
   ].join('\n');
 }

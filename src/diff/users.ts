@@ -1,5 +1,6 @@
 import { furtherReferencesIn } from '../cluster/further-references';
 import { referencesIn, type Reference } from '../cluster/references';
+import { subPathMountsOf } from '../cluster/sub-paths';
 import { hookOf } from '../cluster/sync';
 import { count } from '../diagnostics/words';
 import { groupBy } from '../values/group';
@@ -8,13 +9,19 @@ import { oncePer } from '../values/once';
 import type { ClusterDiff } from './cluster-diff';
 import { titleOf } from './title';
 
-export type Use = Pick<Reference, 'from' | 'target' | 'keys' | 'isOptional'>;
+export type Use = Pick<Reference, 'from' | 'target' | 'keys' | 'isOptional'> & {
+  /** Pods start without the key, with an empty folder in its place. */
+  readonly isSubPath?: boolean;
+};
 
 const usesByTarget = oncePer(({ before, after }: ClusterDiff) => {
   // A Job that was there before has most likely finished, unless it is a hook, which runs again.
   const hasRun = ({ from: { object } }: Use): boolean =>
     isKind(object, 'batch', 'Job') && !hookOf(object) && before.find(refOf(object)) !== undefined;
-  const uses: Use[] = [...referencesIn(after), ...furtherReferencesIn(after)];
+  const mounts = after.running.flatMap((from) =>
+    subPathMountsOf(from).map(({ target, ...key }) => ({ from, target, keys: [key], isSubPath: true })),
+  );
+  const uses: Use[] = [...referencesIn(after), ...furtherReferencesIn(after), ...mounts];
   return groupBy(
     uses.filter((use) => !use.isOptional && !hasRun(use)),
     ({ target }) => identityOfRef(target),

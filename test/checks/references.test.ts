@@ -133,3 +133,44 @@ describe('an external Bundle', () => {
     ]);
   });
 });
+
+describe('what an operator is told to make', () => {
+  const configMap = (name: string) => mounting({ configMap: { name } });
+  test.each<[string, string, object, object]>([
+    ['trust.cert-manager.io/v1alpha1', 'Bundle', {}, configMap('it')],
+    ['objectbucket.io/v1alpha1', 'ObjectBucketClaim', {}, configMap('it')],
+    ['cdi.kubevirt.io/v1beta1', 'DataVolume', {}, mounting({ persistentVolumeClaim: { claimName: 'it' } })],
+    ['helm.toolkit.fluxcd.io/v2', 'HelmRelease', {}, { serviceAccountName: 'it-core' }],
+    ['helm.toolkit.fluxcd.io/v2', 'HelmRelease', { releaseName: 'shop' }, configMap('shop-env')],
+  ])('%s %s', (apiVersion, kind, spec, podSpec) => {
+    const user = workload('StatefulSet', 'app', podSpec);
+    expect(codesOf(bundle(user, named(apiVersion, kind, 'it', { spec })))).toEqual([]);
+    expect(codesOf(bundle(user, named(apiVersion, kind, 'other')))).toEqual(MISSING);
+  });
+
+  test("a mesh's root certificate is in every namespace", () => {
+    expect(codesOf(bundle(workload('StatefulSet', 'app', configMap('istio-ca-root-cert'))))).toEqual([]);
+  });
+
+  test('an ExternalSecret may add keys to a known Secret', () => {
+    const user = workload('StatefulSet', 'app', keyRef('secretKeyRef', 'new'));
+    const secret = external(named('v1', 'Secret', 'it', { data: { old: '' } }));
+    expect(codesOf(bundle(user), secret)).toEqual(MISSING);
+    expect(codesOf(bundle(user, named('external-secrets.io/v1', 'ExternalSecret', 'it')), secret)).toEqual(
+      [],
+    );
+  });
+});
+
+test.each<[string, object, string[]]>([
+  ['level', {}, []],
+  ['levels', {}, MISSING],
+  ['levels', { optional: true }, []],
+  ['levels', { items: [{ key: 'level', path: 'levels' }] }, []],
+])('the subPath %s of a ConfigMap with %j', (subPath, source, codes) => {
+  const user = workload('StatefulSet', 'app', {
+    volumes: [{ name: 'v', configMap: { name: 'it', ...source } }],
+    ...reading({ volumeMounts: [{ name: 'v', mountPath: '/v', subPath }] }),
+  });
+  expect(codesOf(bundle(user, CONFIG_MAP))).toEqual(codes);
+});

@@ -135,3 +135,57 @@ test('workloads of different kinds with one selector are one warning', () => {
   expect(found(web, workload('StatefulSet', 'web'))).toEqual(['warning selector-overlap']);
   expect(found(web, workload('StatefulSet', 'db'))).toEqual([]);
 });
+
+describe('beside widely used operators', () => {
+  const custom = (apiVersion: string, kind: string, name: string, spec?: object) => ({
+    apiVersion,
+    kind,
+    metadata: { name },
+    spec,
+  });
+  const NO_PODS = ['warning service-without-pods'];
+  const MISSING = ['warning missing-reference'];
+
+  test('the labels that a Rollout gives its pods at one stage count', () => {
+    const strategy = { canary: { stableMetadata: { labels: { track: 'stable' } } } };
+    const rollout = custom('argoproj.io/v1alpha1', 'Rollout', 'web', { ...web.spec, strategy });
+    expect(found(rollout, service({ selector: { app: 'web', track: 'stable' } }))).toEqual([]);
+    expect(found(rollout, service({ selector: { app: 'web', track: 'stabel' } }))).toEqual(NO_PODS);
+  });
+
+  test("Flagger makes the Services of a Canary's target", () => {
+    const canary = (name: string) =>
+      custom('flagger.app/v1beta1', 'Canary', 'release', { targetRef: { name } });
+    expect(found(web, ingress('site'), canary('web'))).toEqual([]);
+    expect(found(web, ingress('site'), canary('api'))).toEqual(MISSING);
+  });
+
+  test('one that makes no pods hides no mistake', () => {
+    expect(found(web, ingress('site'), custom('configuration.konghq.com/v1', 'KongPlugin', 'web'))).toEqual(
+      MISSING,
+    );
+    expect(found(service(), custom('policy.linkerd.io/v1beta3', 'Server', 'web'))).toEqual(NO_PODS);
+  });
+
+  test("a database hides no slip in the one label of a workload's namesake", () => {
+    expect(found(web, service({ selector: { app: 'wbe' } }), database)).toEqual(NO_PODS);
+  });
+});
+
+test('the Service that a route mirrors to is looked up', () => {
+  const mirroring = (name: string) => {
+    const filters = [{ type: 'RequestMirror', requestMirror: { backendRef: { name, port: 80 } } }];
+    return { ...route('site'), spec: { ...route('site').spec, rules: [{ filters }] } };
+  };
+  expect(found(web, service(), mirroring('web'))).toEqual([]);
+  expect(found(web, service(), mirroring('shadow'))).toEqual(['warning missing-reference']);
+});
+
+test.each([
+  ['listen 9090;', []],
+  ['http://metrics:9090', ['warning unknown-port']],
+])("a port in the pod's ConfigMap: %s", (text, codes) => {
+  const reader = workload('Deployment', 'web', listening({ envFrom: [{ configMapRef: { name: 'web' } }] }));
+  const settings = { apiVersion: 'v1', kind: 'ConfigMap', metadata: { name: 'web' }, data: { CONF: text } };
+  expect(found(reader, settings, service({ ports: [{ port: 9090 }] }))).toEqual(codes);
+});

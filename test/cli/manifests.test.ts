@@ -170,3 +170,48 @@ describeWithReferenceData('real apps', () => {
     expect(JSON.parse(stdout).diagnostics.map(({ code }: any) => code)).toEqual(codes);
   });
 });
+
+describe('a user with only manifests', () => {
+  const CONFIG_WORDS = /Bundle|Resource|allow:|patches|layer|deployStrategy|hosting\.|Berth/;
+  const withSpec = (line: string) => WEB.replace('spec:\n', `spec:\n  ${line}\n`);
+  const account = (metadata: string) =>
+    `---\n{apiVersion: v1, kind: ServiceAccount, metadata: {name: a, ${metadata}}}\n`;
+
+  test("is not told of Berth's config by the checks", async () => {
+    const stdin = `${WITH_ACCOUNT.replace('env:', 'env: [{name: A, value: $(B)}, {name: B}]')}${account('')}${account('labels: {a: b}')}---
+{apiVersion: v1, kind: Service, metadata: {name: b}, spec: {selector: {app: b}, ports: [{port: 80}]}}
+---
+{apiVersion: policy/v1, kind: PodDisruptionBudget, metadata: {name: b}, spec: {maxUnavailable: 0, selector: {}}}`;
+    const { stdout } = await berth(tempRepo(), ['check', '--manifests', '-'], { stdin });
+    expect(stdout).toContain('1 error, 4 warnings');
+    expect(stdout).not.toMatch(CONFIG_WORDS);
+  });
+
+  test('nor by the diff, which claims no autoscaler where there is none', async () => {
+    const ports = (text: string, list: string) => text.replace('env:', `ports: [${list}]`);
+    const cwd = tempRepo({ 'base/web.yaml': ports(withSpec('replicas: 3'), '{containerPort: 53}') });
+    const stdin = ports(
+      withSpec('strategy: {type: Recreate}'),
+      '{containerPort: 53}, {containerPort: 53, protocol: UDP}',
+    );
+    const { stdout } = await berth(cwd, ['diff', '--manifests', '-', '--base-dir', 'base'], { stdin });
+    expect(stdout).toMatch(/port-lost[^]*recreate-downtime[^]*no autoscaler among the objects/);
+    expect(stdout).not.toMatch(CONFIG_WORDS);
+  });
+
+  test('may repeat a name in a Helm hook', async () => {
+    expect(await found(account('') + account('annotations: {helm.sh/hook: pre-install}'))).toEqual([]);
+  });
+});
+
+test('a mistake beside a secret does not print it', async () => {
+  const stdin = `${WEB.replace('env:', 'env:\n            - name: DB_PASSWORD\n              value: 98765432')}---
+apiVersion: v1
+kind: Secret
+metadata: {name: db}
+strngData: {url: 98765432}
+`;
+  const { stdout } = await berth(tempRepo(), ['check', '--manifests', '-'], { stdin });
+  expect(stdout).toContain('2 errors');
+  expect(stdout).not.toContain('98765432');
+});

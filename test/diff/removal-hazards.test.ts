@@ -187,3 +187,35 @@ describe('an external bundle', () => {
     ]);
   });
 });
+
+describe('uses that only a deletion makes certain', () => {
+  const messagesOf = (report: ReturnType<typeof reportOn>) =>
+    report.hazards.map(({ message }) => message).join('\n');
+  const webhook = (failurePolicy: string) =>
+    object('admissionregistration.k8s.io/v1', 'ValidatingWebhookConfiguration', {
+      webhooks: [{ failurePolicy, clientConfig: { service: { namespace: 'default', name: 'front' } } }],
+    });
+
+  test('the Service of a webhook that must answer, although its pods go too', () => {
+    expect(messagesOf(removing([WEB, SERVICE], webhook('Fail')))).toContain(
+      'ValidatingWebhookConfiguration "web" still uses it',
+    );
+    expect(messagesOf(removing([WEB, SERVICE], webhook('Ignore')))).not.toContain('still uses');
+  });
+
+  test('the volume of a claim', () => {
+    const volume = { apiVersion: 'v1', kind: 'PersistentVolume', metadata: { name: 'disk' } };
+    const claim = object('v1', 'PersistentVolumeClaim', { spec: { volumeName: 'disk' } });
+    expect(messagesOf(removing([volume], claim))).toContain('PersistentVolumeClaim "web" still uses it');
+  });
+
+  test('a key that is mounted by subPath', () => {
+    const user = withContainer(withPod(WEB, { volumes: [{ name: 'v', configMap: { name: 'settings' } }] }), {
+      volumeMounts: [{ name: 'v', mountPath: '/mode', subPath: 'MODE' }],
+    });
+    const without = (key: string) =>
+      messagesOf(reportOn([user, SETTINGS], [user, patched(SETTINGS, { data: { [key]: null } })]));
+    expect(without('MODE')).toContain('New pods get an empty folder');
+    expect(without('SPARE')).toBe('');
+  });
+});

@@ -2,7 +2,7 @@ import { count, quote } from '../../diagnostics/words';
 import { blockedDrains } from '../../scheduling/drain';
 import { describePools, describeShortage } from '../placement/shortage-text';
 import { defineRule } from '../rule';
-import { nameOf, onClusters, someOf } from '../wording';
+import { nameOf, onClusters, someOf, toAllow } from '../wording';
 
 export default defineRule({
   code: 'pdb-blocks-drain',
@@ -19,7 +19,7 @@ export default defineRule({
           `a drain of ${node} would hang. The budget of ${someOf(budget.workloads, nameOf)} lets ` +
             `${count(budget.disruptionsAllowed, 'pod')} go, and the rest do not fit what is left of ${describeShortage(shortage)}`,
         ),
-        hint: 'Raise nodes.max, or let the budget allow more. If a new node always comes first, add allow: [pdb-blocks-drain].',
+        hint: `Raise nodes.max, or let the budget allow more. If a new node always comes first, ${toAllow(budget, 'pdb-blocks-drain')}.`,
       });
     }
   },

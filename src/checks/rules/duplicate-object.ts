@@ -1,4 +1,6 @@
+import type { ClusterFacts } from '../../cluster/facts';
 import type { SourcedObject } from '../../cluster/objects';
+import { annotationOf, SYNC_ANNOTATIONS } from '../../cluster/sync';
 import { formatLocation } from '../../diagnostics/location';
 import { quote } from '../../diagnostics/words';
 import { workloadKindOf } from '../../kubernetes/workload-kinds';
@@ -9,9 +11,10 @@ export default defineRule({
   severity: 'error',
   summary: 'Two objects have one kind, namespace and name.',
   mandatory: true,
-  check({ duplicates }, report) {
+  check({ duplicates, facts }, report) {
     for (const { first, repeat } of duplicates) {
       if (first.isExternal && repeat.isExternal) continue;
+      if (takeTurns(first, repeat, facts)) continue;
       // Blame the copy that was written out, since a generated one has no line of its own.
       const [kept, extra] = repeat.isGenerated && !first.isGenerated ? [repeat, first] : [first, repeat];
       // Two resources of one name repeat every object, and their workloads stand for them all.
@@ -28,7 +31,9 @@ export default defineRule({
           ? 'Berth writes this object, so it is not external. Remove it from one of the two.'
           : kept.isGenerated && !extra.isGenerated
             ? 'Rename or remove this one. To change an object that Berth makes for a resource, use patches.'
-            : 'Rename or remove one of them. An object that several resources share belongs in a Bundle.',
+            : extra.source.kind === 'manifests'
+              ? 'Rename or remove one of them.'
+              : 'Rename or remove one of them. An object that several resources share belongs in a Bundle.',
       });
     }
   },
@@ -38,4 +43,14 @@ export default defineRule({
 function areOfNamesakes(a: SourcedObject, b: SourcedObject): boolean {
   const isOneName = a.source.name === b.source.name && a.source.namespace === b.source.namespace;
   return isOneName && a.resource !== undefined && b.resource !== undefined;
+}
+
+/** Helm applies each hook on its own, so charts repeat names among them. */
+function takeTurns(first: SourcedObject, repeat: SourcedObject, { syncedBy }: ClusterFacts): boolean {
+  return [first, repeat].some(
+    ({ source, object }) =>
+      source.kind === 'manifests' &&
+      syncedBy.length === 0 &&
+      annotationOf(object, SYNC_ANNOTATIONS.helmHook) !== undefined,
+  );
 }

@@ -2,7 +2,7 @@ import type { Budget } from '../../cluster/budgets';
 import { count } from '../../diagnostics/words';
 import { scaled } from '../../values/loose';
 import { defineRule } from '../rule';
-import { nameOf, onClusters, someOf } from '../wording';
+import { nameOf, onClusters, someOf, toAllow } from '../wording';
 
 export default defineRule({
   code: 'pdb-blocks-drain',
@@ -22,7 +22,7 @@ export default defineRule({
         message: onClusters(
           `the budget of ${subject} allows no eviction, so node drains will hang: ${reasonFor(budget)}.`,
         ),
-        hint: `${remedy} maxUnavailable: 1. If drains must wait for a person, add allow: [pdb-blocks-drain].`,
+        hint: `${remedy} maxUnavailable: 1. If drains must wait for a person, ${toAllow(budget, 'pdb-blocks-drain')}.`,
       });
     }
   },

@@ -51,8 +51,9 @@ function secretEnvProblems(object: KubeObject): ObjectProblem[] {
   const problems: ObjectProblem[] = [];
   for (const { container, path: at } of containersOf(pod)) {
     mapsOf(container.env).forEach(({ name, value }, index) => {
-      if (typeof name !== 'string' || typeof value !== 'string') return;
-      if (!looksSecret(name, value)) return;
+      // A number is an error in rendered manifests, and that finding would show the line.
+      if (typeof name !== 'string' || (typeof value !== 'string' && typeof value !== 'number')) return;
+      if (!looksSecret(name, String(value))) return;
       const path = [...at, 'env', index, 'value'];
       problems.push(
         problem(path, `${quote(name)} looks like a secret`, `${KEEP_OUT}, and use secretKeyRef.`),

@@ -5,16 +5,17 @@ import { isAppliedClientSide } from '../sync-outcome';
 import { titleOf } from '../title';
 import type { HazardRule } from './rule';
 
-const HINT = `Have it applied server-side: give it the annotation "${SYNC_ANNOTATIONS.syncOptions}: ServerSideApply=true" (on a Resource, under "patches"), or use "kubectl apply --server-side".`;
+const hintFor = (where: string): string =>
+  `Have it applied server-side: give it the annotation "${SYNC_ANNOTATIONS.syncOptions}: ServerSideApply=true"${where}, or use "kubectl apply --server-side".`;
 
 export const portLost: HazardRule = ({ objects, after: { facts } }) =>
-  objects.flatMap(({ action, before, after }) => {
+  objects.flatMap(({ action, before, after, source }) => {
     if (action !== 'update' || !before || !after) return [];
     const numbers = [...new Set(portsLostClientSide(before, after))];
     if (numbers.length === 0 || !isAppliedClientSide(after, facts)) return [];
     return {
       object: after,
       message: `${titleOf(after)} changes ${numbers.length > 1 ? 'ports' : 'port'} ${listOf(numbers)}, where protocols share a number. Client-side apply, Argo CD's default, cannot tell them apart: it loses or garbles one, or fails.`,
-      hint: HINT,
+      hint: hintFor(source.kind === 'resource' ? ' (on a Resource, under "patches")' : ''),
     };
   });

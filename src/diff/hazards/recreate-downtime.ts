@@ -6,7 +6,7 @@ import { titleOf } from '../title';
 import type { HazardRule } from './rule';
 
 const OUTAGE = 'stops every pod before it starts a new one, whatever its disruption budget says';
-const PLAN = 'Merge when it may be down for as long as a pod takes to start, or use deployStrategy Rolling.';
+const WAIT = 'Merge when it may be down for as long as a pod takes to start';
 const FORCED_PLAN = 'Merge when it may be down, or add its successor under a new name first.';
 
 export const recreateDowntime: HazardRule = ({ objects }) =>
@@ -19,14 +19,15 @@ export const recreateDowntime: HazardRule = ({ objects }) =>
       return { object, message, hint: FORCED_PLAN };
     }
     if (!isRecreate(after)) return [];
+    const plan = `${WAIT}, or use ${after.source.kind === 'resource' ? 'deployStrategy Rolling' : 'the strategy RollingUpdate'}.`;
     if (isRecreate(before)) {
       const message = `${titleOf(object)} uses Recreate: this rollout ${OUTAGE}.`;
-      return stopsNow ? { object, message, hint: PLAN } : [];
+      return stopsNow ? { object, message, hint: plan } : [];
     }
     return {
       object,
       message: `${titleOf(object)} switches to Recreate: ${stopsNow ? 'this and ' : ''}each later rollout ${OUTAGE}.`,
-      hint: `${stopsNow ? `${PLAN}\n` : ''}${recreateSteps(object)}`,
+      hint: `${stopsNow ? `${plan}\n` : ''}${recreateSteps(object, after.source.kind !== 'manifests')}`,
     };
   });
 

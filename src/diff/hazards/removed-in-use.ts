@@ -1,5 +1,5 @@
-import { isSecretMadeByOperator } from '../../cluster/further-references';
 import { isImplied } from '../../cluster/implied-objects';
+import { isMadeByOperator } from '../../cluster/operator-made';
 import { writtenKeys } from '../../cluster/references';
 import { Workload } from '../../cluster/workload';
 import { quoteAll } from '../../diagnostics/words';
@@ -26,7 +26,7 @@ function removedObject(diff: ClusterDiff, removed: ObjectDiff): Warning[] {
   // Those are reported as `resource-removed`.
   if (turnsExternal || lossOf(diff, removed)) return [];
   const ref = refOf(object);
-  if (isImplied(diff.after, ref) || isSecretMadeByOperator(diff.after, ref)) return [];
+  if (isImplied(diff.after, ref) || isMadeByOperator(diff.after, ref)) return [];
   const uses = usesOf(diff, object);
   if (uses.length === 0) return [];
   return [
@@ -41,7 +41,7 @@ function removedObject(diff: ClusterDiff, removed: ObjectDiff): Warning[] {
 function removedKeys(diff: ClusterDiff, before: KubeObject, object: KubeObject): Warning[] {
   const has = writtenKeys(object);
   const gone = new Set([...writtenKeys(before)].filter((key) => !has.has(key)));
-  if (gone.size === 0) return [];
+  if (gone.size === 0 || isMadeByOperator(diff.after, refOf(object))) return [];
   const keysIn = (use: Use): string[] =>
     (use.keys ?? []).map(({ key }) => key).filter((key) => gone.has(key));
   const uses = usesOf(diff, object).filter((use) => keysIn(use).length > 0);
@@ -54,7 +54,10 @@ function removedKeys(diff: ClusterDiff, before: KubeObject, object: KubeObject):
 
 /** A pod may still start without a pull secret, or without the class of a claim that it already has. */
 function effectOn(uses: readonly Use[]): string {
-  const blocksPods = ({ from, target, keys }: Use): boolean =>
-    from instanceof Workload && (keys !== undefined || !['Secret', 'StorageClass'].includes(target.kind));
-  return uses.some(blocksPods) ? ' New pods cannot start.' : '';
+  const blocksPods = ({ from, target, keys, isSubPath }: Use): boolean =>
+    from instanceof Workload &&
+    !isSubPath &&
+    (keys !== undefined || !['Secret', 'StorageClass'].includes(target.kind));
+  if (uses.some(blocksPods)) return ' New pods cannot start.';
+  return uses.some(({ isSubPath }) => isSubPath) ? ' New pods get an empty folder in place of the file.' : '';
 }

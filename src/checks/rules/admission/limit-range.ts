@@ -39,7 +39,9 @@ function checkPods(workload: Workload, limitRanges: readonly SourcedObject[], re
   for (const breach of outcomes.find((breaches) => breaches.length > 0) ?? []) {
     const [, list, index] = breach.path;
     const isMain =
-      list === 'containers' && getIn(spec, [list, index ?? 0, 'name']) === workload.resource?.mainContainer;
+      list === 'containers' &&
+      workload.resource &&
+      getIn(spec, [list, index ?? 0, 'name']) === workload.resource.mainContainer;
     const resource = String(breach.path.at(-1));
     const fields =
       isMain && ['cpu', 'memory'].includes(resource)

@@ -37,7 +37,7 @@ export default defineRule({
         for (const { container, path } of containersOf({ ...workload.pod, spec })) {
           const missing = demanded.filter((name) => getIn(container.resources, name.split('.')) == null);
           if (missing.length === 0) continue;
-          const isMain = container.name === workload.resource?.mainContainer;
+          const isMain = workload.resource && container.name === workload.resource.mainContainer;
           const fields = missing.map((name) =>
             isMain ? `hosting.${name.replace('requests.', '')}` : `resources.${name}`,
           );

@@ -19,7 +19,7 @@ export default defineRule({
       forwardReferences(mapsOf(container.env)).map(({ index, name, used }): ObjectProblem => ({
         path: [...path, 'env', index, 'value'],
         message: `${quote(name)} uses $(${used}), which is defined after it, so Kubernetes leaves that text as it is.`,
-        hint: `Define ${used} first. A name keeps the position that the earliest layer gave it, so set it there too.`,
+        hint: `Define ${used} first. Where lists are merged, a name keeps its earliest position.`,
       })),
     );
   },

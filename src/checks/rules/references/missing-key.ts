@@ -1,3 +1,4 @@
+import { isMadeByOperator } from '../../../cluster/operator-made';
 import { keysOf, referencesIn } from '../../../cluster/references';
 import { KnownNames } from '../../../diagnostics/suggest';
 import { quote } from '../../../diagnostics/words';
@@ -17,7 +18,8 @@ export default defineRule({
       const known = holder && keysOf(holder).known;
       if (!known) continue;
       for (const { key, path } of keys) {
-        if (known.has(key)) continue;
+        // An operator may add keys to what is written, or to what was once imported.
+        if (known.has(key) || isMadeByOperator(model, target)) continue;
         report({
           about: from,
           location: from.locate(...path),

@@ -1,5 +1,6 @@
 import { isImplied, mayBeMadeByOperator } from '../../../cluster/implied-objects';
 import type { ClusterModel } from '../../../cluster/model';
+import { isMadeByOperator, mayBeInHelmRelease } from '../../../cluster/operator-made';
 import { referencesIn } from '../../../cluster/references';
 import { KnownNames } from '../../../diagnostics/suggest';
 import { quote } from '../../../diagnostics/words';
@@ -40,7 +41,8 @@ export default defineRule({
       reported.add(use);
       const { group, kind, namespace, name } = target;
       const scope = namespace === undefined ? 'the cluster' : `namespace ${quote(namespace)}`;
-      const outcome = own(OUTCOMES, kind) ?? 'it scales nothing';
+      const isForRollout = from.object.kind === 'Rollout' && path[1] !== 'template';
+      const outcome = isForRollout ? 'it does not roll out' : (own(OUTCOMES, kind) ?? 'it scales nothing');
       const nearest = namesIn(`${group}/${kind}/${namespace ?? ''}`).didYouMean(name);
       report({
         about: from,
@@ -60,6 +62,7 @@ function isMissing(model: ClusterModel, target: ObjectRef): boolean {
     return false;
   // An external custom resource may be listed by its kind and name alone.
   if (model.find({ ...target, group: '' })?.isExternal) return false;
+  if (isMadeByOperator(model, target) || mayBeInHelmRelease(model, target)) return false;
   const isOperand = target.kind === 'Service' || own(OUTCOMES, target.kind) === undefined;
   return !(isOperand && mayBeMadeByOperator(model, target));
 }

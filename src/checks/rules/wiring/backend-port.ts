@@ -20,7 +20,7 @@ export default defineRule({
         if (ports.some((each) => each.port === port || each.name === port)) continue;
         const meant = ports.find(({ targetPort }) => targetPort === port);
         const offered = someOf(
-          ports,
+          ports.filter((each) => typeof each.port === 'number'),
           (each) => `${String(each.port)}${each.name ? ` (${String(each.name)})` : ''}`,
         );
         report({

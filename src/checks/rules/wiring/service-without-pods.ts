@@ -5,7 +5,9 @@ import { serviceSelector, workloadsBehind } from '../../../cluster/services';
 import type { Workload } from '../../../cluster/workload';
 import { quote } from '../../../diagnostics/words';
 import { own, type StringMap } from '../../../values/json';
+import { textOf } from '../../../values/loose';
 import { describeSelector } from '../../../values/selector';
+import { externalWorkloadHint } from '../../external-hint';
 import { defineRule } from '../../rule';
 import { nameOf, onClusters } from '../../wording';
 
@@ -34,7 +36,7 @@ export default defineRule({
         ),
         hint: miss
           ? describeMiss(miss)
-          : 'Select the labels of a pod template. If the pods are made outside Git, list their workload in a Bundle with "external: true".',
+          : `Select the labels of a pod template. ${externalWorkloadHint(service)}`,
       });
     }
   },
@@ -52,9 +54,10 @@ function mayHaveUnseenPods(
   const owners = unseenPodOwners(model, service.namespace);
   if (owners.length === 0) return false;
   const namesOwner = owners.some(({ name }) =>
-    Object.values(selector).some((value) => String(value).includes(name)),
+    Object.values(selector).some((value) => textOf(value)?.includes(name)),
   );
-  return namesOwner || !miss || Object.keys(selector).length === 1;
+  if (namesOwner || !miss) return true;
+  return Object.keys(selector).length === 1 && own(miss.workload.pod.labels, miss.key) === undefined;
 }
 
 function nearMiss(model: ClusterModel, service: SourcedObject, selector: StringMap): NearMiss | undefined {

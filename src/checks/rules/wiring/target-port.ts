@@ -1,13 +1,15 @@
+import type { ClusterModel } from '../../../cluster/model';
+import { podReferences } from '../../../cluster/references';
 import { workloadsBehind } from '../../../cluster/services';
 import type { Workload } from '../../../cluster/workload';
 import { quote } from '../../../diagnostics/words';
 import { lastingContainers } from '../../../kubernetes/pod-template';
-import type { Json, JsonObject } from '../../../values/json';
+import { getIn, type Json, type JsonObject } from '../../../values/json';
 import { mapOf, mapsOf } from '../../../values/loose';
 import { defineRule } from '../../rule';
 import { nameOf, onClusters, someOf } from '../../wording';
 
-/** Where a container says what it listens on, besides its `ports`. */
+/** Where a container says what it listens on, besides its `ports`, its ConfigMaps and its pod's annotations. */
 const SETTINGS = ['command', 'args', 'env', 'readinessProbe', 'livenessProbe', 'startupProbe'];
 
 /** The ports of the proxies that Istio and Linkerd add to a pod. */
@@ -40,7 +42,7 @@ export default defineRule({
           (clusterIP === 'None' && typeof target === 'number')
         )
           return;
-        if (workloads.some((workload) => mayServe(workload, target, protocol ?? 'TCP'))) return;
+        if (workloads.some((workload) => mayServe(model, workload, target, protocol ?? 'TCP'))) return;
         const outcome =
           typeof target === 'string' ? 'so it gets no endpoint' : 'so nothing may be listening there';
         const declared = [...new Set(workloads.flatMap(portsOf).map(describePort))];
@@ -60,7 +62,7 @@ export default defineRule({
   },
 });
 
-function mayServe(workload: Workload, target: Json, protocol: Json): boolean {
+function mayServe(model: ClusterModel, workload: Workload, target: Json, protocol: Json): boolean {
   const declared = portsOf(workload);
   const isIt = (port: JsonObject): boolean =>
     (port.name === target || port.containerPort === target) && (port.protocol ?? 'TCP') === protocol;
@@ -71,8 +73,14 @@ function mayServe(workload: Workload, target: Json, protocol: Json): boolean {
   const settings = lastingContainers(workload.pod.spec).map((container) =>
     SETTINGS.map((field) => container[field]),
   );
+  const files = podReferences(workload).map(({ target: ref }) =>
+    ref.kind === 'ConfigMap' ? Object.values(mapOf(model.find(ref)?.object.data)) : [],
+  );
+  const annotations = getIn(workload.object, [...workload.pod.path, 'metadata', 'annotations']);
   // An address with a host in front is somewhere else.
-  return new RegExp(`(?<!\\w|[a-zA-Z]:|[1-9]:)${target}(?!\\w)`).test(JSON.stringify(settings));
+  return new RegExp(`(?<!\\w|[a-zA-Z]:|[1-9]:)${target}(?!\\w)`).test(
+    JSON.stringify([settings, files, annotations]),
+  );
 }
 
 function portsOf({ pod }: Workload): JsonObject[] {
