@@ -1,16 +1,16 @@
-import type { Budget } from '../../cluster/budgets';
-import type { ClusterModel } from '../../cluster/model';
-import type { ObjectSource, SourcedObject } from '../../cluster/objects';
-import { readLabelSelector, selectorKey } from '../../cluster/selectors';
-import type { Workload } from '../../cluster/workload';
-import { formatLocation, type SourceLocation } from '../../diagnostics/location';
-import { quote } from '../../diagnostics/words';
-import { own } from '../../values/json';
-import { mapOf } from '../../values/loose';
-import { oncePer } from '../../values/once';
-import { describeSelector } from '../../values/selector';
-import { defineRule, type Report } from '../rule';
-import { nameOf } from '../wording';
+import type { Budget } from '../../../cluster/budgets';
+import type { ClusterModel } from '../../../cluster/model';
+import type { ObjectSource, SourcedObject } from '../../../cluster/objects';
+import { readLabelSelector, selectorKey } from '../../../cluster/selectors';
+import type { Workload } from '../../../cluster/workload';
+import { formatLocation, type SourceLocation } from '../../../diagnostics/location';
+import { quote } from '../../../diagnostics/words';
+import { own } from '../../../values/json';
+import { mapOf } from '../../../values/loose';
+import { oncePer } from '../../../values/once';
+import { describeSelector } from '../../../values/selector';
+import { defineRule, type Report } from '../../rule';
+import { nameOf } from '../../wording';
 
 export default defineRule({
   code: 'selector-overlap',

@@ -1,12 +1,12 @@
-import type { ClusterModel } from '../../cluster/model';
-import type { ObjectSource } from '../../cluster/objects';
-import { objectsByOwner } from '../../cluster/owners';
-import { atKey } from '../../diagnostics/location';
-import { quote } from '../../diagnostics/words';
-import { sum } from '../../values/collections';
-import { oncePer } from '../../values/once';
-import { textOfObject } from '../object-text';
-import { defineRule } from '../rule';
+import type { ClusterModel } from '../../../cluster/model';
+import type { ObjectSource } from '../../../cluster/objects';
+import { objectsByOwner } from '../../../cluster/owners';
+import { atKey } from '../../../diagnostics/location';
+import { quote } from '../../../diagnostics/words';
+import { sum } from '../../../values/collections';
+import { oncePer } from '../../../values/once';
+import { textOfObject } from '../../object-text';
+import { defineRule } from '../../rule';
 
 /** Argo CD refuses 10 MB of manifests, and syncs have been seen to fail near 3,000 objects. */
 const MOST_BYTES = 8_000_000;

@@ -1,8 +1,8 @@
-import { count, quote } from '../../diagnostics/words';
-import { blockedDrains } from '../../scheduling/drain';
-import { describePools, describeShortage } from '../placement/shortage-text';
-import { defineRule } from '../rule';
-import { nameOf, onClusters, someOf, toAllow } from '../wording';
+import { count, quote } from '../../../diagnostics/words';
+import { blockedDrains } from '../../../scheduling/drain';
+import { describePools, describeShortage } from '../../placement/shortage-text';
+import { defineRule } from '../../rule';
+import { nameOf, onClusters, someOf, toAllow } from '../../wording';
 
 export default defineRule({
   code: 'pdb-blocks-drain',

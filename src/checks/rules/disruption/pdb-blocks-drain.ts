@@ -1,8 +1,8 @@
-import type { Budget } from '../../cluster/budgets';
-import { count } from '../../diagnostics/words';
-import { scaled } from '../../values/loose';
-import { defineRule } from '../rule';
-import { nameOf, onClusters, someOf, toAllow } from '../wording';
+import type { Budget } from '../../../cluster/budgets';
+import { count } from '../../../diagnostics/words';
+import { scaled } from '../../../values/loose';
+import { defineRule } from '../../rule';
+import { nameOf, onClusters, someOf, toAllow } from '../../wording';
 
 export default defineRule({
   code: 'pdb-blocks-drain',

@@ -1,11 +1,11 @@
-import { admittedPodSpec } from '../../cluster/admitted-pod';
-import { quote } from '../../diagnostics/words';
-import { lastingContainers } from '../../kubernetes/pod-template';
-import { containerRequests } from '../../scheduling/requests';
-import type { JsonObject } from '../../values/json';
-import { mapOf, mapsOf, textOf } from '../../values/loose';
-import { defineRule } from '../rule';
-import { nameOf, someOf } from '../wording';
+import { admittedPodSpec } from '../../../cluster/admitted-pod';
+import { quote } from '../../../diagnostics/words';
+import { lastingContainers } from '../../../kubernetes/pod-template';
+import { containerRequests } from '../../../scheduling/requests';
+import type { JsonObject } from '../../../values/json';
+import { mapOf, mapsOf, textOf } from '../../../values/loose';
+import { defineRule } from '../../rule';
+import { nameOf, someOf } from '../../wording';
 
 /** A metric that is a percentage of requests: of every container's, or of one's. */
 interface Utilization {

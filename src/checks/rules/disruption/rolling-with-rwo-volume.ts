@@ -1,10 +1,10 @@
-import type { SourcedObject } from '../../cluster/objects';
-import { rolloutOf } from '../../cluster/rollout';
-import { quote } from '../../diagnostics/words';
-import { getIn } from '../../values/json';
-import { mapOf, mapsOf, textOf } from '../../values/loose';
-import { defineRule } from '../rule';
-import { nameOf } from '../wording';
+import type { SourcedObject } from '../../../cluster/objects';
+import { rolloutOf } from '../../../cluster/rollout';
+import { quote } from '../../../diagnostics/words';
+import { getIn } from '../../../values/json';
+import { mapOf, mapsOf, textOf } from '../../../values/loose';
+import { defineRule } from '../../rule';
+import { nameOf } from '../../wording';
 
 export default defineRule({
   code: 'rolling-with-rwo-volume',

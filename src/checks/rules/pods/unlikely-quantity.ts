@@ -1,12 +1,12 @@
-import type { Workload } from '../../cluster/workload';
-import type { Path } from '../../diagnostics/location';
-import { quote } from '../../diagnostics/words';
-import { containersOf } from '../../kubernetes/pod-template';
-import { faultsOf } from '../../scheduling/faults';
-import { mapOf } from '../../values/loose';
-import { oncePer } from '../../values/once';
-import { quantityMillis } from '../../values/quantity';
-import { defineRule } from '../rule';
+import type { Workload } from '../../../cluster/workload';
+import type { Path } from '../../../diagnostics/location';
+import { quote } from '../../../diagnostics/words';
+import { containersOf } from '../../../kubernetes/pod-template';
+import { faultsOf } from '../../../scheduling/faults';
+import { mapOf } from '../../../values/loose';
+import { oncePer } from '../../../values/once';
+import { quantityMillis } from '../../../values/quantity';
+import { defineRule } from '../../rule';
 
 interface Slip {
   readonly message: string;

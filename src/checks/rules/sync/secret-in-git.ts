@@ -1,12 +1,12 @@
-import type { Path } from '../../diagnostics/location';
-import { quote } from '../../diagnostics/words';
-import { containersOf, podTemplateIn } from '../../kubernetes/pod-template';
-import type { Json } from '../../values/json';
-import { mapOf, mapsOf } from '../../values/loose';
-import { isKind, type KubeObject } from '../../values/object';
-import { holdsCredential, looksSecret } from '../../values/secrets';
-import { textOfObject } from '../object-text';
-import { defineRule, type ObjectProblem } from '../rule';
+import type { Path } from '../../../diagnostics/location';
+import { quote } from '../../../diagnostics/words';
+import { containersOf, podTemplateIn } from '../../../kubernetes/pod-template';
+import type { Json } from '../../../values/json';
+import { mapOf, mapsOf } from '../../../values/loose';
+import { isKind, type KubeObject } from '../../../values/object';
+import { holdsCredential, looksSecret } from '../../../values/secrets';
+import { textOfObject } from '../../object-text';
+import { defineRule, type ObjectProblem } from '../../rule';
 
 const KEEP_OUT = 'Keep it in a Secret that is made outside Git, or by External Secrets or Sealed Secrets';
 

@@ -1,8 +1,8 @@
-import { claimTemplatesOf } from '../../cluster/claim-templates';
-import type { SourcedObject } from '../../cluster/objects';
-import type { Path } from '../../diagnostics/location';
-import { getIn } from '../../values/json';
-import { defineRule } from '../rule';
+import { claimTemplatesOf } from '../../../cluster/claim-templates';
+import type { SourcedObject } from '../../../cluster/objects';
+import type { Path } from '../../../diagnostics/location';
+import { getIn } from '../../../values/json';
+import { defineRule } from '../../rule';
 
 const SIZE = ['spec', 'resources', 'requests', 'storage'];
 

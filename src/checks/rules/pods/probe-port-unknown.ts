@@ -1,11 +1,11 @@
-import { didYouMean } from '../../diagnostics/suggest';
-import { quote } from '../../diagnostics/words';
-import { containersOf } from '../../kubernetes/pod-template';
-import type { JsonObject } from '../../values/json';
-import { mapOf, mapsOf, textOf } from '../../values/loose';
-import { portNameProblem } from '../../values/names';
-import { defineRule } from '../rule';
-import { nameOf } from '../wording';
+import { didYouMean } from '../../../diagnostics/suggest';
+import { quote } from '../../../diagnostics/words';
+import { containersOf } from '../../../kubernetes/pod-template';
+import type { JsonObject } from '../../../values/json';
+import { mapOf, mapsOf, textOf } from '../../../values/loose';
+import { portNameProblem } from '../../../values/names';
+import { defineRule } from '../../rule';
+import { nameOf } from '../../wording';
 
 const OUTCOMES = {
   readinessProbe: 'its pods never become ready',

@@ -1,5 +1,5 @@
-import { ARGOCD_SKIP_MARKER, textOfObject } from '../object-text';
-import { defineRule } from '../rule';
+import { ARGOCD_SKIP_MARKER, textOfObject } from '../../object-text';
+import { defineRule } from '../../rule';
 
 /** Holds with no `gitops` block too, since the Application may be written by other means. */
 export default defineRule({

@@ -1,6 +1,6 @@
-import { count } from '../../diagnostics/words';
-import { defineRule } from '../rule';
-import { nameOf, onClusters, someOf } from '../wording';
+import { count } from '../../../diagnostics/words';
+import { defineRule } from '../../rule';
+import { nameOf, onClusters, someOf } from '../../wording';
 
 export default defineRule({
   code: 'pdb-unsatisfiable',

@@ -1,10 +1,10 @@
-import type { ClusterFacts } from '../../cluster/facts';
-import type { SourcedObject } from '../../cluster/objects';
-import { annotationOf, SYNC_ANNOTATIONS } from '../../cluster/sync';
-import { formatLocation } from '../../diagnostics/location';
-import { quote } from '../../diagnostics/words';
-import { workloadKindOf } from '../../kubernetes/workload-kinds';
-import { defineRule } from '../rule';
+import type { ClusterFacts } from '../../../cluster/facts';
+import type { SourcedObject } from '../../../cluster/objects';
+import { annotationOf, SYNC_ANNOTATIONS } from '../../../cluster/sync';
+import { formatLocation } from '../../../diagnostics/location';
+import { quote } from '../../../diagnostics/words';
+import { workloadKindOf } from '../../../kubernetes/workload-kinds';
+import { defineRule } from '../../rule';
 
 export default defineRule({
   code: 'duplicate',
