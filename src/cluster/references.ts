@@ -4,9 +4,9 @@ import { getIn, type JsonObject } from '../values/json';
 import { mapOf, mapsOf, textOf } from '../values/loose';
 import type { KubeObject, ObjectRef } from '../values/object';
 import { oncePer } from '../values/once';
+import { controllerReferencesIn } from './controller-references';
 import type { ClusterModel } from './model';
 import type { SourcedObject } from './objects';
-import { AUTOSCALER_KINDS, scaleTargetOf } from './replicas';
 import { backendsOf, routesOf } from './routes';
 import type { Workload } from './workload';
 
@@ -29,17 +29,13 @@ const CLUSTER_SCOPED_GROUPS: Readonly<Record<string, string>> = {
   RuntimeClass: 'node.k8s.io',
 };
 
-/** Every use of one object by another: by running pods, by Ingresses and routes, and by autoscalers. */
+/** Every use of one object by another: by running pods, by Ingresses and routes, and by autoscalers and Rollouts. */
 export const referencesIn = oncePer((model: ClusterModel): readonly Reference[] => [
   ...model.running.flatMap(podReferences),
   ...routesOf(model).flatMap((from) =>
     backendsOf(from).map(({ service, path }) => ({ from, target: service, path })),
   ),
-  ...AUTOSCALER_KINDS.flatMap(({ group, kind }) => model.ofKind(group, kind)).map((from) => ({
-    from,
-    target: scaleTargetOf(from.object),
-    path: ['spec', 'scaleTargetRef', 'name'],
-  })),
+  ...controllerReferencesIn(model),
 ]);
 
 /** The objects that a workload's pods name. */

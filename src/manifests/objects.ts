@@ -1,7 +1,7 @@
 import type { Finding } from '../diagnostics/finding';
 import { below, formatLocation, type SourceLocation } from '../diagnostics/location';
 import { isNamespaced } from '../kubernetes/kinds';
-import { isObject } from '../values/json';
+import { isObject, type JsonObject } from '../values/json';
 import { mapAt, textAt } from '../values/maps';
 import { groupKindOf, type KubeObject } from '../values/object';
 import { asText } from '../values/raw';
@@ -25,15 +25,19 @@ export interface InputObjects {
 
 const OTHER_TOOL = /^(kustomize\.config\.k8s\.io|skaffold)\//;
 
-/** `namespace` is for objects that name none. */
-export function readObjects(input: Input, namespace: string): InputObjects {
+/** `namespace` is for objects that name none, and `nameFor` may name one that has no name. */
+export function readObjects(
+  input: Input,
+  namespace: string,
+  nameFor?: (metadata: JsonObject) => string | undefined,
+): InputObjects {
   const { items, leftOut } = readInput(input);
   const found: InputObjects = { objects: [], malformed: [], others: [], leftOut };
   const whole: Omit<InputObject, 'namedNamespace'>[] = [];
   for (const { value, location } of items) {
     const map = isObject(value) ? value : {};
     const lacks = ['apiVersion', 'kind'].filter((key) => typeof map[key] !== 'string');
-    const name = asText(mapAt(map, 'metadata').name);
+    const name = asText(mapAt(map, 'metadata').name) ?? nameFor?.(mapAt(map, 'metadata'));
     if (lacks.length === 2 || (lacks.length === 1 && map.metadata === undefined)) {
       found.others.push(location);
     } else if (lacks.length === 0 && OTHER_TOOL.test(String(map.apiVersion))) {

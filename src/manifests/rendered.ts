@@ -1,5 +1,6 @@
 /** Rendered YAML as a source of objects for the model, each as the API server would get it from kubectl. */
 import type { ObjectSource } from '../cluster/objects';
+import { SYNC_ANNOTATIONS } from '../cluster/sync';
 import type { Finding } from '../diagnostics/finding';
 import { below, type SourceLocation } from '../diagnostics/location';
 import { conformObject } from '../kubernetes/conform';
@@ -15,6 +16,9 @@ import { isLive, lastApplied, withoutServerValues, withoutStatus } from './live'
 import { withoutNulls } from './nulls';
 import { readObjects } from './objects';
 
+const LONGEST_PREFIX = 58;
+const SUFFIX_LENGTH = 5;
+
 export interface Rendered {
   /** Objects of one namespace and name share a source, so that a diff shows a Deployment beside its Service. */
   readonly sources: readonly ObjectSource[];
@@ -26,7 +30,7 @@ export interface Rendered {
 
 /** `namespace` is for objects that name none. */
 export function readRendered(input: Input, namespace: string): Rendered {
-  const { objects, malformed, others, leftOut } = readObjects(input, namespace);
+  const { objects, malformed, others, leftOut } = readObjects(input, namespace, hookNamer());
   const reasonFor = leftOutReasons(objects.map(({ object }) => object));
   const locations = new Map<KubeObject, SourceLocation>();
   const firsts = new Map<string, KubeObject>();
@@ -79,6 +83,17 @@ function roundUpQuantities(object: KubeObject): void {
   conformObject(object, [], roundings);
   for (const { path, rounded } of roundings)
     (getIn(object, path.slice(0, -1)) as JsonObject)[String(path.at(-1))] = rounded;
+}
+
+/** Argo CD creates a hook anew each time, so one may have only a `generateName`. It gets a name as long as the server's. */
+function hookNamer(): (metadata: JsonObject) => string | undefined {
+  const counts = new Map<string, number>();
+  return ({ generateName: prefix, annotations }) => {
+    if (typeof prefix !== 'string' || !getIn(annotations, [SYNC_ANNOTATIONS.hook])) return undefined;
+    const earlier = counts.get(prefix) ?? 0;
+    counts.set(prefix, earlier + 1);
+    return prefix.slice(0, LONGEST_PREFIX) + String(earlier || '').padStart(SUFFIX_LENGTH, 'x');
+  };
 }
 
 function notAnObject(location: SourceLocation): Finding {

@@ -189,3 +189,17 @@ test.each([
   const settings = { apiVersion: 'v1', kind: 'ConfigMap', metadata: { name: 'web' }, data: { CONF: text } };
   expect(found(reader, settings, service({ ports: [{ port: 9090 }] }))).toEqual(codes);
 });
+
+test.each<[string, string, (name: string) => object]>([
+  ['argoproj.io/v1alpha1', 'Rollout', (name) => ({ workloadRef: { kind: 'Deployment', name } })],
+  [
+    'argoproj.io/v1alpha1',
+    'Rollout',
+    (name) => ({ ...web.spec, strategy: { blueGreen: { activeService: name } } }),
+  ],
+  ['autoscaling.k8s.io/v1', 'VerticalPodAutoscaler', (name) => ({ targetRef: { kind: 'Deployment', name } })],
+])('what a custom resource aims at is looked up: %s %s', (apiVersion, kind, specFor) => {
+  const aimedAt = (name: string) => ({ apiVersion, kind, metadata: { name: 'it' }, spec: specFor(name) });
+  expect(found(web, service(), aimedAt('web'))).toEqual([]);
+  expect(found(web, service(), aimedAt('wbe'))).toEqual(['warning missing-reference']);
+});

@@ -215,3 +215,22 @@ strngData: {url: 98765432}
   expect(stdout).toContain('2 errors');
   expect(stdout).not.toContain('98765432');
 });
+
+test('only a hook of Argo CD may have its name generated, and it is checked', async () => {
+  const job = (annotations: string) => `---
+apiVersion: batch/v1
+kind: Job
+metadata: {generateName: migrate-, annotations: {${annotations}}}
+spec: {template: {spec: {restartPolicy: Never, containers: [{name: a, image: 'App:1'}]}}}
+`;
+  const hook = job('argocd.argoproj.io/hook: PreSync');
+  expect(await found(hook + hook)).toEqual(['pod-cannot-start stdin:5', 'pod-cannot-start stdin:10']);
+  expect(await found(job(''))).toEqual(['invalid-value stdin:4']);
+});
+
+test('memory in thousandths is not quoted as the server would round it', async () => {
+  const { stdout } = await berth(tempRepo(), ['check', '--manifests', '-'], {
+    stdin: WEB.replace('0.1Gi', '512m'),
+  });
+  expect(stdout).toMatch(/only 1 byte of memory[^]*A small m/);
+});

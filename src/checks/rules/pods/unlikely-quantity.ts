@@ -60,6 +60,12 @@ function slipIn(name: (typeof RESOURCES)[number], text: string): Slip | undefine
       hint: 'Write cores, as 2, or millicores with a small m, as 500m.',
     };
   }
+  // In rendered manifests, `512m` has been rounded up to this, as the API server does.
+  if (name === 'memory' && units === 1n)
+    return {
+      message: 'This is only 1 byte of memory.',
+      hint: 'Write it as 512Mi. A small m means thousandths.',
+    };
   if (name === 'memory' && units !== 0n && units < FEWEST_BYTES) {
     return {
       message: `memory ${quote(text)} is only ${units} bytes.`,
