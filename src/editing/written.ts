@@ -65,7 +65,7 @@ export function slugIn(fields: RawObject): string | undefined {
 }
 
 /** As JSON, in which `1.10` and `0755` are text unless the schema took them for numbers. */
-export function asWritten({ fields, parsed }: WrittenResource): JsonObject {
+export function asWritten({ fields, parsed }: { fields: RawObject; parsed?: object }): JsonObject {
   return jsonOf(fields, parsed) as JsonObject;
 }
 

@@ -9,7 +9,7 @@ import { addTo } from '../values/collections';
 
 /** Which of a fleet's diagnostics concern what, as their indexes in order. */
 export interface FindingSubjects {
-  /** Those in its document, those that it gets from another layer, and those of its pool that name it. */
+  /** Those in its document, those that it gets from another layer, and those of a cluster that name it. */
   ofResource(document: SourceDocument): number[];
   /** Those at the pool's own lines, and those that name it. */
   ofPool(cluster: string, pool: string): number[];
@@ -46,6 +46,10 @@ export function findingSubjects({ config, clusters, diagnostics, findings }: Fle
   return { ofResource: sorted, ofPool: (cluster, pool) => sorted(`${cluster}/${pool}`) };
 }
 
+/** `pool "a"`, or `pools "a", "b" and "c"`. */
+const POOLS = /\bpools? "[^"]*"(?:(?:,| and) "[^"]*")*/gi;
+const OTHER_NAMES = /\b(?:zone|task|runner|table|namespace) "[^"]*"/gi;
+
 function subjectsOf(
   { location, message }: Finding,
   model: ClusterModel,
@@ -53,18 +57,22 @@ function subjectsOf(
   const { facts } = model;
   const text = typeof message === 'string' ? message : message([]);
   const inCluster = location.origin === facts.locate().origin;
+  const mentioned = text.match(POOLS)?.join() ?? '';
   const pools = facts.nodePools
     .map(({ name }) => name)
     .filter(
       (name, index) =>
-        text.includes(`pool ${quote(name)}`) ||
+        mentioned.includes(quote(name)) ||
         (inCluster && formatPath(location.path).startsWith(`nodePools[${index}]`)),
     );
   if (location.slug !== undefined) return { pools, slugs: [location.slug] };
 
-  const rest = text.replace(/\b(pool|zone) "[^"]*"/gi, '');
-  const named = (inCluster && pools.length > 0 ? model.workloads : []).filter(
-    (workload) => rest.includes(quote(workload.name)) && pools.includes(model.poolOf(workload)?.name ?? ''),
+  const rest = text.replace(POOLS, '').replace(OTHER_NAMES, '');
+  const named = (inCluster ? model.workloads : []).filter(({ name }) => rest.includes(quote(name)));
+  // Of namesakes, only the one on the pool is meant.
+  const onPool = named.filter((workload) => pools.includes(model.poolOf(workload)?.name ?? ''));
+  const meant = named.filter(
+    (workload) => onPool.includes(workload) || !onPool.some(({ name }) => name === workload.name),
   );
-  return { pools, slugs: named.flatMap(({ source }) => source.resource?.slug ?? []) };
+  return { pools, slugs: meant.flatMap(({ source }) => source.resource?.slug ?? []) };
 }

@@ -1,15 +1,18 @@
+import type { Declared } from '../config/documents/load';
 import { lacksTargets } from '../config/documents/references';
 import { runsOn } from '../config/documents/targets';
 import { INPUT_CODES } from '../diagnostics/codes';
 import { diagnosticJson, type Diagnostic } from '../diagnostics/finding';
 import { compareText } from '../diagnostics/words';
-import { writtenResources } from '../editing/written';
+import { asWritten, writtenResources } from '../editing/written';
 import type { Fleet } from '../pipeline/build';
 import { poolUsage, unpinnedUsage } from '../scheduling/pool-usage';
 import { DEFAULT_NAMESPACE } from '../schemas/common';
 import { WORKLOAD_FIELDS } from '../schemas/workloads';
 import { addTo } from '../values/collections';
 import type { JsonObject } from '../values/json';
+import { mapOf } from '../values/loose';
+import type { RawObject } from '../values/raw';
 import { findingSubjects, type FindingSubjects } from './finding-subjects';
 import type { ServerOptions } from './options';
 import { placementsOn } from './placements';
@@ -18,31 +21,41 @@ import type { Overview, Placement, ResourceOverview } from './types';
 export function overviewOf(fleet: Fleet, { readOnly = false, commit = false }: ServerOptions): Overview {
   const subjects = findingSubjects(fleet);
   const built = new Set(fleet.clusters.map(({ cluster }) => cluster.name));
-  const declared = new Set(fleet.config.clusters.map(({ value }) => value.name));
+  const names = new Set(fleet.config.clusters.map(({ value }) => value.name));
+  const documents = new Map(fleet.config.clusters.map((cluster) => [cluster.value, cluster]));
   return {
     readOnly,
     commits: commit,
-    clusters: fleet.clusters.map(({ cluster: { name, labels, nodePools = [], vars, defaults }, model }) => ({
-      name,
-      labels: labels ?? {},
-      nodePools,
-      vars: vars ?? {},
-      defaults: (defaults ?? {}) as JsonObject,
-      complete: !fleet.diagnostics.some((diagnostic) => leavesGapsOn(name, diagnostic)),
-      usage: poolUsage(model),
-      unpinned: unpinnedUsage(model),
-      poolFindings: Object.fromEntries(
-        nodePools.map((pool) => [pool.name, subjects.ofPool(name, pool.name)]),
-      ),
-    })),
-    omittedClusters: [...declared].filter((name) => !built.has(name)).sort(compareText),
+    clusters: fleet.clusters.map(({ cluster, model }) => {
+      const { name, labels, nodePools = [], vars, defaults } = cluster;
+      const declared = documents.get(cluster);
+      return {
+        name,
+        labels: labels ?? {},
+        nodePools,
+        vars: vars ?? {},
+        defaults: (defaults ?? {}) as JsonObject,
+        writtenDefaults: mapOf(declared && written(declared).defaults),
+        complete: !fleet.diagnostics.some((diagnostic) => leavesGapsOn(name, diagnostic)),
+        usage: poolUsage(model),
+        unpinned: unpinnedUsage(model),
+        poolFindings: Object.fromEntries(
+          nodePools.map((pool) => [pool.name, subjects.ofPool(name, pool.name)]),
+        ),
+      };
+    }),
+    omittedClusters: [...names].filter((name) => !built.has(name)).sort(compareText),
     profiles: fleet.config.profiles
-      .map(({ value }) => value as Overview['profiles'][number])
+      .map((profile) => ({ ...written(profile), name: profile.value.name }))
       .sort((a, b) => compareText(a.name, b.name)),
     workloads: WORKLOAD_FIELDS,
     resources: resourcesOf(fleet, subjects),
     diagnostics: fleet.diagnostics.map(diagnosticJson),
   };
+}
+
+function written({ document, value }: Declared<object>): JsonObject {
+  return asWritten({ fields: document.value as RawObject, parsed: value });
 }
 
 function resourcesOf({ config, clusters }: Fleet, subjects: FindingSubjects): ResourceOverview[] {

@@ -227,6 +227,7 @@ export const SCHEMAS = {
         nodePools: z.array(NodePoolSchema),
         vars: textMap,
         defaults: document,
+        writtenDefaults: document.describe('With variables unexpanded.'),
         complete: z.boolean().describe('False if an error may have kept something from being built.'),
         usage: z.array(Usage),
         unpinned: Usage.shape.workloads,

@@ -94,6 +94,8 @@ export interface ClusterOverview {
   readonly vars: StringMap;
   /** What a resource gets where it sets nothing. */
   readonly defaults: JsonObject;
+  /** The same, with its variables unexpanded. */
+  readonly writtenDefaults: JsonObject;
   /** False if an error may have kept something from being built, so that usage and routes cannot be trusted. */
   readonly complete: boolean;
   readonly usage: readonly PoolUsage[];

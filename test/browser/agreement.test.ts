@@ -94,7 +94,7 @@ test.each([
     expect([
       badges.includes('Fits'),
       badges.includes('Does not fit'),
-      badges.some((text) => /error/.test(text)),
+      (await card.locator('.findings .tone-error').count()) > 0,
     ]).toEqual([verdict === 'fits', verdict === 'fails', verdict === 'fails']);
   }
 

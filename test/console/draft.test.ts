@@ -23,6 +23,7 @@ function cluster(name: string, defaults: JsonObject = {}): ClusterOverview {
     nodePools: [],
     usage: [],
     defaults,
+    writtenDefaults: defaults,
     vars: {},
     unpinned: [],
     complete: true,

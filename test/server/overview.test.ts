@@ -50,6 +50,34 @@ test.each([
   expect(Object.keys(byResource).filter((slug) => byResource[slug].length > 0)).toEqual(Object.keys(sizes));
 });
 
+test('a finding at a cluster goes to each resource and each pool that it names', async () => {
+  const pool = (name: string) =>
+    `{name: ${name}, nodeSelector: {pool: ${name}}, nodes: {allocatable: {cpu: 4}, max: 1, zones: [${name}]}}`;
+  const cluster = `allPoolsListed: true\nnodePools: [${pool('a')}, ${pool('b')}]`;
+  const sized = (name: string, rest = '') =>
+    resource(name, `hosting: {cpu: 3, deployStrategy: Recreate${rest}}`);
+  const full = await overviewOf(cluster, sized('x'), sized('y'), sized('z'));
+  expect(full.byPool).toEqual({ a: ['pool-over-capacity'], b: ['pool-over-capacity'] });
+  const fragile = await overviewOf(`${cluster}\nsurvive: [zone]`, sized('x', ', nodePool: a'), resource('a'));
+  expect(fragile.byResource).toEqual({ x: ['cannot-survive'], a: [] });
+});
+
+test('gives profiles and defaults as written, and jobs by their names', async () => {
+  const { profiles, clusters, resources } = await overviewOf(
+    'vars: {size: "2"}\ndefaults: {env: {SIZE: "${vars.size}"}}',
+    '{kind: Profile, name: sized, hosting: {minReplicas: "${vars.size}"}}\n',
+    resource('web', 'use: [sized]\njobs: {set-up: {image: "b:1"}, tidy-up: {schedule: "@daily"}}'),
+  );
+  expect(profiles).toMatchObject([{ hosting: { minReplicas: '${vars.size}' } }]);
+  expect(clusters).toMatchObject([
+    { defaults: { env: { SIZE: '2' } }, writtenDefaults: { env: { SIZE: '${vars.size}' } } },
+  ]);
+  expect(resources[0].placements[0].jobs).toEqual([
+    { name: 'set-up', image: 'b:1', requests: {} },
+    { name: 'tidy-up', image: 'a:1', schedule: '@daily', requests: {} },
+  ]);
+});
+
 test('a placement counts pod, container, sidecars and patches', async () => {
   const { resources } = await overviewOf(
     POOLS,

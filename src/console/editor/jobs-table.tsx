@@ -18,7 +18,7 @@ export function JobsTable({ placements }: { placements: readonly Placement[] }):
         <h2>Jobs</h2>
         <span class="muted card-head-end">Edited in the file</span>
       </div>
-      <table class="table" aria-label="Jobs">
+      <table class="table jobs-table" aria-label="Jobs">
         <thead>
           <tr>
             {['Job', 'Runs', 'Node pool', 'Requests', 'Clusters'].map((column) => (
@@ -27,17 +27,19 @@ export function JobsTable({ placements }: { placements: readonly Placement[] }):
           </tr>
         </thead>
         <tbody>
-          {[...rows.values()].map(({ name, schedule, nodePool, requests, clusters }) => (
-            <tr>
-              <th scope="row" class="name">
-                {name}
-              </th>
-              <td data-label="Runs">{schedule ? <code>{schedule}</code> : 'When its pod changes'}</td>
-              <td data-label="Node pool">{nodePool ?? 'Any'}</td>
-              <td data-label="Requests">{requestsText(requests) || 'None'}</td>
-              <td data-label="Clusters">{listed(clusters)}</td>
-            </tr>
-          ))}
+          {[...rows.values()]
+            .sort((a, b) => a.name.localeCompare(b.name))
+            .map(({ name, schedule, nodePool, requests, clusters }) => (
+              <tr>
+                <th scope="row" class="name">
+                  {name}
+                </th>
+                <td data-label="Runs">{schedule ? <code>{schedule}</code> : 'When its pod changes'}</td>
+                <td data-label="Node pool">{nodePool ?? 'Any'}</td>
+                <td data-label="Requests">{requestsText(requests) || 'None'}</td>
+                <td data-label="Clusters">{listed(clusters)}</td>
+              </tr>
+            ))}
         </tbody>
       </table>
     </section>

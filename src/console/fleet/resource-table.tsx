@@ -71,7 +71,9 @@ function ResourceRow({ resource, placement, findings, absence }: Row): JSX.Eleme
             {resource.namespace} · {placement ? placement.image?.split('/').at(-1) : resource.file}
           </span>
           {placement && placement.jobs.length > 0 && (
-            <span class="detail jobs">Jobs: {placement.jobs.map(jobText).join(', ')}</span>
+            <span class="detail jobs">
+              Jobs: {placement.jobs.map((job) => jobText(job, placement)).join(', ')}
+            </span>
           )}
         </div>
       </th>
@@ -95,9 +97,9 @@ function ResourceRow({ resource, placement, findings, absence }: Row): JSX.Eleme
   );
 }
 
-function jobText({ name, schedule, nodePool }: JobPlacement): string {
-  const details = [schedule, nodePool && `on ${nodePool}`].filter(Boolean).join(' ');
-  return details ? `${name} (${details})` : name;
+function jobText({ name, schedule, nodePool }: JobPlacement, owner: Placement): string {
+  const pool = nodePool === owner.nodePool ? '' : ` on ${nodePool ?? 'any pool'}`;
+  return `${name}${schedule === undefined ? '' : ` (${schedule})`}${pool}`;
 }
 
 function HostingCells(placement: Placement): JSX.Element {

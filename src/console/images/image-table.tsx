@@ -65,7 +65,8 @@ function ImageCell({
 }): JSX.Element {
   const placement = resource.placements.find((each) => each.cluster === cluster);
   if (!placement) {
-    const isMeant = resource.clusters.includes(cluster) || resource.clusters.length === 0;
+    const isMeant =
+      resource.clusters.includes(cluster) || (resource.clusters.length === 0 && resource.findings.length > 0);
     return (
       <td data-label={cluster} class={isMeant ? 'muted' : 'muted elsewhere'}>
         {isMeant ? 'Not built' : '–'}

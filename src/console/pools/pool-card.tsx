@@ -30,9 +30,9 @@ export function PoolCard({ pool, usage, findings, outage }: PoolCardProps): JSX.
         {outage.pools.includes(pool.name) ? (
           <Badge>Switched off</Badge>
         ) : (
-          usage && <VerdictBadge {...usage} />
+          usage && <VerdictBadge {...usage} outage={outage} />
         )}
-        <FindingCounts findings={findings} />
+        {usage?.verdict !== 'fails' && <FindingCounts findings={findings} />}
         <span class="muted card-head-end">
           {usage?.maxNodes !== undefined && `up to ${counted(usage.maxNodes, 'node')}`}
         </span>
@@ -80,7 +80,7 @@ export function PoolCard({ pool, usage, findings, outage }: PoolCardProps): JSX.
   );
 }
 
-function VerdictBadge({ verdict, totals }: PoolUsage): JSX.Element | null {
+function VerdictBadge({ verdict, totals, outage }: PoolUsage & { outage: Outage }): JSX.Element | null {
   if (verdict === 'fails')
     return (
       <Badge tone="error" icon="error">
@@ -93,7 +93,9 @@ function VerdictBadge({ verdict, totals }: PoolUsage): JSX.Element | null {
         {overflowOf(totals) === 'error' ? 'Over capacity' : 'Over at maximum'}
       </Badge>
     );
-  return verdict === 'fits' ? <Badge tone="good">Fits</Badge> : null;
+  // The verdict is on the whole cluster, and may not hold with part of it switched off.
+  const isWhole = outage.zones.length + outage.pools.length === 0;
+  return verdict === 'fits' && isWhole ? <Badge tone="good">Fits</Badge> : null;
 }
 
 export function UnpinnedCard({ workloads }: { workloads: readonly PoolWorkload[] }): JSX.Element {

@@ -61,12 +61,9 @@ function Routes(routing: TableRouting): JSX.Element {
             <tr key={task.name}>
               <TaskHead {...task} />
               {isMatrix ? (
-                task.verdicts?.map((verdict, index) => (
+                task.verdicts?.map((verdict) => (
                   <td class={verdict.picked ? 'picked' : undefined} data-label={verdict.runner}>
                     <VerdictText {...verdict} />
-                    <span class="narrow-only">
-                      <Chips items={labelTexts(runners[index]?.labels)} />
-                    </span>
                   </td>
                 ))
               ) : (

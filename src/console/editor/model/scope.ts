@@ -57,7 +57,7 @@ export function layersOn(field: Field, scope: Scope, cluster?: ClusterOverview):
     }));
   const takesDefault = cluster && !workload?.notDefaulted?.includes(field.keys.join('.'));
   return [
-    ...(takesDefault ? [{ source: 'cluster defaults', fields: cluster.defaults }] : []),
+    ...(takesDefault ? [{ source: 'cluster defaults', fields: cluster.writtenDefaults }] : []),
     ...profiles.flatMap((profile) => {
       const source = `profile ${textOf(profile.name)}`;
       return [{ source, fields: profile }, ...overridesOf(profile, `${source}, `)];
