@@ -13,6 +13,7 @@ import { valueAt, withValue } from '../../src/console/editor/model/json';
 import { originNotes } from '../../src/console/editor/model/origins';
 import { hidingOverrides, readField, type Scope } from '../../src/console/editor/model/scope';
 import type { Diagnostic } from '../../src/diagnostics/finding';
+import { WORKLOAD_NAMES } from '../../src/schemas/workloads';
 import type { ClusterOverview } from '../../src/server/types';
 import type { Json, JsonObject } from '../../src/values/json';
 
@@ -65,6 +66,22 @@ describe('the patch of a draft', () => {
     expect(patch(within, FIELDS.strategy, 'Recreate')).toEqual({});
     expect(patch(within, FIELDS.minReplicas, '3')).toEqual({});
     expect(patch(within, FIELDS.spread, ['zone', 'node'])).toEqual({});
+  });
+
+  test.each(WORKLOAD_NAMES)('reads the kind %s in any case', (kind) => {
+    expect(readField(FIELDS.workload, scope({ workload: kind.toUpperCase() })).value).toBe(kind);
+  });
+
+  test('names only what changed in a volume, whichever layer has the rest', () => {
+    const within = scope(
+      { storage: { data: { path: '/d', size: '1Gi' }, old: { path: '/o', size: '1Gi' } } },
+      { override: 'eu', clusters: [cluster('eu', { storage: { data: { className: 'ssd' }, any: { className: 'ssd' } } })] },
+    );
+    const [data, ...others] = readField(FIELDS.storage, within).value;
+    expect(others.map(({ key }) => key)).toEqual(['old']);
+    expect(patch(within, FIELDS.storage, [{ ...data, cells: { ...data?.cells, size: '2Gi', className: '' } }])).toEqual({
+      storage: { old: null, data: { size: '2Gi', className: null } },
+    });
   });
 
   test('names only the variables that changed, as text', () => {

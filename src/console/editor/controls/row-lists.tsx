@@ -70,9 +70,9 @@ function describeSource(source: JsonObject): string {
 }
 
 const VOLUME_COLUMNS = [
-  { key: 'name', label: 'Name', placeholder: 'data' },
-  { key: 'path', label: 'Path', placeholder: '/data' },
-  { key: 'size', label: 'Size', placeholder: '10Gi' },
+  { key: 'name', label: 'Name', placeholder: 'Name' },
+  { key: 'path', label: 'Path', placeholder: 'Mount path' },
+  { key: 'size', label: 'Size', placeholder: 'Size' },
   { key: 'className', label: 'Class', placeholder: 'Default class' },
 ];
 const ACCESS_MODES = ['ReadWriteOnce', 'ReadWriteOncePod', 'ReadWriteMany', 'ReadOnlyMany'];

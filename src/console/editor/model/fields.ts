@@ -58,8 +58,13 @@ const clusters: Field<Json> = {
 
 const DEFAULT_WORKLOAD = 'Deployment';
 
+/** The file may spell a kind in any case. */
+function kindOf(written: string): string {
+  return written.toLowerCase().replace(/^.|(set|job)$/g, (word) => word.charAt(0).toUpperCase() + word.slice(1)) || DEFAULT_WORKLOAD;
+}
+
 const workload: Field<string> = {
-  ...choice('Kind', 'workload', (written) => written || DEFAULT_WORKLOAD),
+  ...choice('Kind', 'workload', (written) => kindOf(written)),
   write: (after, before) => (after === before ? undefined : after === DEFAULT_WORKLOAD ? null : after),
 };
 
