@@ -75,11 +75,16 @@ describe('the patch of a draft', () => {
   test('names only what changed in a volume, whichever layer has the rest', () => {
     const within = scope(
       { storage: { data: { path: '/d', size: '1Gi' }, old: { path: '/o', size: '1Gi' } } },
-      { override: 'eu', clusters: [cluster('eu', { storage: { data: { className: 'ssd' }, any: { className: 'ssd' } } })] },
+      {
+        override: 'eu',
+        clusters: [cluster('eu', { storage: { data: { className: 'ssd' }, any: { className: 'ssd' } } })],
+      },
     );
     const [data, ...others] = readField(FIELDS.storage, within).value;
     expect(others.map(({ key }) => key)).toEqual(['old']);
-    expect(patch(within, FIELDS.storage, [{ ...data, cells: { ...data?.cells, size: '2Gi', className: '' } }])).toEqual({
+    expect(
+      patch(within, FIELDS.storage, [{ ...data, cells: { ...data?.cells, size: '2Gi', className: '' } }]),
+    ).toEqual({
       storage: { old: null, data: { size: '2Gi', className: null } },
     });
   });

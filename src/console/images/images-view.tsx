@@ -35,7 +35,11 @@ export function ImagesView({ checkout, onSaved }: ImagesViewProps): JSX.Element 
     <>
       <PageHead
         title="Images"
-        summary={total > 0 ? `${counted(total, 'resource')} with images that differ between clusters` : 'What each resource runs on each cluster'}
+        summary={
+          total > 0
+            ? `${counted(total, 'resource')} with images that differ between clusters`
+            : 'What each resource runs on each cluster'
+        }
       >
         {canPromote && differing.length > 1 && (
           <button type="button" class="button" onClick={() => setPromoting(differing)}>

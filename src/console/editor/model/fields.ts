@@ -60,7 +60,10 @@ const DEFAULT_WORKLOAD = 'Deployment';
 
 /** The file may spell a kind in any case. */
 function kindOf(written: string): string {
-  return written.toLowerCase().replace(/^.|(set|job)$/g, (word) => word.charAt(0).toUpperCase() + word.slice(1)) || DEFAULT_WORKLOAD;
+  return (
+    written.toLowerCase().replace(/^.|(set|job)$/g, (word) => word.charAt(0).toUpperCase() + word.slice(1)) ||
+    DEFAULT_WORKLOAD
+  );
 }
 
 const workload: Field<string> = {
