@@ -1,14 +1,13 @@
 import type { SourcedObject } from '../cluster/objects';
 import { workloadKindOf } from '../kubernetes/workload-kinds';
 import type { ClusterText } from '../diagnostics/finding';
-import { listOf, quote, quoteAll } from '../diagnostics/words';
+import { capitalized, listOf, quote, quoteAll } from '../diagnostics/words';
 
 const MOST_LISTED = 3;
 
 /** Rendered manifests may be checked for no cluster at all. */
 export function onClusters(text: string): ClusterText {
-  return (clusters) =>
-    clusters.length > 0 ? `On ${quoteAll(clusters)}, ${text}` : text.charAt(0).toUpperCase() + text.slice(1);
+  return (clusters) => (clusters.length > 0 ? `On ${quoteAll(clusters)}, ${text}` : capitalized(text));
 }
 
 /** `"web"` for a resource's own workload; `StatefulSet "db"` for any other object. */

@@ -1,4 +1,4 @@
-import { getIn } from '../values/json';
+import { kindDefinedBy } from '../kubernetes/custom-resources/definitions';
 import { oncePer } from '../values/once';
 import type { ClusterModel } from './model';
 import type { SourcedObject } from './objects';
@@ -7,10 +7,8 @@ import type { SourcedObject } from './objects';
 export const definitionsOf = oncePer((model: ClusterModel): ReadonlyMap<string, SourcedObject> => {
   const definitions = new Map<string, SourcedObject>();
   for (const definition of model.ofKind('apiextensions.k8s.io', 'CustomResourceDefinition')) {
-    const group = getIn(definition.object, ['spec', 'group']);
-    const kind = getIn(definition.object, ['spec', 'names', 'kind']);
-    if (typeof group === 'string' && typeof kind === 'string')
-      definitions.set(`${group}/${kind}`, definition);
+    const groupKind = kindDefinedBy(definition.object);
+    if (groupKind) definitions.set(groupKind, definition);
   }
   return definitions;
 });

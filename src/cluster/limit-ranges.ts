@@ -16,7 +16,7 @@ export function limitsOf({ object }: SourcedObject): readonly JsonObject[] {
 }
 
 /** What one LimitRange gives a container. The server fills `default` from `max`, and `defaultRequest` from that or `min`. */
-export const defaultsOf = oncePer((limitRange: SourcedObject): ContainerDefaults => {
+const defaultsOf = oncePer((limitRange: SourcedObject): ContainerDefaults => {
   const item = limitsOf(limitRange).find(({ type }) => type === 'Container') ?? {};
   const limits = filled(item.default, mapOf(item.max));
   return { limits, requests: filled(filled(item.defaultRequest, limits), mapOf(item.min)) };

@@ -1,5 +1,6 @@
 /** Which Application or Kustomization syncs each object, when a cluster is split by namespace. */
 import { compareText } from '../diagnostics/words';
+import { clusterScopedKindsIn } from '../kubernetes/custom-resources/definitions';
 import { isNamespaced } from '../kubernetes/kinds';
 import { groupBy } from '../values/group';
 import { getIn, type JsonObject } from '../values/json';
@@ -85,14 +86,8 @@ const guardedGroups = oncePer((model: ClusterModel): ReadonlySet<string> => {
   return new Set(groups.filter((group) => group.includes('.') && !group.endsWith('.k8s.io')));
 });
 
-const clusterScopedKinds = oncePer(
-  (model: ClusterModel): ReadonlySet<string> =>
-    new Set(
-      model
-        .ofKind('apiextensions.k8s.io', 'CustomResourceDefinition')
-        .filter(({ object }) => getIn(object, ['spec', 'scope']) === 'Cluster')
-        .map(
-          ({ object }) => `${getIn(object, ['spec', 'group'])}/${getIn(object, ['spec', 'names', 'kind'])}`,
-        ),
-    ),
+const clusterScopedKinds = oncePer((model: ClusterModel) =>
+  clusterScopedKindsIn(
+    model.ofKind('apiextensions.k8s.io', 'CustomResourceDefinition').map(({ object }) => object),
+  ),
 );

@@ -23,7 +23,7 @@ export interface BundleFile {
   readonly findings: readonly Finding[];
 }
 
-/** The chart's objects, with the bundle's `objects` merged over them and its pool stamped on their pods. */
+/** The chart's objects, with the bundle's `objects` merged over them and their pods pinned to its pool. */
 export function bundleFile(bundle: MergedBundle, pool?: NodePool, rendering?: Rendering): BundleFile {
   const { name, namespace, spec } = bundle;
   const layers = bundle.layers.map(({ fields }) => fields);
@@ -36,14 +36,14 @@ export function bundleFile(bundle: MergedBundle, pool?: NodePool, rendering?: Re
   function locate(index: number, path: Path): SourceLocation {
     const object = merged[index] as KubeObject;
     const field = ['objects', index, ...path];
-    const isStamped = pool !== undefined && isPlacement(object, path) && getIn(object, path) === undefined;
+    const isFromPool = pool !== undefined && isPlacement(object, path) && getIn(object, path) === undefined;
     const original = rendering?.objects.find((one) => isSameEntry(objectsIn(namespace), one, object));
     const isWritten = !original || (path.length > 0 && isSetByLayer(field));
-    if (isWritten && !isStamped) return locationOfField(withChart, field);
+    if (isWritten && !isFromPool) return locationOfField(withChart, field);
     const at = path.length > 0 ? `, at ${formatPath(path)}` : '';
     const from = original ? `, from ${rendering?.templateOf(original)}` : '';
     return {
-      ...locationOfField(bundle, isStamped ? ['nodePool'] : ['helm', 'chart']),
+      ...locationOfField(bundle, isFromPool ? ['nodePool'] : ['helm', 'chart']),
       context: `In ${object.kind} ${quote(object.metadata.name)}${at}${from}.`,
     };
   }

@@ -45,9 +45,9 @@ export function withRestartChecksums(files: ManifestFile[]): ManifestFile[] {
     // Clusters with the same data go on sharing one file.
     const known = filesByChecksum(file);
     if (known.size > MOST_CHECKSUMS) known.clear();
-    const stamped = known.get(checksum) ?? withObject(file, workload, withChecksum(workload, checksum));
-    known.set(checksum, stamped);
-    return stamped;
+    const annotated = known.get(checksum) ?? withObject(file, workload, withChecksum(workload, checksum));
+    known.set(checksum, annotated);
+    return annotated;
   });
 }
 

@@ -1,23 +1,14 @@
+import { clusterScopedKindsIn } from '../kubernetes/custom-resources/definitions';
 import { isNamespaced } from '../kubernetes/kinds';
 import { isEncrypted } from '../kubernetes/sops';
-import { getIn, type JsonObject } from '../values/json';
+import type { JsonObject } from '../values/json';
 import { groupOf, type KubeObject } from '../values/object';
 import { withSyncOptions } from './sync-options';
 
 /** Objects that users wrote out. A namespaced one that names no namespace gets `namespace`. */
 export function writtenObjects(objects: readonly JsonObject[], namespace: string): KubeObject[] {
   const all = objects as readonly KubeObject[];
-  const clusterScoped = new Set(
-    all
-      .filter(
-        (object) =>
-          object.kind === 'CustomResourceDefinition' && getIn(object, ['spec', 'scope']) === 'Cluster',
-      )
-      .map(
-        (definition) =>
-          `${getIn(definition, ['spec', 'group'])}/${getIn(definition, ['spec', 'names', 'kind'])}`,
-      ),
-  );
+  const clusterScoped = clusterScopedKindsIn(all);
   return all.map((object) => {
     const { apiVersion = '', kind, metadata, ...rest } = object;
     const namespaced = isNamespaced(apiVersion, kind) ?? !clusterScoped.has(`${groupOf(apiVersion)}/${kind}`);

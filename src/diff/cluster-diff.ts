@@ -75,7 +75,7 @@ export function sourceKey({ kind, namespace, name }: SourceName): string {
 }
 
 /** An external object is not in the output, so for a sync it is as good as absent. */
-export function findWritten(model: ClusterModel, object: KubeObject): KubeObject | undefined {
+function findWritten(model: ClusterModel, object: KubeObject): KubeObject | undefined {
   const found = model.find(refOf(object));
   return found?.isExternal ? undefined : found?.object;
 }

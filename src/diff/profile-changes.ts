@@ -1,5 +1,6 @@
 import type { ResourceFacts } from '../cluster/objects';
 import { compareText } from '../diagnostics/words';
+import { addTo } from '../values/collections';
 import { groupBy } from '../values/group';
 import { sourceKey, type ClusterDiff } from './cluster-diff';
 import type { ProfileChange, Summary } from './types';
@@ -65,9 +66,7 @@ function byProfile(edits: readonly Edit[]): Map<string, Edit[]> {
   edits.forEach((edit, index) => {
     const profile = setters[index] ? setters[index].profile : common;
     if (profile === undefined) return;
-    const known = dealt.get(profile);
-    if (known) known.push(edit);
-    else dealt.set(profile, [edit]);
+    addTo(dealt, profile, edit);
   });
   return dealt;
 }

@@ -1,14 +1,10 @@
-import { structuredPatch } from 'diff';
 import { isAlias, isMap, isScalar, isSeq, parseAllDocuments, type Document, type Scalar } from 'yaml';
 import { decodeText } from '../config/source/encoding';
+import { hunksOf } from '../diff/hunks';
 import { secretHider } from '../kubernetes/updates/secrets';
 import { getIn } from '../values/json';
 import type { KubeObject } from '../values/object';
 import type { FileChange } from './file-change';
-
-const CONTEXT_LINES = 2;
-/** Finding the shortest diff takes time in the square of its length; past this, the whole document is shown. */
-const MOST_EDITS = 1000;
 
 type Hide = (value: unknown) => unknown;
 
@@ -19,11 +15,9 @@ export function configDiff(change: FileChange, name: string): string {
   const [before = '', after = ''] = changedDocuments(textOf(change.before), textOf(change.after)).map(
     (text) => hideInComments(hideInValues(text, hide), hide),
   );
-  const options = { context: CONTEXT_LINES, maxEditLength: MOST_EDITS };
-  const hunks = structuredPatch('', '', before, after, '', '', options)?.hunks.map(({ lines }) => lines) ?? [
-    [before.trimEnd().replace(/^/gm, '-'), after.trimEnd().replace(/^/gm, '+')],
-  ];
-  return hunks.map((lines) => [`@@ ${name} @@`, ...lines].join('\n')).join('\n');
+  return hunksOf(before, after)
+    .map((lines) => [`@@ ${name} @@`, ...lines].join('\n'))
+    .join('\n');
 }
 
 /** With line feeds only, and one at the end. */

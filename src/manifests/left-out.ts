@@ -1,8 +1,7 @@
+import { SYNC_ANNOTATIONS } from '../cluster/sync';
 import { groupKindOf, type KubeObject } from '../values/object';
 import { hasOnly, listAt, mapAt, textAt } from '../values/maps';
 import { isLive, withoutStatus } from './live';
-
-export const HELM_HOOK = 'helm.sh/hook';
 
 const KEPT_BY_CLUSTER = 'the cluster makes these itself';
 
@@ -92,7 +91,7 @@ export function isRuntimeRecord(object: KubeObject): boolean {
 
 /** A Helm hook for neither an install nor an upgrade. Flux would apply it at once, like any other object. */
 export function isUnsyncableHook(object: KubeObject): boolean {
-  const hook = textAt(object, 'metadata', 'annotations', HELM_HOOK);
+  const hook = textAt(object, 'metadata', 'annotations', SYNC_ANNOTATIONS.helmHook);
   return hook !== undefined && !/install|upgrade/.test(hook);
 }
 

@@ -1,10 +1,9 @@
 /** Objects as `kubectl get` prints them, brought back to what someone wrote. */
 import { withoutDefaults } from '../kubernetes/defaults/without-defaults';
+import { LAST_APPLIED } from '../kubernetes/well-known';
 import { deepEqual, getIn, isObject, own, type Json, type JsonObject } from '../values/json';
 import { groupKindOf, type KubeObject } from '../values/object';
 import { nonEmpty, filterKeys, listAt, mapAt, omit, textAt } from '../values/maps';
-
-const LAST_APPLIED = 'kubectl.kubernetes.io/last-applied-configuration';
 
 const SERVER_METADATA = [
   'creationTimestamp',

@@ -36,7 +36,7 @@ export function poolsInReadme(readme: string): NodePoolFacts[] {
 }
 
 /** The selector and tolerations of a pool or of a pod's spec, which spell them alike, as the README words them. */
-export function stampOf(holder: unknown): string[] {
+export function placementLines(holder: unknown): string[] {
   const labels = Object.entries(getIn(holder, ['nodeSelector']) ?? {});
   const tolerations = getIn(holder, ['tolerations']);
   return [
@@ -50,7 +50,7 @@ export function stampOf(holder: unknown): string[] {
 function poolLines(pool: NodePool): string[] {
   return [
     `- ${codeSpan(pool.name)}${pool.displayName ? `, shown as ${codeSpan(pool.displayName)}` : ''}`,
-    ...stampOf(pool).map((line) => `  - ${line}`),
+    ...placementLines(pool).map((line) => `  - ${line}`),
   ];
 }
 

@@ -1,11 +1,11 @@
-import type { ClusterFacts, NodePoolFacts } from '../cluster/facts';
+import { unknownCluster, type ClusterFacts, type NodePoolFacts } from '../cluster/facts';
 import { ClusterModel } from '../cluster/model';
 import type { ObjectSource } from '../cluster/objects';
 import { locationInFile } from '../diagnostics/location';
 import { sourceKey, type ModelPair } from '../diff/cluster-diff';
 import { groupBy } from '../values/group';
 import { deepEqual } from '../values/json';
-import { poolsInReadme, stampOf } from './cluster-readme';
+import { poolsInReadme, placementLines } from './cluster-readme';
 import {
   clusterOf,
   GITOPS_FOLDER,
@@ -74,7 +74,7 @@ function sourcesInParts(files: readonly OutputFile[]): string[] {
 }
 
 function bareFacts(name: string): ClusterFacts {
-  return { name, nodePools: [], syncedBy: [], allow: [], locate: () => locationInFile(`${name}/${README}`) };
+  return { ...unknownCluster(name), locate: () => locationInFile(`${name}/${README}`) };
 }
 
 /**
@@ -87,7 +87,7 @@ function earlierPools(readme: OutputFile, { facts }: ClusterModel): NodePoolFact
   return pools.map((pool) => {
     const later =
       facts.nodePools.find(({ name }) => name === pool.name) ??
-      [...added].find((other) => deepEqual(stampOf(other), stampOf(pool)));
+      [...added].find((other) => deepEqual(placementLines(other), placementLines(pool)));
     if (!later) return pool;
     added.delete(later);
     return { ...pool, name: later.name, nodes: later.nodes };

@@ -10,7 +10,7 @@ import { workloadKindOf } from '../kubernetes/workload-kinds';
 import { deepEqual, getIn, isObject, own, type JsonObject } from '../values/json';
 import { mapsOf } from '../values/loose';
 import { refOf, type KubeObject } from '../values/object';
-import { stampOf } from './cluster-readme';
+import { placementLines } from './cluster-readme';
 import { subjectOfPath, type OutputFile } from './layout';
 
 const DEEPEST_NESTING = 1000;
@@ -81,14 +81,14 @@ function resourceFacts(
   const podSpec = kind ? podTemplateOf(workload, kind).spec : {};
   const later = workload && head?.findWorkload(refOf(workload));
   const containers = mapsOf(podSpec.containers).map((container) => String(container.name));
-  const staysInPlace = later?.resource && deepEqual(stampOf(podSpec), stampOf(later.pod.spec));
+  const staysInPlace = later?.resource && deepEqual(placementLines(podSpec), placementLines(later.pod.spec));
   return {
     slug: later?.resource?.slug ?? name,
     mainContainer:
       [later?.resource?.mainContainer, name].find((each) => each && containers.includes(each)) ??
       containers[0] ??
       name,
-    nodePool: staysInPlace ? later.resource?.nodePool : stampedPool(podSpec, pools),
+    nodePool: staysInPlace ? later.resource?.nodePool : poolOfPod(podSpec, pools),
     // An external autoscaler's count is not in the output, so the head's is the best guess.
     externalReplicas: later?.resource?.externalReplicas ?? later?.replicas,
     locate: () => locationInFile(file.path),
@@ -96,12 +96,12 @@ function resourceFacts(
 }
 
 /** The pool that a Resource named: of those whose selector and tolerations its pod has, the one with the most. */
-function stampedPool(podSpec: JsonObject, pools: readonly NodePoolFacts[]): string | undefined {
-  const carried = stampOf(podSpec);
+function poolOfPod(podSpec: JsonObject, pools: readonly NodePoolFacts[]): string | undefined {
+  const carried = placementLines(podSpec);
   return pools
-    .map((pool) => ({ name: pool.name, stamp: stampOf(pool) }))
-    .filter(({ stamp }) => stamp.length > 0 && stamp.every((line) => carried.includes(line)))
-    .sort((a, b) => b.stamp.length - a.stamp.length)[0]?.name;
+    .map((pool) => ({ name: pool.name, lines: placementLines(pool) }))
+    .filter(({ lines }) => lines.length > 0 && lines.every((line) => carried.includes(line)))
+    .sort((a, b) => b.lines.length - a.lines.length)[0]?.name;
 }
 
 /** Swaps each part of a freshly parsed value for the head's equal part, so that only what differs takes memory. */

@@ -2,7 +2,7 @@ import { describeDoubt, describeStranded } from '../checks/placement/loss-text';
 import { nameOf, someOf } from '../checks/wording';
 import type { ClusterModel } from '../cluster/model';
 import type { ClusterBuild } from '../constructs/manifest-file';
-import { compareText, count, listOf, quote, quoteAll } from '../diagnostics/words';
+import { capitalized, compareText, count, listOf, quote, quoteAll } from '../diagnostics/words';
 import { routeChanges, type RouteChange } from '../routing/failover';
 import { doubtsAbout } from '../scheduling/doubts';
 import { poolsOfUnknownZone, waysToLose, type Loss, type LostNodes } from '../scheduling/loss';
@@ -75,7 +75,7 @@ function simulateCluster({ model, tables }: ClusterBuild, loss: Loss): Simulatio
     if (stranded.length > 0 || routes.some(({ to }) => to === null)) {
       const workloads = stranded.map((each): StrandedWorkload => {
         const { namespace = null, object, name } = each.pod.workload;
-        return { namespace, kind: object.kind, name, reason: asSentence(describeStranded(each)) };
+        return { namespace, kind: object.kind, name, reason: capitalized(describeStranded(each)) };
       });
       workloads.sort(
         (a, b) => compareText(a.namespace ?? '', b.namespace ?? '') || compareText(a.name, b.name),
@@ -162,8 +162,4 @@ function assumptions(model: ClusterModel, lost: LostNodes): string[] {
     );
   }
   return notes;
-}
-
-function asSentence(text: string): string {
-  return `${text.charAt(0).toUpperCase()}${text.slice(1)}`;
 }

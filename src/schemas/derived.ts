@@ -1,10 +1,8 @@
+import { NAME_LABEL } from '../kubernetes/well-known';
 import { isEmpty, type StringMap } from '../values/json';
 import { hasBudget, replicaRange } from './hosting';
 import type { GeneratedKind, Port, ResourceSpec } from './resource';
 import { takes, workloadOf } from './workloads';
-
-export const NAME_LABEL = 'app.kubernetes.io/name';
-export const FILES_VOLUME = 'berth-files';
 
 export function selectorLabels(name: string, spec: ResourceSpec): StringMap {
   return spec.selector ?? { [NAME_LABEL]: name };

@@ -1,3 +1,4 @@
+import { capitalized } from '../../diagnostics/words';
 import { ZONE } from '../../scheduling/nodes';
 import { mayUse } from '../../scheduling/pod';
 import type { Shortage } from '../../scheduling/shortage';
@@ -35,5 +36,5 @@ export function remedyFor({ constraints, resources, rooms, most }: Shortage): st
   const all = [...new Set([...remedies, ...general])];
   if (all.length === 0) return 'Raise nodes.max, or choose another pool.';
   const text = all.length > 1 ? `${all.slice(0, -1).join(', ')}, or ${all.at(-1)}` : all.join('');
-  return `${text.charAt(0).toUpperCase()}${text.slice(1)}.`;
+  return `${capitalized(text)}.`;
 }

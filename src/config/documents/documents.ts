@@ -10,6 +10,7 @@ import { parseWith, unknownField } from '../../schemas/parse';
 import { ProfileConfigSchema, type ProfileConfig } from '../../schemas/profile';
 import { ResourceConfigSchema } from '../../schemas/resource';
 import { RoutingTableConfigSchema } from '../../schemas/routing-table';
+import { addTo } from '../../values/collections';
 import { getIn, isObject, type JsonObject } from '../../values/json';
 import type { Placeholder } from '../variables/placeholders';
 import { wholeValueAt } from './dropped-fields';
@@ -153,11 +154,7 @@ function droppable(raw: unknown, path: Path): Path {
 
 function without(value: unknown, paths: readonly Path[]): unknown {
   const below = new Map<string | number | undefined, Path[]>();
-  for (const [step, ...rest] of paths) {
-    const known = below.get(step);
-    if (known) known.push(rest);
-    else below.set(step, [rest]);
-  }
+  for (const [step, ...rest] of paths) addTo(below, step, rest);
   const child = (step: string | number, item: unknown): unknown => {
     const rests = below.get(step);
     return rests ? without(item, rests) : item;

@@ -1,9 +1,10 @@
 import type { Finding } from '../../diagnostics/finding';
 import { below, formatPath, formatLocation, type Path } from '../../diagnostics/location';
 import { listOf, quote } from '../../diagnostics/words';
+import { FILES_VOLUME } from '../../fields/names';
 import { ENV_SOURCES } from '../../schemas/env';
 import { hostingProblems } from '../../schemas/hosting';
-import { FILES_VOLUME, selectorLabels } from '../../schemas/derived';
+import { selectorLabels } from '../../schemas/derived';
 import { takes, workloadOf } from '../../schemas/workloads';
 import { isEmpty, own, type JsonObject } from '../../values/json';
 import { disagreement } from '../layers/disagreement';

@@ -1,7 +1,8 @@
 import { findingFrom, type Finding } from '../../diagnostics/finding';
 import { atKey, type Path } from '../../diagnostics/location';
 import { quote } from '../../diagnostics/words';
-import { FILES_VOLUME, kindOfJob } from '../../schemas/derived';
+import { FILES_VOLUME } from '../../fields/names';
+import { kindOfJob } from '../../schemas/derived';
 import { workloadOf } from '../../schemas/workloads';
 import { getIn } from '../../values/json';
 import { mapsOf } from '../../values/loose';

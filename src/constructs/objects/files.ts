@@ -1,11 +1,10 @@
 import type { Construct } from 'constructs';
 import type { MountedFile } from '../../config/resolve/mounts';
+import { CHECKSUM_ANNOTATION, FILES_VOLUME } from '../../fields/names';
 import { digestOf } from '../../values/digest';
 import type { JsonObject, StringMap } from '../../values/json';
 import { GeneratedObject, type ResourceProps } from './generated';
 
-export const FILES_VOLUME = 'berth-files';
-export const CHECKSUM_ANNOTATION = 'checksum/files';
 const LONGEST_KEY = 240;
 
 /** Holds the files that a resource mounts. */

@@ -1,5 +1,6 @@
 /** What a HostingConfig and its node pool mean for any kind of workload, whether Berth or cdk8s-plus made it. */
 import type { k8s } from 'cdk8s-plus-28';
+import { HOSTNAME, ZONE } from '../../kubernetes/well-known';
 import type { NodePool } from '../../schemas/cluster';
 import { replicaRange } from '../../schemas/hosting';
 import type { ResourceSpec } from '../../schemas/resource';
@@ -8,7 +9,7 @@ import { typed } from './typed';
 
 export type HostingSpec = NonNullable<ResourceSpec['hosting']>;
 
-const TOPOLOGY_KEYS = { zone: 'topology.kubernetes.io/zone', node: 'kubernetes.io/hostname' } as const;
+const TOPOLOGY_KEYS = { zone: ZONE, node: HOSTNAME } as const;
 
 /** Undefined under an autoscaler, whose count each apply would otherwise reset. */
 export function replicas(hosting: HostingSpec | undefined, own?: JsonObject): Json | undefined {

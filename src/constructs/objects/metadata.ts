@@ -1,4 +1,4 @@
-import { NAME_LABEL } from '../../schemas/derived';
+import { NAME_LABEL } from '../../kubernetes/well-known';
 import { isEmpty, sortedMap, type StringMap } from '../../values/json';
 import type { ObjectMeta } from '../../values/object';
 

@@ -1,4 +1,5 @@
 import { count } from '../../diagnostics/words';
+import { addTo } from '../../values/collections';
 import type { DiffReport, ProfileChange, Summary } from '../types';
 import { fateOf, subjectOf } from './outline';
 
@@ -19,7 +20,7 @@ export function entriesOf({ summaries, profiles = [] }: DiffReport): Entry[] {
   for (const change of profiles) {
     for (const resource of change.resources) {
       for (const key of resource.clusters.map((cluster) => `${cluster}/${subjectOf(resource)}`))
-        changesAt.set(key, [...(changesAt.get(key) ?? []), change]);
+        addTo(changesAt, key, change);
     }
   }
   const samples = new Map<ProfileChange, Summary>();

@@ -11,7 +11,6 @@ import { configText } from '../config-text';
 import { listAt, mapAt, textAt } from '../../values/maps';
 import type { Draft } from './documents';
 import { membersOf } from './group';
-import { HELM_HOOK } from '../../manifests/left-out';
 import { placementOf } from './pools';
 import { nameOf, type Manifest } from './read';
 
@@ -125,7 +124,7 @@ function hasChecksums({ group: { workload } }: Draft): boolean {
 }
 
 function isHelmHook({ object }: Manifest): boolean {
-  return textAt(object, 'metadata', 'annotations', HELM_HOOK) !== undefined;
+  return textAt(object, 'metadata', 'annotations', SYNC_ANNOTATIONS.helmHook) !== undefined;
 }
 
 function replicasBesideScaler({ group: { workload, others } }: Draft): string[] {

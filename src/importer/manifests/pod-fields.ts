@@ -1,7 +1,7 @@
 /** A pod template as Resource fields. What has no field of Berth's own stays in `container` and `pod`, as written. */
 import { podTemplateIn } from '../../kubernetes/pod-template';
+import { HOSTNAME, ZONE, NAME_LABEL } from '../../kubernetes/well-known';
 import type { ClusterConfig } from '../../schemas/cluster';
-import { NAME_LABEL } from '../../schemas/derived';
 import { takes, type WorkloadName } from '../../schemas/workloads';
 import { deepEqual, getIn, isEmpty, own, type JsonObject } from '../../values/json';
 import { envNameProblem } from '../../values/names';
@@ -9,7 +9,7 @@ import type { KubeObject } from '../../values/object';
 import { nonEmpty, filterKeys, hasOnly, listAt, mapAt, omit, textAt } from '../../values/maps';
 import { commonPoolFor } from './pools';
 
-const SPREAD_KEYS = { 'topology.kubernetes.io/zone': 'zone', 'kubernetes.io/hostname': 'node' };
+const SPREAD_KEYS = { [ZONE]: 'zone', [HOSTNAME]: 'node' };
 
 export interface PodOptions {
   readonly clusters: readonly ClusterConfig[];

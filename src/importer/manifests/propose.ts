@@ -1,7 +1,7 @@
 import { autoscalerKindOf } from '../../cluster/replicas';
 import { withoutDefaults } from '../../kubernetes/defaults/without-defaults';
+import { NAME_LABEL } from '../../kubernetes/well-known';
 import { workloadKindOf } from '../../kubernetes/workload-kinds';
-import { NAME_LABEL } from '../../schemas/derived';
 import { takes, WORKLOAD_NAMES, type WorkloadName } from '../../schemas/workloads';
 import { own, type JsonObject } from '../../values/json';
 import { nonEmpty, filterKeys, listAt, mapAt, textAt } from '../../values/maps';

@@ -1,10 +1,9 @@
 /** What a pool's nodes say of where they are and of what they have in common. */
+import { ZONE } from '../../kubernetes/well-known';
 import { own, sortedMap, type StringMap } from '../../values/json';
 import { isSizedOnDemand, type NodeGroup } from './groups';
 
-const ZONE = 'topology.kubernetes.io/zone';
-
-/** Labels that name one node or its zone, have a newer twin, or change with each upgrade. */
+/** Labels that name one node or its zone, are deprecated, or change with each upgrade. */
 const NOT_OF_THE_POOL =
   /(hostname|zone|zone-id|image|version|-ds-ready|instance-id|TemplateId|\/registered|\/initialized)$|^(failure-domain\.)?beta\.kubernetes\.io\//i;
 

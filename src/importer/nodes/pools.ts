@@ -86,7 +86,7 @@ function added(name: string, group: NodeGroup): { written: JsonObject; outcome: 
   return { written, outcome: { name, action: 'added', nodes: group.nodes.length, notes: notesOn(group) } };
 }
 
-/** Changes the facts. The selector and tolerations are stamped on pods, so they only gain what the pods need. */
+/** Changes the facts. The selector and tolerations are copied to pods, so they only gain what the pods need. */
 function updated(
   { pool, written }: KnownPool,
   group: NodeGroup,

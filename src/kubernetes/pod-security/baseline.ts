@@ -38,7 +38,7 @@ const HANDLERS = [
   ['lifecycle', 'preStop'],
 ];
 
-export const CONFINED_PROFILES: readonly string[] = ['RuntimeDefault', 'Localhost'];
+const CONFINED_PROFILES: readonly string[] = ['RuntimeDefault', 'Localhost'];
 
 export const BASELINE: readonly Control[] = [
   {

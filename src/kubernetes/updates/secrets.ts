@@ -1,10 +1,9 @@
 import { holdsCredential, looksSecret } from '../../values/secrets';
 import { getIn, isObject, type Json, type JsonObject } from '../../values/json';
 import type { KubeObject } from '../../values/object';
+import { LAST_APPLIED } from '../well-known';
 import { hideSettings, isSecretName, type Hide } from './secret-names';
 
-/** kubectl keeps a copy of the whole Secret in this annotation. */
-const LAST_APPLIED = 'kubectl.kubernetes.io/last-applied-configuration';
 const SWITCH = /^(|true|false|yes|no|on|off|none|[01])$/i;
 
 /**

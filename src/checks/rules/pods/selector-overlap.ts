@@ -5,6 +5,7 @@ import { readLabelSelector, selectorKey } from '../../../cluster/selectors';
 import type { Workload } from '../../../cluster/workload';
 import { formatLocation, type SourceLocation } from '../../../diagnostics/location';
 import { quote } from '../../../diagnostics/words';
+import { NAME_LABEL } from '../../../kubernetes/well-known';
 import { own } from '../../../values/json';
 import { mapOf } from '../../../values/loose';
 import { oncePer } from '../../../values/once';
@@ -46,7 +47,7 @@ function deploymentsWithOneSelector(model: ClusterModel, report: Report): Set<Ob
     }
     // The default selector comes from the name, so a written one is the likelier mistake.
     const [kept, extra] =
-      deployment.resource && own(selector.matchLabels, 'app.kubernetes.io/name') === deployment.name
+      deployment.resource && own(selector.matchLabels, NAME_LABEL) === deployment.name
         ? [deployment, owner]
         : [owner, deployment];
     blamed.add(extra.source);
