@@ -5,6 +5,7 @@ import http from 'node:http';
 import type { AddressInfo } from 'node:net';
 import path from 'node:path';
 import { buildFleet } from '../../src/pipeline/build';
+import { blocksOf } from '../docs/pages';
 import { CLUSTERS, restoreEnvironment, workload } from '../helm/support';
 import { findingsOf, objectOf, objectsOf, projectIn } from '../support/fleet';
 import { BIN, tempRepo, writeFiles } from '../support/repo';
@@ -173,6 +174,13 @@ describe.each([
       expect(findingsOf(fleetOf(files, 'helm: {chart: app}\nallow: [unstable-chart]'))).toEqual([]);
     },
   );
+
+  test('the example of unstable-chart in docs/checks.md gives that error and nothing else', () => {
+    const { text } = blocksOf('docs/checks.md', 'text').find((block) => block.text.includes('randAlphaNum'))!;
+    expect(fleetOf({ 'templates/c.yaml': text }).diagnostics).toMatchObject([
+      { code: 'unstable-chart', severity: 'error' },
+    ]);
+  });
 
   test('a values schema is applied, and one that refers to a URL is not fetched', async () => {
     const files = { 'templates/c.yaml': configMap('c', ''), 'values.schema.json': '{"required": ["host"]}' };

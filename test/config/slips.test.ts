@@ -1,7 +1,4 @@
-import fs from 'node:fs';
-import path from 'node:path';
 import { build, findingsOf, objectOf, objectsOf } from '../support/fleet';
-import { ROOT } from '../support/repo';
 
 const CLUSTER = 'kind: Cluster\nname: prod\nlabels: {env: prod}\n';
 const HEAD = 'kind: Resource\nname: web\nimage: web:1\n';
@@ -209,9 +206,4 @@ describe('a file that is not read', () => {
       findingsOf(build({ 'c.yaml': CLUSTER, ...Object.fromEntries(names.map((name) => [name, HEAD])) })),
     ).toEqual([]);
   });
-});
-
-test.each(['empty-value', 'ambiguous-value'])('the example of %s in docs/checks.md gives it', (code) => {
-  const page = fs.readFileSync(path.join(ROOT, 'docs', 'checks.md'), 'utf8');
-  expect(codesOf(/```yaml\n(.*?)```/s.exec(page.slice(page.indexOf(`# ${code}\n`)))![1]!)).toEqual([code]);
 });

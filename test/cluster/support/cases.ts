@@ -4,7 +4,7 @@ export function codesOn(fleet: Fleet, cluster: string): string[] {
   return fleet.diagnostics.filter(({ clusters }) => clusters?.includes(cluster)).map(({ code }) => code);
 }
 
-/** How often each label occurs, printed so that the figures in docs/checks.md can be checked. */
+/** How often each label occurs, printed so that the figures in docs/evidence.md can be checked. */
 export function printTally(title: string, labels: readonly string[]): Record<string, number> {
   const tally: Record<string, number> = {};
   for (const label of labels.toSorted()) tally[label] = (tally[label] ?? 0) + 1;
