@@ -1,6 +1,7 @@
 import type { Path } from '../diagnostics/location';
 import { getIn, isObject, type JsonObject } from '../values/json';
 import { mapsOf } from '../values/loose';
+import type { KubeObject } from '../values/object';
 import type { Workload } from './workload';
 
 /** A claim that a controller makes for each pod of a workload. */
@@ -10,10 +11,14 @@ export interface ClaimTemplate {
   readonly path: Path;
 }
 
+export function volumeClaimTemplatesOf(statefulSet: KubeObject): readonly JsonObject[] {
+  return mapsOf(getIn(statefulSet, ['spec', 'volumeClaimTemplates']));
+}
+
 /** A StatefulSet's templates, and those of any pod's ephemeral volumes. */
 export function claimTemplatesOf({ object, pod }: Workload): ClaimTemplate[] {
   const paths = [
-    ...mapsOf(getIn(object, ['spec', 'volumeClaimTemplates'])).map((_, index) => [
+    ...volumeClaimTemplatesOf(object).map((_, index) => [
       'spec',
       'volumeClaimTemplates',
       index,

@@ -1,6 +1,7 @@
 import { getIn, type JsonObject } from '../values/json';
 import { mapOf, mapsOf, textOf } from '../values/loose';
 import type { ObjectRef } from '../values/object';
+import { volumeClaimTemplatesOf } from './claim-templates';
 import type { ClusterModel } from './model';
 import type { SourcedObject } from './objects';
 import type { Reference } from './references';
@@ -25,7 +26,7 @@ export function furtherReferencesIn(model: ClusterModel): Pick<Reference, 'from'
 
   for (const workload of model.running) {
     for (const { name } of mapsOf(workload.pod.spec.imagePullSecrets)) addSecret(workload, name);
-    for (const { spec } of mapsOf(getIn(workload.object, ['spec', 'volumeClaimTemplates'])))
+    for (const { spec } of volumeClaimTemplatesOf(workload.object))
       add(workload, { group: 'storage.k8s.io', kind: 'StorageClass' }, mapOf(spec).storageClassName);
   }
   for (const account of model.ofKind('', 'ServiceAccount'))

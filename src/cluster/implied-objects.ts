@@ -2,10 +2,10 @@
 import { isBuiltInKind } from '../kubernetes/kinds';
 import { workloadKindOf } from '../kubernetes/workload-kinds';
 import { groupBy } from '../values/group';
-import { getIn } from '../values/json';
-import { mapOf, mapsOf } from '../values/loose';
+import { mapOf } from '../values/loose';
 import { groupOf, type ObjectRef } from '../values/object';
 import { oncePer } from '../values/once';
+import { volumeClaimTemplatesOf } from './claim-templates';
 import type { ClusterModel } from './model';
 import type { SourcedObject } from './objects';
 
@@ -98,7 +98,7 @@ const claimStems = oncePer(
       model
         .ofKind('apps', 'StatefulSet')
         .flatMap(({ object, namespace, name }) =>
-          mapsOf(getIn(object, ['spec', 'volumeClaimTemplates'])).map(
+          volumeClaimTemplatesOf(object).map(
             ({ metadata }) => `${namespace}/${String(mapOf(metadata).name)}-${name}`,
           ),
         ),

@@ -1,6 +1,7 @@
 import { containersOf } from '../kubernetes/pod-template';
-import { getIn, type JsonObject } from '../values/json';
+import type { JsonObject } from '../values/json';
 import { mapOf, mapsOf, textOf } from '../values/loose';
+import { volumeClaimTemplatesOf } from './claim-templates';
 import type { Workload } from './workload';
 
 /** A persistent volume of a workload's pods. */
@@ -22,7 +23,7 @@ export function mountedClaims({ object, pod, name }: Workload): MountedClaim[] {
         .flatMap(({ container }) => mapsOf(container.volumeMounts))
         .find((mount) => mount.name === volume)?.mountPath,
     );
-  const claims: MountedClaim[] = mapsOf(getIn(object, ['spec', 'volumeClaimTemplates'])).map((template) => {
+  const claims: MountedClaim[] = volumeClaimTemplatesOf(object).map((template) => {
     const volume = String(mapOf(template.metadata).name);
     return { volume, name: `${volume}-${name}`, template, path: pathOf(volume) };
   });

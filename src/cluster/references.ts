@@ -1,9 +1,10 @@
 import type { Path } from '../diagnostics/location';
 import { containersOf } from '../kubernetes/pod-template';
-import { getIn, type JsonObject } from '../values/json';
+import type { JsonObject } from '../values/json';
 import { mapOf, mapsOf, textOf } from '../values/loose';
 import type { KubeObject, ObjectRef } from '../values/object';
 import { oncePer } from '../values/once';
+import { volumeClaimTemplatesOf } from './claim-templates';
 import { controllerReferencesIn } from './controller-references';
 import type { ClusterModel } from './model';
 import type { SourcedObject } from './objects';
@@ -93,7 +94,7 @@ function usesInVolumes({ pod, object }: Workload): Use[] {
   const mounted = new Set(
     containersOf(pod).flatMap(({ container }) => mapsOf(container.volumeMounts).map(({ name }) => name)),
   );
-  const templated = mapsOf(getIn(object, ['spec', 'volumeClaimTemplates'])).map(
+  const templated = volumeClaimTemplatesOf(object).map(
     (claim) => mapOf(claim.metadata).name,
   );
   return volumes.flatMap((volume, index): Use[] => {

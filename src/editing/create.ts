@@ -5,8 +5,9 @@ import { quote } from '../diagnostics/words';
 import { dnsLabelProblem } from '../values/names';
 import type { RawObject } from '../values/raw';
 import type { Project } from '../pipeline/project';
+import type { WriteOptions, WriteOutcome } from './proposal';
 import { Refusal } from './refusal';
-import { writeConfig, type WriteOptions, type WriteOutcome } from './write';
+import { writeConfig } from './write';
 import { refuseOtherKind, slugIn, writtenResources } from './written';
 
 const FOLDER = 'resources';

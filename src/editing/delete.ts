@@ -6,8 +6,9 @@ import { below } from '../diagnostics/location';
 import { quote } from '../diagnostics/words';
 import { changeTo } from './file-change';
 import type { Project } from '../pipeline/project';
+import type { WriteOptions, WriteOutcome } from './proposal';
 import { Refusal } from './refusal';
-import { targetOf, writeConfig, type WriteOptions, type WriteOutcome } from './write';
+import { targetOf, writeConfig } from './write';
 import { writtenResources, type WrittenResource } from './written';
 
 /** Removes a resource's document, and its file too if it holds no other. */

@@ -20,8 +20,9 @@ import { changeTo } from './file-change';
 import { imageOf } from './images';
 import { hiddenMoves, movesFor, unreachableImages, type Move } from './promotion';
 import { candidatesFor, refuseMalformed, type Candidate, type PromotionRequest } from './promotion-scope';
+import type { ChangesOutcome, WriteOptions } from './proposal';
 import { Refusal } from './refusal';
-import { writeChanges, type ChangesOutcome, type WriteOptions } from './write';
+import { writeChanges } from './write';
 
 export type { PromotionRequest };
 

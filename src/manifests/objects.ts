@@ -1,8 +1,9 @@
 import type { Finding } from '../diagnostics/finding';
 import { below, formatLocation, type SourceLocation } from '../diagnostics/location';
+import { clusterScopedKindsIn } from '../kubernetes/custom-resources/definitions';
 import { isNamespaced } from '../kubernetes/kinds';
 import { isObject, type JsonObject } from '../values/json';
-import { mapAt, textAt } from '../values/maps';
+import { mapAt } from '../values/maps';
 import { groupKindOf, type KubeObject } from '../values/object';
 import { asText } from '../values/raw';
 import { readInput, type Input, type LeftOut } from './input';
@@ -74,15 +75,7 @@ export function readObjects(
 }
 
 function scopeOf(objects: readonly KubeObject[]): (object: KubeObject) => boolean {
-  const defined = new Set(
-    objects
-      .filter((object) => groupKindOf(object) === 'apiextensions.k8s.io/CustomResourceDefinition')
-      .filter((definition) => textAt(definition, 'spec', 'scope') === 'Cluster')
-      .map(
-        (definition) =>
-          `${textAt(definition, 'spec', 'group')}/${textAt(definition, 'spec', 'names', 'kind')}`,
-      ),
-  );
+  const defined = clusterScopedKindsIn(objects);
   return (object) =>
     isNamespaced(object.apiVersion, object.kind) === false || defined.has(groupKindOf(object));
 }

@@ -1,3 +1,4 @@
+import { volumeClaimTemplatesOf } from '../cluster/claim-templates';
 import type { ClusterModel } from '../cluster/model';
 import type { SourcedObject } from '../cluster/objects';
 import type { Workload } from '../cluster/workload';
@@ -40,7 +41,7 @@ export function volumeTermsOf(model: ClusterModel, { claim }: MountedClaim): Nod
 
 /** Whether it has a volume that is probably bound to one zone, and the config does not say which. */
 export function hasUnplacedVolume(model: ClusterModel, workload: Workload): boolean {
-  const templates = mapsOf(getIn(workload.object, ['spec', 'volumeClaimTemplates']));
+  const templates = volumeClaimTemplatesOf(workload.object);
   const unplaced = claimsOf(model, workload).filter((mounted) => volumeTermsOf(model, mounted).length === 0);
   return [...templates, ...unplaced.map(({ claim }) => claim?.object)].some(
     (claim) => !hasAccessMode(claim, 'ReadWriteMany'),

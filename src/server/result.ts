@@ -1,6 +1,6 @@
 import { diagnosticJson } from '../diagnostics/finding';
 import type { PromotionOutcome } from '../editing/promote';
-import type { ChangesOutcome, WriteOutcome } from '../editing/write';
+import type { ChangesOutcome, WriteOutcome } from '../editing/proposal';
 import { asWritten } from '../editing/written';
 import type { PromotionResult, WriteResult } from './types';
 

@@ -4,7 +4,7 @@ import { z } from 'zod';
 import { createResource } from '../editing/create';
 import { deleteResource } from '../editing/delete';
 import { patchResource } from '../editing/patch';
-import type { WriteOptions, WriteOutcome } from '../editing/write';
+import type { WriteOptions, WriteOutcome } from '../editing/proposal';
 import { versionOf } from '../editing/written';
 import { fieldsOf } from './body';
 import type { Service } from './options';

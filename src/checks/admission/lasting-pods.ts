@@ -1,3 +1,4 @@
+import { volumeClaimTemplatesOf } from '../../cluster/claim-templates';
 import type { ClusterModel } from '../../cluster/model';
 import type { SourcedObject } from '../../cluster/objects';
 import type { Replicas } from '../../cluster/replicas';
@@ -5,7 +6,7 @@ import type { Workload } from '../../cluster/workload';
 import { lastingPods } from '../../scheduling/pool-usage';
 import { sum } from '../../values/collections';
 import { getIn } from '../../values/json';
-import { countOf, mapOf, mapsOf, textOf } from '../../values/loose';
+import { countOf, mapOf, textOf } from '../../values/loose';
 import { refOf } from '../../values/object';
 
 /** How many pods of a workload there are at all times, and how many there can be. A Job's do not last. */
@@ -37,7 +38,7 @@ export function templatedClaims(model: ClusterModel, namespace: string): Readonl
   for (const { object, name } of model.inNamespace('apps', 'StatefulSet', namespace)) {
     const first = countOf(getIn(object, ['spec', 'ordinals', 'start'])) ?? 0;
     const end = first + lastingPodsOf(model, model.findWorkload(refOf(object)) as Workload).min;
-    for (const { metadata } of mapsOf(getIn(object, ['spec', 'volumeClaimTemplates'])))
+    for (const { metadata } of volumeClaimTemplatesOf(object))
       ordinals.set(`${textOf(mapOf(metadata).name)}-${name}`, { first, end });
   }
   return new Set(

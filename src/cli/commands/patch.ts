@@ -2,8 +2,8 @@ import type { Command } from 'commander';
 import { UsageFailure } from '../../diagnostics/failure';
 import { hasErrors } from '../../diagnostics/finding';
 import { printable } from '../../diagnostics/words';
+import type { WriteOutcome } from '../../editing/proposal';
 import { Refusal } from '../../editing/refusal';
-import type { WriteOutcome } from '../../editing/write';
 import {
   allowedEmpty,
   formatOption,
