@@ -18,11 +18,7 @@ export function volumeClaimTemplatesOf(statefulSet: KubeObject): readonly JsonOb
 /** A StatefulSet's templates, and those of any pod's ephemeral volumes. */
 export function claimTemplatesOf({ object, pod }: Workload): ClaimTemplate[] {
   const paths = [
-    ...volumeClaimTemplatesOf(object).map((_, index) => [
-      'spec',
-      'volumeClaimTemplates',
-      index,
-    ]),
+    ...volumeClaimTemplatesOf(object).map((_, index) => ['spec', 'volumeClaimTemplates', index]),
     ...mapsOf(pod.spec.volumes).map((_, index) => [
       ...pod.path,
       'spec',

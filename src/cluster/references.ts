@@ -94,9 +94,7 @@ function usesInVolumes({ pod, object }: Workload): Use[] {
   const mounted = new Set(
     containersOf(pod).flatMap(({ container }) => mapsOf(container.volumeMounts).map(({ name }) => name)),
   );
-  const templated = volumeClaimTemplatesOf(object).map(
-    (claim) => mapOf(claim.metadata).name,
-  );
+  const templated = volumeClaimTemplatesOf(object).map((claim) => mapOf(claim.metadata).name);
   return volumes.flatMap((volume, index): Use[] => {
     // A StatefulSet's claim template takes the place of a volume of its name.
     if (templated.includes(volume.name)) return [];

@@ -5,8 +5,8 @@ import { WORKLOAD_KINDS } from '../kubernetes/workload-kinds';
 import { getIn, mergePatch, type Json } from '../values/json';
 import type { KubeObject } from '../values/object';
 import type { ModelPair, ObjectDiff, WorkloadDiff } from './cluster-diff';
-import { countDifferences } from './count-terms';
-import { inConfigTerms } from './terms';
+import { countDifferences } from './terms/counts';
+import { inConfigTerms } from './terms/config-terms';
 
 /** The workload of another kind that takes the place of one which is gone. */
 export function successorOf(

@@ -6,8 +6,8 @@ import { notesOn } from './notes';
 import { sourceKey, type ClusterDiff, type ObjectDiff } from './cluster-diff';
 import { changesKind, replacementEdits } from './replacements';
 import { tableDifferences } from './routes';
-import { countDifferences } from './count-terms';
-import { inConfigTerms, hasConfigTerms, presenceOf } from './terms';
+import { countDifferences } from './terms/counts';
+import { inConfigTerms, hasConfigTerms, presenceOf } from './terms/config-terms';
 import type { Summary } from './types';
 import { yamlDiff, yamlDiffShortener } from './yaml-diff';
 

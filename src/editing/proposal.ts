@@ -57,4 +57,3 @@ export interface ChangesOutcome {
 }
 
 export type Propose = (config: Config) => ProposedChanges;
-

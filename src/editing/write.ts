@@ -127,4 +127,3 @@ async function writeAndCommit(
 function emptyPlan(outDir: string): OutputPlan {
   return { outDir, writes: [], removals: [], existing: [], findings: [] };
 }
-

@@ -1,6 +1,6 @@
 import type { OpenAPIHono } from '@hono/zod-openapi';
 import { describeProblem } from '../diagnostics/finding';
-import { promote } from '../editing/promote';
+import { promote } from '../editing/promote/promote';
 import { Refusal } from '../editing/refusal';
 import { parseWith } from '../schemas/parse';
 import { fieldsOf } from './body';

@@ -1,5 +1,5 @@
 import { diagnosticJson } from '../diagnostics/finding';
-import type { PromotionOutcome } from '../editing/promote';
+import type { PromotionOutcome } from '../editing/promote/promote';
 import type { ChangesOutcome, WriteOutcome } from '../editing/proposal';
 import { asWritten } from '../editing/written';
 import type { PromotionResult, WriteResult } from './types';

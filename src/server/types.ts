@@ -2,7 +2,7 @@
 import type { PoolUsage, PoolWorkload } from '../scheduling/pool-usage';
 import type { Diagnostic } from '../diagnostics/finding';
 import type { DiffReport } from '../diff/types';
-import type { Promoted } from '../editing/promote';
+import type { Promoted } from '../editing/promote/promote';
 import type { NodePool } from '../schemas/cluster';
 import type { HostingConfig } from '../schemas/hosting';
 import type { WorkloadFields } from '../schemas/workloads';

@@ -3,7 +3,7 @@ import type { Context } from 'hono';
 import { z } from 'zod';
 import { createResource } from '../editing/create';
 import { deleteResource } from '../editing/delete';
-import { patchResource } from '../editing/patch';
+import { patchResource } from '../editing/patch/patch';
 import type { WriteOptions, WriteOutcome } from '../editing/proposal';
 import { versionOf } from '../editing/written';
 import { fieldsOf } from './body';

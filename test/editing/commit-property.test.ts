@@ -3,7 +3,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { createResource } from '../../src/editing/create';
 import { deleteResource } from '../../src/editing/delete';
-import { patchResource } from '../../src/editing/patch';
+import { patchResource } from '../../src/editing/patch/patch';
 import { Refusal } from '../../src/editing/refusal';
 import type { WriteOutcome } from '../../src/editing/write';
 import type { Project } from '../../src/pipeline/project';

@@ -2,7 +2,7 @@ import { execFile } from 'node:child_process';
 import fs from 'node:fs';
 import path from 'node:path';
 import { SourceCache } from '../../src/config/source/tree';
-import { patchResource } from '../../src/editing/patch';
+import { patchResource } from '../../src/editing/patch/patch';
 import { berth } from '../support/cli';
 import { committedFleet, expectExactOutput, gitIn, repositoryOf, resource } from '../support/git';
 import { readTree, tempRepo, writeFiles } from '../support/repo';

@@ -2,7 +2,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import fc from 'fast-check';
 import { stringify } from 'yaml';
-import { promote } from '../../src/editing/promote';
+import { promote } from '../../src/editing/promote/promote';
 import { buildFleet } from '../../src/pipeline/build';
 import { berth } from '../support/cli';
 import { projectIn } from '../support/fleet';

@@ -53,7 +53,7 @@ export function registerPatch(program: Command, context: Context): void {
 
 async function patch(slug: string, json: string, flags: PatchFlags, io: Io): Promise<void> {
   const { parseFields } = await import('../../editing/fields');
-  const { patchResource } = await import('../../editing/patch');
+  const { patchResource } = await import('../../editing/patch/patch');
   const fields = parseFields(json === '-' ? await io.readStdin() : Buffer.from(json));
   const { override, dryRun, partial, commit } = flags;
   const allowEmpty = allowedEmpty(io, flags.allowEmpty);

@@ -1,7 +1,7 @@
 import type { Command } from 'commander';
 import { UsageFailure } from '../../diagnostics/failure';
 import { count, printable, quoteAll } from '../../diagnostics/words';
-import type { PromotionOutcome } from '../../editing/promote';
+import type { PromotionOutcome } from '../../editing/promote/promote';
 import {
   allowedEmpty,
   formatOption,
@@ -47,7 +47,7 @@ async function promoteImages(slugs: readonly string[], flags: PromoteFlags, io: 
   const { from, to, all = false, dryRun, commit } = flags;
   if (all === slugs.length > 0)
     throw new UsageFailure('Name the resources to promote, or give --all, but not both.');
-  const { promote } = await import('../../editing/promote');
+  const { promote } = await import('../../editing/promote/promote');
   const options = { dryRun, commit, allowEmpty: allowedEmpty(io) };
   const outcome = await promote(projectFrom(flags, io), { slugs, all, from, to }, options);
 

@@ -1,8 +1,8 @@
-import { mappingsFor, stepsOf } from '../fields/lookup';
-import { differencesIn, type Difference } from '../kubernetes/updates/compare';
-import { getIn } from '../values/json';
-import { mapOf } from '../values/loose';
-import type { ObjectDiff } from './cluster-diff';
+import { mappingsFor, stepsOf } from '../../fields/lookup';
+import { differencesIn, type Difference } from '../../kubernetes/updates/compare';
+import { getIn } from '../../values/json';
+import { mapOf } from '../../values/loose';
+import type { ObjectDiff } from '../cluster-diff';
 
 /** A route's lists hold one entry each, so they are compared by the fields that made them and not by name. */
 export function withRouteTerms(

@@ -1,10 +1,10 @@
-import { layerOf, locationOfField } from '../config/layers/origin';
-import type { Layer, MergedResource } from '../config/layers/layer';
-import type { SourceDocument } from '../config/source/parse';
-import { below, type Path, type SourceLocation } from '../diagnostics/location';
-import { getIn, isObject } from '../values/json';
-import { mapsOf } from '../values/loose';
-import { asText } from '../values/raw';
+import { layerOf, locationOfField } from '../../config/layers/origin';
+import type { Layer, MergedResource } from '../../config/layers/layer';
+import type { SourceDocument } from '../../config/source/parse';
+import { below, type Path, type SourceLocation } from '../../diagnostics/location';
+import { getIn, isObject } from '../../values/json';
+import { mapsOf } from '../../values/loose';
+import { asText } from '../../values/raw';
 
 /** The image of a resource, or one that a job sets for itself, on one cluster. */
 export interface ImageSetting {

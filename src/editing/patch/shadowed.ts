@@ -1,17 +1,17 @@
-import { alternativesAt } from '../config/edit/layer-patch';
-import { entriesOf, isMap } from '../config/edit/render';
-import { keyedList } from '../config/layers/keyed-lists';
-import { isShared } from '../config/layers/layer';
-import { mergeLayers } from '../config/layers/merge';
-import { layersOn, type Layer } from '../config/resolve/resolve';
-import { runsOn } from '../config/documents/targets';
-import type { Finding } from '../diagnostics/finding';
-import { below, formatPath, type Path } from '../diagnostics/location';
-import { quote, quoteAll } from '../diagnostics/words';
-import { slugOf, type ResourceSpec } from '../schemas/resource';
-import { deepEqual, getIn } from '../values/json';
-import type { RawObject } from '../values/raw';
-import type { Fleet } from '../pipeline/build';
+import { alternativesAt } from '../../config/edit/layer-patch';
+import { entriesOf, isMap } from '../../config/edit/render';
+import { keyedList } from '../../config/layers/keyed-lists';
+import { isShared } from '../../config/layers/layer';
+import { mergeLayers } from '../../config/layers/merge';
+import { layersOn, type Layer } from '../../config/resolve/resolve';
+import { runsOn } from '../../config/documents/targets';
+import type { Finding } from '../../diagnostics/finding';
+import { below, formatPath, type Path } from '../../diagnostics/location';
+import { quote, quoteAll } from '../../diagnostics/words';
+import { slugOf, type ResourceSpec } from '../../schemas/resource';
+import { deepEqual, getIn } from '../../values/json';
+import type { RawObject } from '../../values/raw';
+import type { Fleet } from '../../pipeline/build';
 
 /** A warning for each patched field that a later override hides on some cluster. */
 export function shadowFindings(

@@ -1,14 +1,14 @@
-import type { Config, Declared } from '../config/documents/load';
-import { labelOf, overrideApplies, runsOn } from '../config/documents/targets';
-import { toDiagnostics } from '../diagnostics/collect';
-import { hasErrors } from '../diagnostics/finding';
-import { didYouMean } from '../diagnostics/suggest';
-import { quote } from '../diagnostics/words';
-import type { ClusterConfig } from '../schemas/cluster';
-import { slugOf, type ResourceConfig } from '../schemas/resource';
-import type { Route } from './promotion';
-import { Refusal } from './refusal';
-import { findResource } from './written';
+import type { Config, Declared } from '../../config/documents/load';
+import { labelOf, overrideApplies, runsOn } from '../../config/documents/targets';
+import { toDiagnostics } from '../../diagnostics/collect';
+import { hasErrors } from '../../diagnostics/finding';
+import { didYouMean } from '../../diagnostics/suggest';
+import { quote } from '../../diagnostics/words';
+import type { ClusterConfig } from '../../schemas/cluster';
+import { slugOf, type ResourceConfig } from '../../schemas/resource';
+import type { Route } from './moves';
+import { Refusal } from '../refusal';
+import { findResource } from '../written';
 
 export interface PromotionRequest {
   /** The resources to promote. Give these or `all`. */

@@ -1,20 +1,20 @@
-import { isMap } from '../config/edit/render';
-import { isShared } from '../config/layers/layer';
-import { mergeLayers } from '../config/layers/merge';
-import type { Config, Declared } from '../config/documents/load';
-import { withProfiles } from '../config/documents/profiles';
-import { layersOn, mergeOn, type Layer } from '../config/resolve/resolve';
-import { labelOf, overrideApplies, runsOn } from '../config/documents/targets';
-import { TargetsSchema } from '../schemas/common';
+import { isMap } from '../../config/edit/render';
+import { isShared } from '../../config/layers/layer';
+import { mergeLayers } from '../../config/layers/merge';
+import type { Config, Declared } from '../../config/documents/load';
+import { withProfiles } from '../../config/documents/profiles';
+import { layersOn, mergeOn, type Layer } from '../../config/resolve/resolve';
+import { labelOf, overrideApplies, runsOn } from '../../config/documents/targets';
+import { TargetsSchema } from '../../schemas/common';
 import {
   ResourceConfigSchema,
   type ResourceConfig,
   type ResourceFields,
   type ResourceSpec,
-} from '../schemas/resource';
-import { getIn, own } from '../values/json';
-import type { RawObject } from '../values/raw';
-import type { WrittenResource } from './written';
+} from '../../schemas/resource';
+import { getIn, own } from '../../values/json';
+import type { RawObject } from '../../values/raw';
+import type { WrittenResource } from '../written';
 
 /** What the layers before the edited one come to, on each cluster where it counts. */
 export function inheritedBy(
@@ -81,4 +81,3 @@ function patchedKinds(layers: readonly ResourceFields[]): object | undefined {
   const kinds = layers.flatMap(({ patches }) => Object.entries(patches ?? {})).filter(([, patch]) => patch);
   return kinds.length > 0 ? Object.fromEntries(kinds.map(([kind]) => [kind, {}])) : undefined;
 }
-

@@ -1,15 +1,15 @@
-import { overrideApplies, runsOn } from '../config/documents/targets';
-import { onlyClears } from '../config/edit/layer-patch';
-import { isMap } from '../config/edit/render';
-import { objectIdIn } from '../config/layers/keyed-lists';
-import type { Finding } from '../diagnostics/finding';
-import type { Path, SourceLocation } from '../diagnostics/location';
-import { listOf, quote, quoteAll } from '../diagnostics/words';
-import type { Fleet } from '../pipeline/build';
-import { DEFAULT_NAMESPACE } from '../schemas/common';
-import { getIn, isObject, type JsonObject } from '../values/json';
-import type { RawObject } from '../values/raw';
-import { asWritten, type WrittenResource } from './written';
+import { overrideApplies, runsOn } from '../../config/documents/targets';
+import { onlyClears } from '../../config/edit/layer-patch';
+import { isMap } from '../../config/edit/render';
+import { objectIdIn } from '../../config/layers/keyed-lists';
+import type { Finding } from '../../diagnostics/finding';
+import type { Path, SourceLocation } from '../../diagnostics/location';
+import { listOf, quote, quoteAll } from '../../diagnostics/words';
+import type { Fleet } from '../../pipeline/build';
+import { DEFAULT_NAMESPACE } from '../../schemas/common';
+import { getIn, isObject, type JsonObject } from '../../values/json';
+import type { RawObject } from '../../values/raw';
+import { asWritten, type WrittenResource } from '../written';
 
 /** A warning for each override that a patch writes although the resource runs on none of its clusters. */
 export function deadOverrideFindings(

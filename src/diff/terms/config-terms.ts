@@ -1,14 +1,14 @@
-import { SYNC_ANNOTATIONS } from '../cluster/sync';
-import { formatPath, type Path } from '../diagnostics/location';
-import { jobKeyOf } from '../fields/job-labels';
-import { mappingsFor, stepsOf } from '../fields/lookup';
-import { CHECKSUM_ANNOTATION, FILES_VOLUME, RESTART_ANNOTATION } from '../fields/names';
-import { isWithin, type Difference } from '../kubernetes/updates/compare';
-import { getIn, isObject, type Json } from '../values/json';
-import type { ObjectDiff } from './cluster-diff';
-import { COUNTS } from './count-terms';
-import { withRouteTerms } from './http-route-terms';
-import { claimTerm, withStorageTerms } from './storage-terms';
+import { SYNC_ANNOTATIONS } from '../../cluster/sync';
+import { formatPath, type Path } from '../../diagnostics/location';
+import { jobKeyOf } from '../../fields/job-labels';
+import { mappingsFor, stepsOf } from '../../fields/lookup';
+import { CHECKSUM_ANNOTATION, FILES_VOLUME, RESTART_ANNOTATION } from '../../fields/names';
+import { isWithin, type Difference } from '../../kubernetes/updates/compare';
+import { getIn, isObject, type Json } from '../../values/json';
+import type { ObjectDiff } from '../cluster-diff';
+import { COUNTS } from './counts';
+import { withRouteTerms } from './http-routes';
+import { claimTerm, withStorageTerms } from './storage';
 
 /** A field of an object as a Difference names it, and the Resource field that sets it. */
 interface Term {

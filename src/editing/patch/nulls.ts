@@ -1,10 +1,10 @@
-import { withNullAt } from '../config/edit/document';
-import { overrideApplies } from '../config/documents/targets';
-import type { Path } from '../diagnostics/location';
-import { getIn } from '../values/json';
-import type { KubeObject } from '../values/object';
-import type { RawObject } from '../values/raw';
-import type { Fleet } from '../pipeline/build';
+import { withNullAt } from '../../config/edit/document';
+import { overrideApplies } from '../../config/documents/targets';
+import type { Path } from '../../diagnostics/location';
+import { getIn } from '../../values/json';
+import type { KubeObject } from '../../values/object';
+import type { RawObject } from '../../values/raw';
+import type { Fleet } from '../../pipeline/build';
 import { pathsIn } from './shadowed';
 
 /** `patches`, a kind, and then a path in the object of that kind. */

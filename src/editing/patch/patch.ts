@@ -1,26 +1,26 @@
-import { editDocument } from '../config/edit/document';
-import { onlyClears, patchLayer } from '../config/edit/layer-patch';
-import { renamedVariables, withRenames } from '../config/edit/renames';
-import { isMap } from '../config/edit/render';
-import { toDiagnostics } from '../diagnostics/collect';
-import { findingFrom } from '../diagnostics/finding';
-import { formatPath, type Path } from '../diagnostics/location';
-import { listOf, quote } from '../diagnostics/words';
-import { parseWith } from '../schemas/parse';
-import { ResourceConfigSchema } from '../schemas/resource';
-import { getIn, isEmpty, own } from '../values/json';
-import type { RawObject } from '../values/raw';
-import { buildFleet } from '../pipeline/build';
-import { changeTo, overlayOf, type FileChange } from './file-change';
+import { editDocument } from '../../config/edit/document';
+import { onlyClears, patchLayer } from '../../config/edit/layer-patch';
+import { renamedVariables, withRenames } from '../../config/edit/renames';
+import { isMap } from '../../config/edit/render';
+import { toDiagnostics } from '../../diagnostics/collect';
+import { findingFrom } from '../../diagnostics/finding';
+import { formatPath, type Path } from '../../diagnostics/location';
+import { listOf, quote } from '../../diagnostics/words';
+import { parseWith } from '../../schemas/parse';
+import { ResourceConfigSchema } from '../../schemas/resource';
+import { getIn, isEmpty, own } from '../../values/json';
+import type { RawObject } from '../../values/raw';
+import { buildFleet } from '../../pipeline/build';
+import { changeTo, overlayOf, type FileChange } from '../file-change';
 import { inheritedBy } from './inherited';
-import { generatedObjects, withPatchNulls } from './patch-nulls';
-import { deadOverrideFindings, droppedObjectFindings } from './patch-warnings';
-import type { Project } from '../pipeline/project';
-import type { WriteOptions, WriteOutcome } from './proposal';
-import { Refusal } from './refusal';
+import { generatedObjects, withPatchNulls } from './nulls';
+import { deadOverrideFindings, droppedObjectFindings } from './warnings';
+import type { Project } from '../../pipeline/project';
+import type { WriteOptions, WriteOutcome } from '../proposal';
+import { Refusal } from '../refusal';
 import { pathsIn, shadowFindings } from './shadowed';
-import { targetOf, writeConfig } from './write';
-import { refuseOtherKind, slugIn, speltAsWritten, type WrittenResource } from './written';
+import { targetOf, writeConfig } from '../write';
+import { refuseOtherKind, slugIn, speltAsWritten, type WrittenResource } from '../written';
 
 export interface PatchOptions extends WriteOptions {
   /** The key of the override to edit, which is added if need be. @default the resource's own fields */

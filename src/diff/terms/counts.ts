@@ -1,7 +1,7 @@
-import { writtenReplicas } from '../cluster/replicas';
-import type { Workload } from '../cluster/workload';
-import type { Difference } from '../kubernetes/updates/compare';
-import type { WorkloadDiff } from './cluster-diff';
+import { writtenReplicas } from '../../cluster/replicas';
+import type { Workload } from '../../cluster/workload';
+import type { Difference } from '../../kubernetes/updates/compare';
+import type { WorkloadDiff } from '../cluster-diff';
 
 /** Replica counts, as a Resource states them. */
 interface Counts {

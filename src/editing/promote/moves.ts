@@ -1,13 +1,13 @@
-import type { Declared } from '../config/documents/load';
-import type { MergedResource } from '../config/layers/layer';
-import { mergeOn } from '../config/resolve/resolve';
-import type { Finding } from '../diagnostics/finding';
-import { atKey, below, type Path, type SourceLocation } from '../diagnostics/location';
-import { quote, quoteAll } from '../diagnostics/words';
-import type { ClusterConfig } from '../schemas/cluster';
-import type { ResourceConfig } from '../schemas/resource';
-import { getIn } from '../values/json';
-import { withVariables } from '../values/variables';
+import type { Declared } from '../../config/documents/load';
+import type { MergedResource } from '../../config/layers/layer';
+import { mergeOn } from '../../config/resolve/resolve';
+import type { Finding } from '../../diagnostics/finding';
+import { atKey, below, type Path, type SourceLocation } from '../../diagnostics/location';
+import { quote, quoteAll } from '../../diagnostics/words';
+import type { ClusterConfig } from '../../schemas/cluster';
+import type { ResourceConfig } from '../../schemas/resource';
+import { getIn } from '../../values/json';
+import { withVariables } from '../../values/variables';
 import { imageOf, imagePaths, imageSetElsewhere, jobNames, writtenAt, type ImageSetting } from './images';
 
 type Cluster = Declared<ClusterConfig>;

@@ -1,10 +1,10 @@
-import { mountedClaims, type MountedClaim } from '../cluster/mounted-claims';
-import type { Workload } from '../cluster/workload';
-import { mappingsFor, stepsOf } from '../fields/lookup';
-import { claimName } from '../fields/storage';
-import { differencesIn, isWithin, type Difference } from '../kubernetes/updates/compare';
-import { compact, getIn, type JsonObject } from '../values/json';
-import type { ObjectDiff, WorkloadDiff } from './cluster-diff';
+import { mountedClaims, type MountedClaim } from '../../cluster/mounted-claims';
+import type { Workload } from '../../cluster/workload';
+import { mappingsFor, stepsOf } from '../../fields/lookup';
+import { claimName } from '../../fields/storage';
+import { differencesIn, isWithin, type Difference } from '../../kubernetes/updates/compare';
+import { compact, getIn, type JsonObject } from '../../values/json';
+import type { ObjectDiff, WorkloadDiff } from '../cluster-diff';
 
 /** A workload's differences, with those of its claim templates, volumes and mounts told as `storage`. */
 export function withStorageTerms(
