@@ -3,7 +3,6 @@ import { SourceCache } from '../config/source/tree';
 import type { Diagnostic, Finding } from '../diagnostics/finding';
 import type { DiffReport } from '../diff/types';
 import type { Fleet } from '../pipeline/build';
-import { configDiff } from './config-diff';
 import type { FileChange } from './file-change';
 import type { WrittenResource } from './written';
 

@@ -10,7 +10,6 @@ import type { DiffReport } from '../diff/types';
 import type { OutputPlan } from '../output/plan';
 import type { OutputFile } from '../output/render';
 import { buildFleet, type Fleet } from '../pipeline/build';
-import { configDiff } from './config-diff';
 import { isChange, overlayOf, refuseOutside } from './file-change';
 import { loadCheckedOutConfig } from '../pipeline/load';
 import type { Project } from '../pipeline/project';
