@@ -1,36 +1,52 @@
-import { flowValue, newDocument, styleOf, verbatim } from '../config/edit/render';
+import { flowValue, newDocument, styleOf, verbatim, type LayOut, type Style } from '../config/edit/render';
 import { valueText } from '../values/yaml/scalar';
 import { isObject, type Json, type JsonObject } from '../values/json';
-import type { Raw, RawObject } from '../values/raw';
+import { TypedScalar, type Raw, type RawObject } from '../values/raw';
 
 const WIDEST_LINE = 100;
 const MOST_INLINE_KEYS = 4;
 const STYLE = styleOf('', false);
 
 /** Maps that people add lines to, so they stay in block style however short. */
-const ALWAYS_BLOCK = new Set(['env', 'hosting', 'container', 'pod', 'healthCheck', 'spec', 'data', 'nodes']);
+const ALWAYS_BLOCK = new Set([
+  'env',
+  'hosting',
+  'container',
+  'pod',
+  'healthCheck',
+  'spec',
+  'data',
+  'nodes',
+  'overrides',
+]);
 
 /** A new config file, laid out as a person would: small maps and lists on one line. */
 export function configText(document: JsonObject): string {
-  return newDocument(layOutEntries(document, 0));
+  return newDocument(layOutEntries(document, 0, STYLE, true));
 }
 
-function layOutEntries(map: JsonObject, indent: number): RawObject {
+/** The same layout for an entry that is added to a file, in that file's own indentation and brackets. */
+export const layOutAddition: LayOut = (value, key, indent, style) =>
+  layOut(value as Json, key, indent, style, false);
+
+function layOutEntries(map: JsonObject, indent: number, style: Style, isNewFile: boolean): RawObject {
   return Object.fromEntries(
-    Object.entries(map).map(([key, value]) => [key, value && layOut(value, key, indent)]),
+    Object.entries(map).map(([key, value]) => [key, value && layOut(value, key, indent, style, isNewFile)]),
   );
 }
 
-function layOut(value: Json, key: string, indent: number): Raw {
-  if (typeof value === 'string' && !isOneLine(value))
+function layOut(value: Json, key: string, indent: number, style: Style, isNewFile: boolean): Raw {
+  // In a file that is being edited, only the editor knows whether a block scalar would swallow a comment.
+  if (isNewFile && typeof value === 'string' && !isOneLine(value))
     return verbatim(valueText(value, ' '.repeat(indent + 2)));
-  if (value === null || typeof value !== 'object') return value;
+  if (value === null || typeof value !== 'object' || value instanceof TypedScalar) return value;
   if (!ALWAYS_BLOCK.has(key) && isSmall(value, key)) {
-    const line = flowValue(value, STYLE);
+    const line = flowValue(value, style);
     if (indent + key.length + 2 + line.length <= WIDEST_LINE) return verbatim(line);
   }
-  if (Array.isArray(value)) return value.map((item) => layOut(nameFirst(item), '', indent + 2));
-  return layOutEntries(value, indent + 2);
+  const inner = indent + style.step.length;
+  if (Array.isArray(value)) return value.map((item) => layOut(nameFirst(item), '', inner, style, isNewFile));
+  return layOutEntries(value, inner, style, isNewFile);
 }
 
 /** kubectl and Kustomize sort keys, which buries the one that a reader of a long entry looks for. */
@@ -50,5 +66,6 @@ function isSmall(value: Json[] | JsonObject, key: string): boolean {
 }
 
 function isOneLine(value: Json | undefined): boolean {
-  return typeof value === 'string' ? !value.includes('\n') : value === null || typeof value !== 'object';
+  if (typeof value === 'string') return !value.includes('\n');
+  return value === null || typeof value !== 'object' || value instanceof TypedScalar;
 }

@@ -112,6 +112,48 @@ test('a value that no two clusters share stays in their overrides', async () => 
   ]);
 });
 
+test('overrides are laid out like an imported file, in the order of the clusters and the fields', async () => {
+  const dir = repo();
+  const input = (name: string) => [
+    deployment('web', {
+      container: { args: ['--env', name], resources: { limits: { memory: `${name.length}Gi` } } },
+      pod: { tolerations: [{ key: name, operator: 'Exists' }] },
+    }),
+  ];
+  await merge(dir, 'dev', input('dev'));
+  await merge(dir, 'staging', input('staging'));
+  const text = (await merge(dir, 'prod', input('prod'))).text('resources/web');
+  const override = (name: string) => `  ${name}:
+    args: [--env, ${name}]
+    hosting:
+      limits: {memory: ${name.length}Gi}
+    pod:
+      tolerations:
+        - {key: ${name}, operator: Exists}
+`;
+  expect(text.slice(text.indexOf('overrides:'))).toBe(`overrides:\n${CLUSTERS.map(override).join('')}`);
+});
+
+test('new overrides go last, also in a file with fields that no import writes', async () => {
+  const dir = repo();
+  const first = (await merge(dir, 'dev', overlay({}))).text('resources/web');
+  const edited = first.replace('image:', 'allow: [env-order]\nimage:');
+  fs.writeFileSync(path.join(dir, 'config/resources/web.yaml'), edited);
+  expect((await merge(dir, 'prod', overlay({ tag: '2' }))).text('resources/web')).toBe(
+    `${edited.replace('[dev]', '[dev, prod]')}overrides:\n  prod: {image: example.com/web:2}\n`,
+  );
+});
+
+test('an object that every cluster has stays at the top, though all its fields differ', async () => {
+  const dir = repo();
+  const input = (name: string) => ['a', 'b'].map((each) => ({ ...configMap(each), data: { name } }));
+  for (const name of ['dev', 'staging']) await merge(dir, name, input(name));
+  const { objects } = (await merge(dir, 'prod', input('prod'))).config('bundles/default-shared');
+  expect(objects).toEqual(
+    ['a', 'b'].map((name) => ({ apiVersion: 'v1', kind: 'ConfigMap', metadata: { name } })),
+  );
+});
+
 test('a refresh changes what the input changed, and keeps comments and other edits', async () => {
   const dir = repo();
   const { text } = await merge(dir, 'prod', overlay({ replicas: 2 }));

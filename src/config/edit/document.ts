@@ -11,7 +11,7 @@ import { Draft, lineBreakOf } from './draft';
 import { Editor } from './editor';
 import { endOf, startOf } from './entries';
 import type { Renames } from './renames';
-import { isMap, styleOf } from './render';
+import { isMap, styleOf, type LayOut } from './render';
 import { sectionOf } from './sections';
 
 /** An edit that would change more than it was meant to. */
@@ -26,6 +26,8 @@ export interface EditOptions {
   readonly renames?: Renames;
   /** A new key goes before the next one of `wanted` that is written already. @default it goes last */
   readonly insertsInOrder?: boolean;
+  /** For new lines. @default block style throughout */
+  readonly layOut?: LayOut;
 }
 
 /** The text of a document's file, changed as little as it takes for the document to have the value `wanted`. */
@@ -44,7 +46,7 @@ export function editDocument(document: SourceDocument, wanted: RawObject, option
     const editor = new Editor(
       tree,
       draft,
-      { ...style, blockScalars },
+      { ...style, blockScalars, layOut: options.layOut },
       options.clearsWithNull ?? (() => false),
       options.renames,
       options.insertsInOrder,

@@ -12,7 +12,11 @@ export interface Style {
   readonly padsBraces: boolean;
   /** Whether text of several lines is written after `|`. */
   readonly blockScalars: boolean;
+  readonly layOut?: LayOut;
 }
+
+/** Gives a new entry's value with the parts that go on one line as `verbatim` text. A list's item has no key. */
+export type LayOut = (value: Raw, key: string, indent: number, style: Style) => Raw;
 
 /** A value in block style: what follows its `:` or `-`, and the whole lines below. */
 export interface BlockText {
@@ -71,7 +75,9 @@ export function entriesOf(map: RawObject): [string, Raw][] {
 
 /** A map's entry, or with no key a list's item, as whole lines. */
 export function blockEntry(key: string | undefined, value: Raw, indent: string, style: Style): string {
-  const { head, body } = blockValue(value, indent, key === undefined, style);
+  const { layOut, ...plain } = style;
+  const laidOut = layOut ? layOut(value, key ?? '', indent.length, plain) : value;
+  const { head, body } = blockValue(laidOut, indent, key === undefined, plain);
   return `${indent}${key === undefined ? '-' : `${keyText(key, style)}:`}${head}\n${body}`;
 }
 

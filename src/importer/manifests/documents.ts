@@ -4,7 +4,8 @@ import { groupBy } from '../../values/group';
 import type { ClusterConfig } from '../../schemas/cluster';
 import { DEFAULT_NAMESPACE } from '../../schemas/common';
 import { slugOf } from '../../schemas/resource';
-import { own, type JsonObject } from '../../values/json';
+import type { JsonObject } from '../../values/json';
+import { inFieldOrder } from '../field-order';
 import { firstFree, toLabel } from '../names';
 import { asEntry, fitResource, type Fit } from './fit';
 import { membersOf, type Group } from './group';
@@ -27,25 +28,6 @@ export interface Targets {
   /** The documents' `clusters` field. */
   readonly field: string[];
 }
-
-/** The order of a document's keys: its name and image, then Berth's own fields, then those in Kubernetes' spelling. */
-const FIELD_ORDER = [
-  ...[
-    'kind',
-    'name',
-    'slug',
-    'namespace',
-    'clusters',
-    'workload',
-    'schedule',
-    'timeZone',
-    'image',
-    'command',
-  ],
-  ...['args', 'env', 'files', 'ports', 'service', 'serviceName', 'ingress', 'httpRoute', 'storage'],
-  ...['healthCheck', 'hosting', 'security', 'selector', 'labels', 'annotations'],
-  ...['podLabels', 'podAnnotations', 'container', 'pod', 'patches', 'objects', 'overrides'],
-];
 
 export function draftDocuments(
   groups: readonly Group[],
@@ -88,10 +70,6 @@ export function draftDocuments(
             namespace: namespace === DEFAULT_NAMESPACE ? undefined : namespace,
             objects: membersOf(group).map(({ object }) => asEntry(object, namespace)),
           };
-    return { group, kind, id, fit, document: inOrder({ kind, clusters: field, ...fields }) };
+    return { group, kind, id, fit, document: inFieldOrder({ kind, clusters: field, ...fields }) };
   });
-}
-
-function inOrder(fields: JsonObject): JsonObject {
-  return { ...Object.fromEntries(FIELD_ORDER.map((key) => [key, own(fields, key)])), ...fields };
 }

@@ -9,7 +9,9 @@ import { buildCluster } from '../../pipeline/cluster-build';
 import type { ClusterConfig } from '../../schemas/cluster';
 import { deepEqual, isEmpty, isObject, type JsonObject } from '../../values/json';
 import { mapAt, omit } from '../../values/maps';
+import { layOutAddition } from '../config-text';
 import type { DraftConfig } from '../draft-config';
+import { inFieldOrder, inOrderOf } from '../field-order';
 import { fromTree, toTree } from './layer-tree';
 
 /** A document's top level and its overrides, each as a tree. */
@@ -22,14 +24,17 @@ export interface Layers {
 export class DraftDocument {
   private readonly path: string;
   private readonly index: number;
+  /** Every attempt edits this text, so that the layout shows nothing of the steps in between. */
+  private readonly original: SourceDocument;
 
   constructor(
     private readonly config: DraftConfig,
-    { source, index }: SourceDocument,
+    document: SourceDocument,
     readonly namespace: string,
   ) {
-    this.path = source.path;
-    this.index = index;
+    this.path = document.source.path;
+    this.index = document.index;
+    this.original = this.source;
   }
 
   get text(): string {
@@ -74,14 +79,17 @@ export class DraftDocument {
   attempt({ top, overrides }: Layers, isRight: () => boolean): boolean {
     const { files } = this.config;
     const before = files.get(this.path);
-    const document = this.source;
-    const written = mapAt(document.value, 'overrides');
+    const written = mapAt(this.source.value, 'overrides');
     const layers: JsonObject = { ...written };
     for (const [key, tree] of Object.entries(overrides))
-      layers[key] = isEmpty(tree) && !deepEqual(written[key], {}) ? undefined : fromTree(tree);
-    const wanted = { ...fromTree(top), overrides: deepEqual(layers, {}) ? undefined : layers };
-    const text = editDocument(document, wanted, { insertsInOrder: true });
-    if (text !== document.source.text) files.set(this.path, encodeText(text, document.source.encoding));
+      layers[key] = isEmpty(tree) && !deepEqual(written[key], {}) ? undefined : inFieldOrder(fromTree(tree));
+    const targets = Array.isArray(top.clusters) ? top.clusters.map(String) : [];
+    const wanted = inFieldOrder({
+      ...fromTree(top),
+      overrides: deepEqual(layers, {}) ? undefined : inOrderOf(targets, layers),
+    });
+    const text = editDocument(this.original, wanted, { insertsInOrder: true, layOut: layOutAddition });
+    if (text !== this.text) files.set(this.path, encodeText(text, this.original.source.encoding));
     if (isRight()) return true;
     if (before) files.set(this.path, before);
     else files.delete(this.path);

@@ -88,16 +88,19 @@ export function withChange(
   return isEmpty(result) && !isEmpty(change) ? undefined : result;
 }
 
-/** With `undefined`, removes the value and the maps that this leaves empty. */
+/** With `undefined`, removes the value and the maps that this leaves empty. `keepsEntries` spares those of lists. */
 export function withValue(
   tree: JsonObject,
   [step = '', ...rest]: Steps,
   value: Json | undefined,
+  keepsEntries: boolean = false,
 ): JsonObject {
   const child = own(tree, step);
-  const inner = rest.length === 0 ? value : withValue(isObject(child) ? child : {}, rest, value);
+  const inner =
+    rest.length === 0 ? value : withValue(isObject(child) ? child : {}, rest, value, keepsEntries);
   const isLeftEmpty = rest.length > 0 && isEmpty(inner as JsonObject);
-  if (inner !== undefined && !isLeftEmpty) return { ...tree, [step]: inner };
+  const isKept = keepsEntries && step.startsWith(ENTRY) && isObject(child);
+  if (inner !== undefined && (!isLeftEmpty || isKept)) return { ...tree, [step]: inner };
   // An entry's name alone is an entry, and a null is a value.
   if (child === undefined || (isLeftEmpty && (!isObject(child) || isEmpty(child)))) return tree;
   return Object.fromEntries(Object.entries(tree).filter(([key]) => key !== step));

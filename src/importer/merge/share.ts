@@ -34,7 +34,7 @@ export function share(document: DraftDocument, paths: readonly Steps[], onlyUnan
         );
         return [name, layer] as const;
       });
-      const moved = { top: withValue(layers.top, path, top), overrides: Object.fromEntries(overrides) };
+      const moved = { top: withValue(layers.top, path, top, true), overrides: Object.fromEntries(overrides) };
       if (document.attempt(moved, isHarmless)) break;
     }
   }
