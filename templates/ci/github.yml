@@ -32,6 +32,12 @@ jobs:
           cache: npm
       - run: npm ci
 
+      # Only a repository with a chart needs Helm. Use the same release on every machine, or dist/ may differ.
+      - if: hashFiles('config/files/**/Chart.yaml', 'config/files/**/*.tgz', 'config/files/**/*.tar.gz') != ''
+        uses: azure/setup-helm@v4
+        with:
+          version: v4.2.0
+
       # Once for the annotations, of which GitHub shows only ten, and once in full for this log.
       # To accept a warning, list its code under "allow" in the config.
       - name: Check the config

@@ -9,9 +9,23 @@ berth:review:
   variables:
     GIT_DEPTH: '0' # The report needs the merge base.
     CDK8S_CHECK_UPGRADE: 'false'
+    HELM_VERSION: v4.2.0 # Use the same release on every machine, or dist/ may differ.
   before_script:
     - echo 'Berth has no report for this commit. See the failed job.' > berth-report.md
     - npm ci
+    # Only a repository with a chart needs Helm.
+    - |
+      if [ -n "$(git ls-files 'config/files/*Chart.yaml' 'config/files/*.tgz' 'config/files/*.tar.gz')" ]; then
+        helm_dir=$(mktemp -d)
+        archive=helm-$HELM_VERSION-linux-$(dpkg --print-architecture).tar.gz
+        (
+          cd "$helm_dir"
+          curl --fail --silent --show-error --remote-name-all "https://get.helm.sh/$archive"{,.sha256sum}
+          sha256sum --check "$archive.sha256sum"
+          tar --extract --file "$archive" --strip-components 1
+        )
+        export PATH="$helm_dir:$PATH"
+      fi
   script:
     # Once for the merge request's annotations, once for this log.
     # To accept a warning, list its code under "allow" in the config.

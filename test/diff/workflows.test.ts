@@ -96,6 +96,40 @@ test.each([
   expect(read(dir, 'log')).toMatch(/^config\/fleet.yaml:\d+:\d+ warning pdb-blocks-drain/m);
 });
 
+describe('Helm in CI', () => {
+  const install: string = gitlab['berth:review'].before_script.at(-1);
+  /** Stands in for the download, with a Helm that leaves a file when it is run. */
+  const download = `
+    dpkg() { echo amd64; }
+    curl() {
+      name=$(basename "$5")
+      mkdir linux-amd64 && printf '#!/bin/sh\\ntouch ran\\n' > linux-amd64/helm && chmod +x linux-amd64/helm
+      tar -czf "$name" linux-amd64 && sha256sum "$name" > "$(basename "$6")" && printf "$DAMAGE" >> "$name"
+    }`;
+  const run = async (file: string, DAMAGE = '') => {
+    const dir = tempRepo({ [file]: '' });
+    git(dir, 'init');
+    commitAll(dir);
+    const env = { ...gitlab['berth:review'].variables, DAMAGE, TMPDIR: dir };
+    const status = await runScript(`${download}\n${install}\nhelm version || true`, dir, env);
+    return [status, fs.existsSync(path.join(dir, 'ran'))];
+  };
+
+  test('is installed on GitLab only for a chart, and only if its checksum is right', async () => {
+    expect(await run('config/files/charts/web/Chart.yaml')).toEqual([0, true]);
+    expect(await run('config/files/web-1.0.0.tgz')).toEqual([0, true]);
+    expect(await run('config/files/nginx.conf')).toEqual([0, false]);
+    expect(await run('config/files/web-1.0.0.tgz', 'x')).toEqual([1, false]);
+  });
+
+  test('is the same release on GitHub, before Berth first runs', () => {
+    const { steps } = github.jobs.review;
+    const index = steps.findIndex((it: any) => it.uses?.includes('setup-helm'));
+    expect(steps[index].with.version).toBe(gitlab['berth:review'].variables.HELM_VERSION);
+    expect(index).toBeLessThan(steps.findIndex((it: any) => it.run?.includes('berth')));
+  });
+});
+
 describe('the GitLab file', () => {
   test('writes both reports, and fails on a stale dist/', async () => {
     const dir = await pullRequest();
