@@ -73,6 +73,15 @@ const problems = (patch: object, cluster?: object, more?: Record<string, string>
   fleetOf(patch, cluster, more).diagnostics.map(({ code, path }) => `${code} ${path}`);
 const migrate = (fields: object) => ({ jobs: { migrate: fields } });
 
+test('a job that takes a read-only root filesystem also takes the scratch volumes of its container', () => {
+  const { volumes, containers } = jobOf({
+    container: { securityContext: { readOnlyRootFilesystem: true } },
+    pod: { volumes: [...API.pod.volumes, { name: 'proxy-only', emptyDir: {} }] },
+  }).spec.template.spec;
+  expect(volumes.slice(1)).toEqual(API.pod.volumes);
+  expect(containers[0].volumeMounts.slice(1)).toEqual(API.container.volumeMounts);
+});
+
 test("a job takes the resource's image, settings, account, size and pool, and nothing that serves traffic", () => {
   const { metadata, spec } = jobOf();
   expect(problems({})).toEqual([]);

@@ -57,14 +57,19 @@ function inheritedBy(job: ResourceSpec, { name, spec, layers }: MergedResource):
   const main = mainContainerOf(name, spec);
   const { cpu, memory, limits, nodePool } = spec.hosting ?? {};
   const setsCommand = (job.command ?? job.container?.command) !== undefined;
+  // A program whose root is read-only has nowhere to write but its scratch volumes.
+  const needsScratch = mapOf(main.securityContext).readOnlyRootFilesystem === true;
+  const mounted = new Set(mapsOf(main.volumeMounts).map((mount) => mount.name));
+  const isTaken = (volume: JsonObject): boolean =>
+    holdsData(volume) || (needsScratch && volume.emptyDir !== undefined && mounted.has(volume.name));
   const pod = inheritedPod(
-    spec.pod ?? {},
+    { ...spec.pod, volumes: mapsOf(spec.pod?.volumes).filter(isTaken) },
     job.hosting?.nodePool !== undefined && job.hosting.nodePool !== nodePool,
   );
   const dropped = new Set([
     ...Object.keys(spec.storage ?? {}),
     ...mapsOf(spec.pod?.volumes)
-      .filter((volume) => !holdsData(volume))
+      .filter((volume) => !isTaken(volume))
       .map((volume) => volume.name),
   ]);
   const container = {
@@ -101,7 +106,7 @@ function inheritedPod(pod: JsonObject, hasOwnPool: boolean): JsonObject {
     ...pick(pod, POD_FIELDS),
     nodeSelector: hasOwnPool ? undefined : pod.nodeSelector,
     affinity: hasOwnPool || !nodeAffinity ? undefined : { nodeAffinity },
-    volumes: unlessEmpty(mapsOf(pod.volumes).filter(holdsData)),
+    volumes: unlessEmpty([...mapsOf(pod.volumes)]),
   });
 }
 
