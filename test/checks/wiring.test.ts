@@ -203,3 +203,8 @@ test.each<[string, string, (name: string) => object]>([
   expect(found(web, service(), aimedAt('web'))).toEqual([]);
   expect(found(web, service(), aimedAt('wbe'))).toEqual(['warning missing-reference']);
 });
+
+test('a route must name the port of its Service', () => {
+  expect(found(web, service(), route('site', { port: undefined }))).toEqual(['error unknown-port']);
+  expect(found(route('site', { group: 'example.com', kind: 'Bucket', port: undefined }))).toEqual([]);
+});
