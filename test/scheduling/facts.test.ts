@@ -155,8 +155,17 @@ describe('an Argo Rollout', () => {
     ]);
     expect(found(open, bundle(rollout({ replicas: 2, strategy: canary })))).toEqual([]);
     const three = clusterWith({ allocatable: SIZE, max: 3 });
+    const active = {
+      apiVersion: 'v1',
+      kind: 'Service',
+      metadata: { name: 'web' },
+      spec: { ports: [{ port: 80 }] },
+    };
     expect(
-      found(three, bundle(rollout({ replicas: 2, strategy: { blueGreen: { activeService: 'web' } } }))),
+      found(
+        three,
+        bundle(active, rollout({ replicas: 2, strategy: { blueGreen: { activeService: 'web' } } })),
+      ),
     ).toEqual(['warning rollout-cannot-surge']);
   });
 
