@@ -1,5 +1,5 @@
 import type { Config } from '../config/documents/load';
-import { SourceCache } from '../config/source/tree';
+import type { SourceCache } from '../config/source/tree';
 import type { Diagnostic, Finding } from '../diagnostics/finding';
 import type { DiffReport } from '../diff/types';
 import type { Fleet } from '../pipeline/build';

@@ -8,7 +8,7 @@ import { doubtsAbout } from '../scheduling/doubts';
 import { poolsOfUnknownZone, waysToLose, type Loss, type LostNodes } from '../scheduling/loss';
 import { nodeGroupsOf } from '../scheduling/nodes';
 import { podsOf } from '../scheduling/pod';
-import { Steps } from '../scheduling/steps';
+import { Steps } from '../scheduling/solver/steps';
 import { cautiously, questionAfter, stoppedResources, strandedIn } from '../scheduling/survival';
 import { hasUnplacedVolume } from '../scheduling/volumes';
 import type { Fleet } from './build';

@@ -5,9 +5,9 @@ import { Headroom } from './headroom';
 import { misfitsOf, type Misfit } from './misfits';
 import { nodeGroupsOf } from './nodes';
 import { mayUse, podsOf, type Pod } from './pod';
-import type { Demand, Question } from './problem';
+import type { Demand, Question } from './solver/question';
 import { shortagesOf, type Shortage } from './shortage';
-import { Steps } from './steps';
+import { Steps } from './solver/steps';
 
 /** What can be proved of a cluster with every workload at its fewest replicas. */
 export interface Assessment {

@@ -1,12 +1,13 @@
 import { runsToCompletion } from './assessment';
 import type { Constraint } from './constraints';
-import { takesMore } from './greedy';
-import type { Member } from './member';
-import { independentParts } from './parts';
+import { takesMore } from './solver/greedy';
+import type { Member } from './solver/member';
+import { independentParts } from './solver/parts';
 import type { Pod } from './pod';
-import { Problem, type Question } from './problem';
-import { findPlacement } from './proof';
-import type { Steps } from './steps';
+import { Problem } from './solver/problem';
+import { findPlacement } from './solver/proof';
+import type { Question } from './solver/question';
+import type { Steps } from './solver/steps';
 
 /** Why no placement can be vouched for. */
 export type Doubt =

@@ -2,17 +2,18 @@ import type { Budget } from '../cluster/budgets';
 import type { ClusterModel } from '../cluster/model';
 import type { Workload } from '../cluster/workload';
 import { assess } from './assessment';
-import { podsPerNode } from './bounds';
-import type { Member } from './member';
+import { podsPerNode } from './solver/bounds';
+import type { Member } from './solver/member';
 import type { NodeGroup } from './nodes';
-import { independentParts, tiedSets } from './parts';
+import { independentParts, tiedSets } from './solver/parts';
 import { mayPreempt } from './priority';
-import { podsIn, problemOf, type Demand } from './problem';
+import { podsIn, problemOf } from './solver/problem';
+import type { Demand } from './solver/question';
 import type { Room } from './rooms';
-import { MOST_SEARCHED_PODS } from './search';
+import { MOST_SEARCHED_PODS } from './solver/search';
 import { shortagesOf, type Shortage } from './shortage';
-import { Steps } from './steps';
-import { totalsOf } from './totals';
+import { Steps } from './solver/steps';
+import { totalsOf } from './solver/totals';
 
 /** A drain of a node of this group cannot end: the budget waits for replacements that have nowhere to go. */
 export interface BlockedDrain {

@@ -1,13 +1,14 @@
 import type { ClusterModel } from '../cluster/model';
 import type { Workload } from '../cluster/workload';
 import type { Path } from '../diagnostics/location';
+import { HOSTNAME } from '../kubernetes/well-known';
 import { deepEqual, getIn } from '../values/json';
 import { mapOf } from '../values/loose';
 import { oncePer } from '../values/once';
 import { assess, runsToCompletion } from './assessment';
 import type { CrowdedDaemon } from './daemons';
 import type { Misfit } from './misfits';
-import { HOSTNAME, poolsOf, type NodeGroup } from './nodes';
+import { poolsOf, type NodeGroup } from './nodes';
 import { isCountedBy, type Pod } from './pod';
 import { inSchedulerUnits, podRequests } from './requests';
 import type { Shortage } from './shortage';

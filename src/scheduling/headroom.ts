@@ -1,16 +1,17 @@
-import { mostPods } from './bounds';
-import { SPARE_PODS, takesMore } from './greedy';
-import type { Member } from './member';
-import { independentParts } from './parts';
-import type { Placement } from './placement';
+import { mostPods } from './solver/bounds';
+import { SPARE_PODS, takesMore } from './solver/greedy';
+import type { Member } from './solver/member';
+import { independentParts } from './solver/parts';
+import type { Placement } from './solver/placement';
 import type { Pod } from './pod';
 import { mayPreempt } from './priority';
-import { podsIn, Problem, problemOf, type Demand, type Question } from './problem';
-import { findPlacement, firstProof, proofByExcess, type Proof } from './proof';
-import { MOST_SEARCHED_PODS } from './search';
+import { podsIn, Problem, problemOf } from './solver/problem';
+import { findPlacement, firstProof, proofByExcess, type Proof } from './solver/proof';
+import type { Demand, Question } from './solver/question';
+import { MOST_SEARCHED_PODS } from './solver/search';
 import { explain, type Shortage } from './shortage';
-import { Steps } from './steps';
-import { totalsOf } from './totals';
+import { Steps } from './solver/steps';
+import { totalsOf } from './solver/totals';
 
 interface Part {
   readonly members: readonly Member[];

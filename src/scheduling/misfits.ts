@@ -33,7 +33,7 @@ export function misfitsAmong(pod: Pod, groups: readonly NodeGroup[]): Omit<Misfi
   return tolerated.length > 0 ? [size] : [{ cause: 'taints', pod, groups: selected }, size];
 }
 
-export function selectedAmong(pod: Pod, groups: readonly NodeGroup[]): NodeGroup[] {
+function selectedAmong(pod: Pod, groups: readonly NodeGroup[]): NodeGroup[] {
   return groups.filter((group) => {
     const { selected, reachesVolumes } = eligibilityOn(pod, group);
     return selected !== 'no' && reachesVolumes !== 'no';

@@ -1,6 +1,7 @@
+import { HOSTNAME } from '../kubernetes/well-known';
 import type { JsonObject } from '../values/json';
 import { mapOf, mapsOf } from '../values/loose';
-import { HOSTNAME, type NodeGroup } from './nodes';
+import type { NodeGroup } from './nodes';
 
 /** `maybe` where the answer turns on a label that the facts do not give. */
 export type Match = 'yes' | 'maybe' | 'no';

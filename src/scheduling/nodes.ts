@@ -1,11 +1,9 @@
 import type { ClusterFacts, NodePoolFacts } from '../cluster/facts';
+import { ZONE } from '../kubernetes/well-known';
 import { own, type StringMap } from '../values/json';
 import { isExtendedResource } from '../values/names';
 import { oncePer } from '../values/once';
 import { amountsOf, inSchedulerUnits } from './requests';
-
-export const HOSTNAME = 'kubernetes.io/hostname';
-export const ZONE = 'topology.kubernetes.io/zone';
 
 /** The nodes of one pool in one zone, which differ only in their names. */
 export class NodeGroup {

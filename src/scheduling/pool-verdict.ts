@@ -4,7 +4,7 @@ import { doubtsAbout } from './doubts';
 import { faultsOf } from './faults';
 import { nodeGroupsOf, poolsOf } from './nodes';
 import { mayUse, podsOf } from './pod';
-import { Steps } from './steps';
+import { Steps } from './solver/steps';
 import { cautiously, questionAfter } from './survival';
 
 /** `fails` if `berth check` has a placement error on the pool, and `fits` if a placement was found. */

@@ -1,6 +1,7 @@
+import { HOSTNAME } from '../kubernetes/well-known';
 import { sum } from '../values/collections';
 import { portsCollide, type Constraint, type HostPort } from './constraints';
-import { HOSTNAME, type NodeGroup } from './nodes';
+import type { NodeGroup } from './nodes';
 import { eligibilityOn, isCountedBy, mayUse, type Pod } from './pod';
 
 /** So many nodes of a group, with the DaemonSet pods that each of them runs. */

@@ -1,12 +1,13 @@
-import { mostPods } from './bounds';
+import { mostPods } from './solver/bounds';
 import type { Constraint } from './constraints';
-import { independentParts } from './parts';
+import { independentParts } from './solver/parts';
 import { mayUse, type Pod } from './pod';
-import { Problem, problemOf, type Demand, type Question } from './problem';
-import { isImpossible, proofsAlone, proofTogether, type Proof } from './proof';
+import { Problem, problemOf } from './solver/problem';
+import { isImpossible, proofsAlone, proofTogether, type Proof } from './solver/proof';
+import type { Demand, Question } from './solver/question';
 import type { Room } from './rooms';
-import type { Steps } from './steps';
-import type { Excess } from './totals';
+import type { Steps } from './solver/steps';
+import type { Excess } from './solver/totals';
 
 /** A proof, cut down to what it needs, so that a message can name what collides. */
 export interface Shortage {

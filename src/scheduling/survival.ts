@@ -8,10 +8,10 @@ import type { LostNodes } from './loss';
 import { misfitsAmong, type Misfit } from './misfits';
 import { nodeGroupsOf } from './nodes';
 import { mayUse, podsOf, type Pod } from './pod';
-import type { Question } from './problem';
+import type { Question } from './solver/question';
 import { Room } from './rooms';
 import { shortagesOf, type Shortage } from './shortage';
-import type { Steps } from './steps';
+import type { Steps } from './solver/steps';
 
 /** A workload of which some pods, or all, are proved to have nowhere to go. */
 export interface Stranded {

@@ -6,7 +6,8 @@ import { getIn, type JsonObject } from '../values/json';
 import { mapOf, mapsOf, textOf } from '../values/loose';
 import type { NodeTerms } from './node-selection';
 
-export interface MountedClaim {
+/** A claim that a pod's volume names, unlike one that is made from a template. */
+export interface NamedClaim {
   readonly name: string;
   /** Its place among the pod's volumes. */
   readonly index: number;
@@ -14,7 +15,7 @@ export interface MountedClaim {
   readonly claim?: SourcedObject;
 }
 
-export function claimsOf(model: ClusterModel, { pod, namespace }: Workload): MountedClaim[] {
+export function claimsOf(model: ClusterModel, { pod, namespace }: Workload): NamedClaim[] {
   return mapsOf(pod.spec.volumes).flatMap((volume, index) => {
     const name = textOf(mapOf(volume.persistentVolumeClaim).claimName);
     if (name === undefined) return [];
@@ -33,7 +34,7 @@ export function hasAccessMode(
 }
 
 /** The node affinity of the PersistentVolume that a claim names. Empty unless both are in the config. */
-export function volumeTermsOf(model: ClusterModel, { claim }: MountedClaim): NodeTerms {
+export function volumeTermsOf(model: ClusterModel, { claim }: NamedClaim): NodeTerms {
   const name = textOf(getIn(claim?.object, ['spec', 'volumeName']));
   const volume = name === undefined ? undefined : model.find({ group: '', kind: 'PersistentVolume', name });
   return mapsOf(getIn(volume?.object, ['spec', 'nodeAffinity', 'required', 'nodeSelectorTerms']));

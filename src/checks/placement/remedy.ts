@@ -1,5 +1,5 @@
 import { capitalized } from '../../diagnostics/words';
-import { ZONE } from '../../scheduling/nodes';
+import { ZONE } from '../../kubernetes/well-known';
 import { mayUse } from '../../scheduling/pod';
 import type { Shortage } from '../../scheduling/shortage';
 import { describePools } from './shortage-text';

@@ -1,11 +1,12 @@
 import { count, listOf, quote, quoteAll } from '../../diagnostics/words';
+import { HOSTNAME, ZONE } from '../../kubernetes/well-known';
 import type { Constraint } from '../../scheduling/constraints';
-import { HOSTNAME, poolsOf, ZONE, zonesOf, type NodeGroup } from '../../scheduling/nodes';
+import { poolsOf, zonesOf, type NodeGroup } from '../../scheduling/nodes';
 import type { Pod } from '../../scheduling/pod';
 import { formatAmount } from '../../scheduling/requests';
 import type { Shortage } from '../../scheduling/shortage';
 import type { Term } from '../../scheduling/terms';
-import type { Excess } from '../../scheduling/totals';
+import type { Excess } from '../../scheduling/solver/totals';
 import { sum } from '../../values/collections';
 import { nameOf, someOf } from '../wording';
 

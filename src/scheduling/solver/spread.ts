@@ -1,10 +1,10 @@
-import { sum } from '../values/collections';
-import type { Spread } from './constraints';
-import { HOSTNAME } from './nodes';
-import { eligibilityOn, isCountedBy, type Pod } from './pod';
-import type { Problem } from './problem';
-import type { Room } from './rooms';
-import type { Term } from './terms';
+import { HOSTNAME } from '../../kubernetes/well-known';
+import { sum } from '../../values/collections';
+import type { Spread } from '../constraints';
+import { eligibilityOn, isCountedBy, type Pod } from '../pod';
+import type { ProblemFacts } from './question';
+import type { Room } from '../rooms';
+import type { Term } from '../terms';
 
 /** A spread constraint on the nodes of one problem. */
 export interface SpreadDomains {
@@ -19,7 +19,7 @@ export interface SpreadDomains {
 }
 
 /** Undefined unless the facts say which domains there are. */
-export function spreadOver(spread: Spread, pod: Pod, problem: Problem): SpreadDomains | undefined {
+export function spreadOver(spread: Spread, pod: Pod, problem: ProblemFacts): SpreadDomains | undefined {
   const { term, maxSkew, minDomains, honorsAffinity, honorsTaints } = spread;
   const { after, isCautious } = problem.question;
   if (!pod.seesAllNodes && (pod.confinement === 'none' || !honorsAffinity)) return undefined;

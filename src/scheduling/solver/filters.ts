@@ -1,10 +1,10 @@
 /** The scheduler's rules on where the next pod may go. Labels and taints have already settled a member's rooms. */
-import { portsCollide } from './constraints';
+import { portsCollide } from '../constraints';
 import type { Member } from './member';
 import type { Domain, Node, Placement } from './placement';
-import { isCountedBy } from './pod';
+import { isCountedBy } from '../pod';
 import type { SpreadDomains } from './spread';
-import type { Term } from './terms';
+import type { Term } from '../terms';
 
 export type NodeTest = (node: Node) => boolean;
 

@@ -1,16 +1,16 @@
-import type { ClusterModel } from '../../cluster/model';
-import { quote, quoteAll } from '../../diagnostics/words';
-import { assess } from '../../scheduling/assessment';
-import { faultsOf } from '../../scheduling/faults';
-import type { LostNodes } from '../../scheduling/loss';
-import { nodeGroupsOf, poolsOf, zonesOf } from '../../scheduling/nodes';
-import { mayUse } from '../../scheduling/pod';
-import { Steps } from '../../scheduling/steps';
-import { questionAfter, stoppedResources, strandedIn } from '../../scheduling/survival';
-import { describeStranded } from '../placement/loss-text';
-import { describePools } from '../placement/shortage-text';
-import { defineRule, type Report } from '../rule';
-import { onClusters, someOf } from '../wording';
+import type { ClusterModel } from '../../../cluster/model';
+import { quote, quoteAll } from '../../../diagnostics/words';
+import { assess } from '../../../scheduling/assessment';
+import { faultsOf } from '../../../scheduling/faults';
+import type { LostNodes } from '../../../scheduling/loss';
+import { nodeGroupsOf, poolsOf, zonesOf } from '../../../scheduling/nodes';
+import { mayUse } from '../../../scheduling/pod';
+import { Steps } from '../../../scheduling/solver/steps';
+import { questionAfter, stoppedResources, strandedIn } from '../../../scheduling/survival';
+import { describeStranded } from '../../placement/loss-text';
+import { describePools } from '../../placement/shortage-text';
+import { defineRule, type Report } from '../../rule';
+import { onClusters, someOf } from '../../wording';
 
 interface Outage {
   /** To follow "losing". */

@@ -1,6 +1,6 @@
-import { faultsOf } from '../../scheduling/faults';
-import { findingOfShortage } from '../placement/shortage-finding';
-import { defineRule } from '../rule';
+import { faultsOf } from '../../../scheduling/faults';
+import { findingOfShortage } from '../../placement/shortage-finding';
+import { defineRule } from '../../rule';
 
 const CODE = 'pool-over-capacity';
 

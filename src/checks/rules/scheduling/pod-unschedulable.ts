@@ -1,12 +1,12 @@
-import type { ClusterFacts } from '../../cluster/facts';
-import { quote } from '../../diagnostics/words';
-import { faultsOf, type Fault } from '../../scheduling/faults';
-import { mistypedLabel, type Misfit } from '../../scheduling/misfits';
-import { describeSelection } from '../placement/misfit-text';
-import { findingOfShortage, UNLISTED_NODES } from '../placement/shortage-finding';
-import { describeConstraint, describePools, namesOf } from '../placement/shortage-text';
-import { defineRule, type RuleFinding } from '../rule';
-import { nameOf, onClusters } from '../wording';
+import type { ClusterFacts } from '../../../cluster/facts';
+import { quote } from '../../../diagnostics/words';
+import { faultsOf, type Fault } from '../../../scheduling/faults';
+import { mistypedLabel, type Misfit } from '../../../scheduling/misfits';
+import { describeSelection } from '../../placement/misfit-text';
+import { findingOfShortage, UNLISTED_NODES } from '../../placement/shortage-finding';
+import { describeConstraint, describePools, namesOf } from '../../placement/shortage-text';
+import { defineRule, type RuleFinding } from '../../rule';
+import { nameOf, onClusters } from '../../wording';
 
 const CODE = 'pod-unschedulable';
 

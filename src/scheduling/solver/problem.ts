@@ -1,38 +1,17 @@
-import type { Workload } from '../cluster/workload';
-import { addTo, sum } from '../values/collections';
-import { oncePer } from '../values/once';
-import type { Constraint } from './constraints';
+import type { Workload } from '../../cluster/workload';
+import { addTo, sum } from '../../values/collections';
+import { oncePer } from '../../values/once';
+import type { Constraint } from '../constraints';
 import { memberOf, type Member } from './member';
-import { isCountedBy, type Pod } from './pod';
-import type { Room } from './rooms';
-import type { Term } from './terms';
-
-/** So many pods of one template. */
-export interface Demand {
-  readonly pod: Pod;
-  readonly count: number;
-}
-
-/** Can these pods all run on these nodes? */
-export interface Question {
-  readonly rooms: readonly Room[];
-  readonly demands: readonly Demand[];
-  /** Constraints and resources to leave out, to find which of them matter. */
-  readonly ignored?: ReadonlySet<Constraint | string>;
-  /** Pods ran before these nodes were left, and stay where they are, although they could not be placed there now. */
-  readonly after?: 'zone-loss' | 'node-loss';
-  /**
-   * What the facts leave open counts against a pod, so that a placement is sure to work. By default it counts for
-   * the pod, so that a proof is sure to hold.
-   */
-  readonly isCautious?: boolean;
-}
+import { isCountedBy, type Pod } from '../pod';
+import type { Demand, ProblemFacts, Question } from './question';
+import type { Room } from '../rooms';
+import type { Term } from '../terms';
 
 /** A question, with each demand's rooms and constraints worked out. */
-export class Problem {
+export class Problem implements ProblemFacts {
   readonly members: readonly Member[];
   readonly rooms: readonly Room[];
-  /** The DaemonSets on any of the rooms. */
   readonly daemons: ReadonlyMap<Workload, Pod>;
   private readonly demandsOf = new Map<Workload, Demand[]>();
   private readonly counted = new Map<Term, readonly Demand[]>();
@@ -54,7 +33,6 @@ export class Problem {
     return !this.question.ignored?.has(constraint);
   }
 
-  /** The demands whose pods a term counts. Asking makes a placement keep track of the term. */
   countedBy(term: Term): readonly Demand[] {
     let demands = this.counted.get(term);
     if (!demands) {
@@ -67,7 +45,6 @@ export class Problem {
     return demands;
   }
 
-  /** Whether every pod that a term counts is among the demands, so that no other can come to a pod's aid. */
   knowsAllOf(term: Term): boolean {
     let isKnown = this.known.get(term);
     if (isKnown === undefined) {

@@ -1,17 +1,17 @@
-import type { Workload } from '../../cluster/workload';
-import type { Path, SourceLocation } from '../../diagnostics/location';
-import { containersOf } from '../../kubernetes/pod-template';
-import { faultsOf } from '../../scheduling/faults';
-import { poolsOf, type NodeGroup } from '../../scheduling/nodes';
-import type { Pod } from '../../scheduling/pod';
-import { containerRequests, formatAmount, inSchedulerUnits } from '../../scheduling/requests';
-import { sum } from '../../values/collections';
-import { getIn } from '../../values/json';
-import { describeRequests, exceededAmong } from '../placement/misfit-text';
-import { UNLISTED_NODES } from '../placement/shortage-finding';
-import { describePools, namesOf } from '../placement/shortage-text';
-import { defineRule, type RuleFinding } from '../rule';
-import { nameOf, onClusters } from '../wording';
+import type { Workload } from '../../../cluster/workload';
+import type { Path, SourceLocation } from '../../../diagnostics/location';
+import { containersOf } from '../../../kubernetes/pod-template';
+import { faultsOf } from '../../../scheduling/faults';
+import { poolsOf, type NodeGroup } from '../../../scheduling/nodes';
+import type { Pod } from '../../../scheduling/pod';
+import { containerRequests, formatAmount, inSchedulerUnits } from '../../../scheduling/requests';
+import { sum } from '../../../values/collections';
+import { getIn } from '../../../values/json';
+import { describeRequests, exceededAmong } from '../../placement/misfit-text';
+import { UNLISTED_NODES } from '../../placement/shortage-finding';
+import { describePools, namesOf } from '../../placement/shortage-text';
+import { defineRule, type RuleFinding } from '../../rule';
+import { nameOf, onClusters } from '../../wording';
 
 interface Request {
   readonly amount: number;

@@ -1,11 +1,12 @@
-import { didYouMean } from '../../diagnostics/suggest';
-import { quote } from '../../diagnostics/words';
-import { constraintsOf } from '../../scheduling/constraints';
-import { givenLabels, HOSTNAME, isWellKnownLabel, ZONE } from '../../scheduling/nodes';
-import { getIn } from '../../values/json';
-import { describeSelector, type SelectorJson } from '../../values/selector';
-import { defineRule } from '../rule';
-import { nameOf, onClusters } from '../wording';
+import { didYouMean } from '../../../diagnostics/suggest';
+import { quote } from '../../../diagnostics/words';
+import { HOSTNAME, ZONE } from '../../../kubernetes/well-known';
+import { constraintsOf } from '../../../scheduling/constraints';
+import { givenLabels, isWellKnownLabel } from '../../../scheduling/nodes';
+import { getIn } from '../../../values/json';
+import { describeSelector, type SelectorJson } from '../../../values/selector';
+import { defineRule } from '../../rule';
+import { nameOf, onClusters } from '../../wording';
 
 /** Warnings, since the pods or the label may come from outside the config. */
 export default defineRule({

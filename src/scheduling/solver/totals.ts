@@ -1,10 +1,11 @@
-import { addTo, sum } from '../values/collections';
-import { oncePer } from '../values/once';
+import { addTo, sum } from '../../values/collections';
+import { oncePer } from '../../values/once';
 import { domainsIn } from './bounds';
 import type { Member } from './member';
-import { isCountedBy } from './pod';
-import { podsIn, type Demand } from './problem';
-import type { Room } from './rooms';
+import { isCountedBy } from '../pod';
+import { podsIn } from './problem';
+import type { Demand } from './question';
+import type { Room } from '../rooms';
 
 /** Proof by arithmetic that the pods which are held to some rooms do not fit there. */
 export type Excess = { readonly resource: string; readonly rooms: readonly Room[] } & (

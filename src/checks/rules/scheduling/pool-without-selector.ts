@@ -1,6 +1,6 @@
-import { quote } from '../../diagnostics/words';
-import { isEmpty } from '../../values/json';
-import { defineRule } from '../rule';
+import { quote } from '../../../diagnostics/words';
+import { isEmpty } from '../../../values/json';
+import { defineRule } from '../../rule';
 
 const CODE = 'pool-without-selector';
 

@@ -1,5 +1,5 @@
-import { addTo } from '../values/collections';
-import { oncePer } from '../values/once';
+import { addTo } from '../../values/collections';
+import { oncePer } from '../../values/once';
 import type { Member } from './member';
 
 /** Sets of members that cannot get in each other's way, so that each can be judged alone. */

@@ -1,12 +1,12 @@
 /** How many pods of one member there can be at most, worked out without placing any. */
-import { sum } from '../values/collections';
+import { HOSTNAME } from '../../kubernetes/well-known';
+import { sum } from '../../values/collections';
 import type { Member } from './member';
-import { HOSTNAME } from './nodes';
-import { isCountedBy } from './pod';
+import { isCountedBy } from '../pod';
 import type { Problem } from './problem';
-import type { Room } from './rooms';
+import type { Room } from '../rooms';
 import type { SpreadDomains } from './spread';
-import type { Term } from './terms';
+import type { Term } from '../terms';
 
 export function mostPods(member: Member, problem: Problem): number {
   const onNode = (room: Room): number => podsPerNode(member, room);

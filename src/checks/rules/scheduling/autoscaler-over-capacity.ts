@@ -1,12 +1,12 @@
-import type { ClusterModel } from '../../cluster/model';
-import { assess } from '../../scheduling/assessment';
-import type { Pod } from '../../scheduling/pod';
-import { shortagesOf } from '../../scheduling/shortage';
-import { Steps } from '../../scheduling/steps';
-import { locateNodes } from '../placement/shortage-finding';
-import { describeShortage, namesOf } from '../placement/shortage-text';
-import { defineRule, type Report } from '../rule';
-import { nameOf, onClusters } from '../wording';
+import type { ClusterModel } from '../../../cluster/model';
+import { assess } from '../../../scheduling/assessment';
+import type { Pod } from '../../../scheduling/pod';
+import { shortagesOf } from '../../../scheduling/shortage';
+import { Steps } from '../../../scheduling/solver/steps';
+import { locateNodes } from '../../placement/shortage-finding';
+import { describeShortage, namesOf } from '../../placement/shortage-text';
+import { defineRule, type Report } from '../../rule';
+import { nameOf, onClusters } from '../../wording';
 
 const CODE = 'autoscaler-over-capacity';
 const STEPS = 500_000;

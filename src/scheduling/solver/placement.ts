@@ -1,9 +1,9 @@
-import type { HostPort } from './constraints';
+import { HOSTNAME } from '../../kubernetes/well-known';
+import type { HostPort } from '../constraints';
 import type { Member } from './member';
-import { HOSTNAME } from './nodes';
 import { podsIn } from './problem';
-import type { Room } from './rooms';
-import type { Term } from './terms';
+import type { Room } from '../rooms';
+import type { Term } from '../terms';
 
 export class Node {
   readonly members: Member[] = [];

@@ -1,10 +1,11 @@
-import type { Affinity, Constraint, ExclusiveClaim, HostPort, Spread } from './constraints';
-import { HOSTNAME, type NodeGroup } from './nodes';
-import { eligibilityOn, isCountedBy, mayUse, type Pod } from './pod';
-import type { Demand, Problem } from './problem';
-import { isKeptOffByDaemons, shareDomain, type Room } from './rooms';
+import { HOSTNAME } from '../../kubernetes/well-known';
+import type { Affinity, Constraint, ExclusiveClaim, HostPort, Spread } from '../constraints';
+import type { NodeGroup } from '../nodes';
+import { eligibilityOn, isCountedBy, mayUse, type Pod } from '../pod';
+import type { Demand, ProblemFacts } from './question';
+import { isKeptOffByDaemons, shareDomain, type Room } from '../rooms';
 import { spreadOver, type SpreadDomains } from './spread';
-import type { Term } from './terms';
+import type { Term } from '../terms';
 
 /** A demand within one problem: where its pods may go, and the constraints that the facts allow to be judged. */
 export interface Member extends Demand {
@@ -22,7 +23,7 @@ export interface Member extends Demand {
   readonly unjudged: Constraint[];
 }
 
-export function memberOf({ pod, count }: Demand, problem: Problem): Member {
+export function memberOf({ pod, count }: Demand, problem: ProblemFacts): Member {
   const requests = [...pod.requests].filter(([resource]) => problem.applies(resource));
   const member: Member = {
     pod,
@@ -44,11 +45,11 @@ export function memberOf({ pod, count }: Demand, problem: Problem): Member {
 }
 
 /** Whether the facts give the value of a topology key, or its absence, for a group's nodes. */
-export function hasKnownDomain(group: NodeGroup, topologyKey: string): boolean {
+function hasKnownDomain(group: NodeGroup, topologyKey: string): boolean {
   return topologyKey === HOSTNAME || group.label(topologyKey) !== undefined;
 }
 
-function roomsFor(pod: Pod, requests: Member['requests'], problem: Problem): Room[] {
+function roomsFor(pod: Pod, requests: Member['requests'], problem: ProblemFacts): Room[] {
   const { rooms, daemons, question } = problem;
   const mayCollide =
     daemons.size > 0 &&
@@ -71,7 +72,7 @@ function isSureToAdmit(group: NodeGroup, pod: Pod): boolean {
 }
 
 /** False if the facts are not enough to judge the constraint in full. */
-function adopt(constraint: Constraint, member: Member, problem: Problem): boolean {
+function adopt(constraint: Constraint, member: Member, problem: ProblemFacts): boolean {
   switch (constraint.type) {
     case 'host-port':
       member.ports.push(constraint);
@@ -100,7 +101,7 @@ function requireLabel(member: Member, { topologyKey }: Term): void {
   member.rooms = member.rooms.filter(({ group }) => group.label(topologyKey) !== null);
 }
 
-function adoptAffinity({ term, selectsNothing }: Affinity, member: Member, problem: Problem): boolean {
+function adoptAffinity({ term, selectsNothing }: Affinity, member: Member, problem: ProblemFacts): boolean {
   const { after, isCautious } = problem.question;
   const { topologyKey } = term;
   // A pod stays when the one that it followed is lost and comes back in another domain.
@@ -128,7 +129,7 @@ function adoptAffinity({ term, selectsNothing }: Affinity, member: Member, probl
   return true;
 }
 
-function adoptSpread(spread: Spread, member: Member, problem: Problem): boolean {
+function adoptSpread(spread: Spread, member: Member, problem: ProblemFacts): boolean {
   const { term } = spread;
   const isCounted = problem.question.isCautious
     ? ![...problem.daemons.values()].some((daemon) => isCountedBy(term, daemon))

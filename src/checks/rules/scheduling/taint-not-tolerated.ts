@@ -1,13 +1,13 @@
-import { listOf, quote } from '../../diagnostics/words';
-import type { Taint } from '../../kubernetes/tolerations';
-import { assess } from '../../scheduling/assessment';
-import { faultsOf, type Fault } from '../../scheduling/faults';
-import type { Misfit } from '../../scheduling/misfits';
-import { eligibilityOn, exceededOn, mayUse, type Pod } from '../../scheduling/pod';
-import { describeTaints, tolerationFor } from '../placement/misfit-text';
-import { describePools } from '../placement/shortage-text';
-import { defineRule, type Report, type RuleFinding } from '../rule';
-import { nameOf, onClusters } from '../wording';
+import { listOf, quote } from '../../../diagnostics/words';
+import type { Taint } from '../../../kubernetes/tolerations';
+import { assess } from '../../../scheduling/assessment';
+import { faultsOf, type Fault } from '../../../scheduling/faults';
+import type { Misfit } from '../../../scheduling/misfits';
+import { eligibilityOn, exceededOn, mayUse, type Pod } from '../../../scheduling/pod';
+import { describeTaints, tolerationFor } from '../../placement/misfit-text';
+import { describePools } from '../../placement/shortage-text';
+import { defineRule, type Report, type RuleFinding } from '../../rule';
+import { nameOf, onClusters } from '../../wording';
 
 const CODE = 'taint-not-tolerated';
 

@@ -1,10 +1,10 @@
-import type { Workload } from '../../cluster/workload';
-import { count, quote } from '../../diagnostics/words';
-import { exclusiveClaimsOf, type ExclusiveClaim } from '../../scheduling/constraints';
-import { hasAccessMode } from '../../scheduling/volumes';
-import { addTo, sum } from '../../values/collections';
-import { defineRule } from '../rule';
-import { nameOf, onClusters, someOf } from '../wording';
+import type { Workload } from '../../../cluster/workload';
+import { count, quote } from '../../../diagnostics/words';
+import { exclusiveClaimsOf, type ExclusiveClaim } from '../../../scheduling/constraints';
+import { hasAccessMode } from '../../../scheduling/volumes';
+import { addTo, sum } from '../../../values/collections';
+import { defineRule } from '../../rule';
+import { nameOf, onClusters, someOf } from '../../wording';
 
 export default defineRule({
   code: 'pod-unschedulable',

@@ -1,10 +1,10 @@
-import { rolloutOf } from '../../cluster/rollout';
-import { count } from '../../diagnostics/words';
-import { assess } from '../../scheduling/assessment';
-import { nextRevision } from '../../scheduling/pod';
-import { describeShortage } from '../placement/shortage-text';
-import { defineRule } from '../rule';
-import { nameOf, onClusters } from '../wording';
+import { rolloutOf } from '../../../cluster/rollout';
+import { count } from '../../../diagnostics/words';
+import { assess } from '../../../scheduling/assessment';
+import { nextRevision } from '../../../scheduling/pod';
+import { describeShortage } from '../../placement/shortage-text';
+import { defineRule } from '../../rule';
+import { nameOf, onClusters } from '../../wording';
 
 export default defineRule({
   code: 'rollout-cannot-surge',
