@@ -50,7 +50,7 @@ export function differencesIn(before: Json | undefined, after: Json | undefined)
 export function describeDifference({ field, before, after, reordered }: Difference): string {
   if (reordered) return `${field}: reordered`;
   if (after === undefined) return `${field}: removed`;
-  const [from, to] = [before, after].map(brief);
+  const [from, to] = (/(^|\.)image$/.test(field) ? shortImages(before, after) : [before, after]).map(brief);
   if (before === undefined) return to === undefined ? `${field}: added` : `${field}: added (${to})`;
   return from === undefined || to === undefined || from === to
     ? `${field}: changed`
@@ -60,6 +60,19 @@ export function describeDifference({ field, before, after, reordered }: Differen
 /** True for `field` itself and for anything inside it. */
 export function isWithin(difference: Difference, field: string): boolean {
   return difference.field.startsWith(field) && /^$|^[.[]/.test(difference.field.slice(field.length));
+}
+
+/** Images that are too long to show lose the folder that they share, and most of their digests. */
+function shortImages(before: Json | undefined, after: Json): (Json | undefined)[] {
+  if (typeof before !== 'string' || typeof after !== 'string') return [before, after];
+  if (Math.max(before.length, after.length) <= LONGEST_VALUE) return [before, after];
+  const folder = before.slice(0, before.lastIndexOf('/') + 1);
+  return [before, after].map((image) =>
+    (folder && after.startsWith(folder) ? `…/${image.slice(folder.length)}` : image).replace(
+      /(@\w+:\w{12})\w+$/,
+      '$1…',
+    ),
+  );
 }
 
 function brief(value: Json | undefined): string | undefined {
