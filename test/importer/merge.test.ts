@@ -175,6 +175,52 @@ test('a variable that an overlay puts first keeps its place, with no second list
   expect(result.find('Deployment', 'web', 'prod').spec.template.spec.containers[0].env[0].name).toBe('HOST');
 });
 
+describe('a refresh of config that a person wrote', () => {
+  const WRITTEN = `kind: Profile
+name: team
+env: {TEAM: pay}
+---
+kind: Resource
+name: web
+clusters: [dev, prod]
+use: [team]
+image: web:1
+env: {MODE: web}
+jobs:
+  report: {args: [report], schedule: '@daily'}
+---
+kind: Resource
+name: worker
+clusters: all
+image: worker:1
+`;
+  async function refreshed(cluster: string, change: (text: string) => string) {
+    const dir = repo();
+    fs.writeFileSync(path.join(dir, 'config/apps.yaml'), WRITTEN);
+    const running = (await merge(dir, 'prod', [configMap('unrelated')])).output('prod');
+    const objects = running.filter(({ kind }: any) => kind === 'Deployment' || kind === 'CronJob');
+    const unmarked = objects.map(({ metadata: { name }, ...rest }: any) => ({ ...rest, metadata: { name } }));
+    return merge(dir, cluster, JSON.parse(change(JSON.stringify(unmarked))));
+  }
+  const withOverride = (text: string, override: string) =>
+    text.replace("'@daily'}\n", `'@daily'}\noverrides:\n  ${override}\n`);
+
+  test("leaves a profile's variables and the jobs where they are, and counts every document", async () => {
+    const result = await refreshed('prod', (text) => text.replace(/(web|worker):1/g, '$1:2'));
+    expect(result.text('apps')).toBe(
+      `${withOverride(WRITTEN, 'prod: {image: web:2}')}overrides:\n  prod: {image: worker:2}\n`,
+    );
+    expect(result.stdout).toContain('Imported 3 objects');
+  });
+
+  test('gives a new cluster the profile and the jobs too', async () => {
+    const result = await refreshed('staging', (text) => text.replaceAll('web:1', 'web:2'));
+    expect(result.text('apps')).toBe(
+      withOverride(WRITTEN, 'staging: {image: web:2}').replace('dev, prod', 'dev, prod, staging'),
+    );
+  });
+});
+
 test('another kind of workload is imported beside the first', async () => {
   const dir = repo();
   await merge(dir, 'dev', [deployment('web')]);

@@ -29,10 +29,12 @@ export function* comparisons(
   const given = new Map(input.map((object) => [identityOf(object), object]));
   const generated = file.objects.slice(0, file.generated ?? 0);
   const [workload, ...jobs] = generated.filter(podTemplateIn);
+  // What `jobs` gives follows the workload's fields, and must not be written a second time under `objects`.
+  const isJob = (object: KubeObject): boolean => jobs.some((job) => identityOf(job) === identityOf(object));
   const fieldsOf = (objects: readonly KubeObject[], attempt: (typeof ATTEMPTS)[number]): JsonObject => {
     const main =
       workload && (objects.find((object) => identityOf(object) === identityOf(workload)) ?? workload);
-    const others = objects.filter((object) => object !== main);
+    const others = objects.filter((object) => object !== main && !isJob(object));
     const { fields = {}, made = [] } = main
       ? propose(main, others, { ...attempt, clusters: [cluster.value] })
       : {};
@@ -57,7 +59,7 @@ export function* comparisons(
     for (const attempt of ATTEMPTS) yield [fieldsOf(current, attempt), fieldsOf(input, attempt)];
   }
   if (!file.resource) return;
-  const spec = omit(file.resource.spec as JsonObject, 'namespace', 'allow', ...(isNew ? [] : ['jobs']));
+  const spec = omit(file.resource.spec as JsonObject, 'namespace', 'allow', ...(isNew && !input.some(isJob) ? [] : ['jobs']));
   const kept = file.objects.filter((object) => !isReplaced(object) && !jobs.includes(object));
   for (const attempt of ATTEMPTS) yield [toTree(spec, namespace), fieldsOf([...input, ...kept], attempt)];
 }

@@ -30,7 +30,9 @@ export function fold(task: Fold): Steps[] | undefined {
     givesInput(task, document.fileOn(cluster)) && document.outputOn(others) === before;
   for (const [now, wanted] of comparisons(task, file, document.namespace)) {
     const change = mapAt(differenceOf(now, wanted));
-    const { top, overrides } = withEnvInOrder(document.layers, task.literal(mapAt(wanted, 'env')), others);
+    const env = task.literal(mapAt(wanted, 'env'));
+    const current = mapAt(file.resource?.spec as JsonObject | undefined, 'env');
+    const { top, overrides } = withEnvInOrder(document.layers, env, current, others);
     const override = withChange(top, own(overrides, name), task.literal(change), task.literal(wanted));
     const layersWith = (more: JsonObject): Layers => ({
       top,
@@ -50,15 +52,18 @@ export function fold(task: Fold): Steps[] | undefined {
 }
 
 /** An override adds variables last. One that comes before others goes to the top, and the other clusters clear it. */
-function withEnvInOrder(layers: Layers, env: JsonObject, others: readonly Located<ClusterConfig>[]): Layers {
+function withEnvInOrder(layers: Layers, env: JsonObject, current: JsonObject, others: readonly Located<ClusterConfig>[]): Layers {
   const written = mapAt(layers.top, 'env');
-  if (isExtensionOf(written, env)) return layers;
+  // `current` also has the variables of defaults and profiles, which come before the document's own.
+  if (isExtensionOf(written, env) || isExtensionOf({ ...current, ...written }, env)) return layers;
+  const isWritten = (name: string): boolean =>
+    [layers.top, ...Object.values(layers.overrides)].some((layer) => own(mapAt(layer, 'env'), name) !== undefined);
   const names = Object.keys(written);
   const overrides = { ...layers.overrides };
   let next = names.length;
   for (const name of Object.keys(env).reverse()) {
     if (names.includes(name)) next = names.indexOf(name);
-    else if (next < names.length) {
+    else if (next < names.length && (isWritten(name) || !Object.hasOwn(current, name))) {
       names.splice(next, 0, name);
       for (const { value } of others)
         overrides[value.name] = mapAt(overlaid({ env: { [name]: null } }, own(overrides, value.name) ?? {}));

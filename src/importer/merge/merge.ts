@@ -43,7 +43,8 @@ export function mergeInto(
   cluster: Located<ClusterConfig>,
 ): Merged {
   const fleet = config.buildAll();
-  const merged = { files: [] as ImportedFile[], manifests: new Set<Manifest>(), notes: [] as string[] };
+  const kindsByFile = new Map<string, string[]>();
+  const merged = { manifests: new Set<Manifest>(), notes: [] as string[] };
   for (const [home, manifests] of byHome(groups, fleet, cluster.value.name)) {
     const document = new DraftDocument(config, home.document, home.namespace);
     const before = document.text;
@@ -55,7 +56,7 @@ export function mergeInto(
       continue;
     }
     if (document.text === before) continue;
-    merged.files.push({ name: home.document.file, kinds: input.map(({ kind }) => kind) });
+    for (const { kind } of input) addTo(kindsByFile, home.document.file, kind);
     for (const manifest of manifests) merged.manifests.add(manifest);
     const given = new Set(input.map(identityOf));
     const others = document.fileOn(cluster)?.objects.filter((object) => !given.has(identityOf(object))) ?? [];
@@ -64,7 +65,7 @@ export function mergeInto(
         `${home.document.file} also gives ${listOf(others.map(nameOf))}. The input lacks that, and it was kept.`,
       );
   }
-  return merged;
+  return { ...merged, files: [...kindsByFile].map(([name, kinds]) => ({ name, kinds })) };
 }
 
 /** Refuses a draft in which a cluster other than `targets` has any other output. */
