@@ -37,12 +37,25 @@ const STEPS = 30_000_000;
 const MOST_WAYS = 100;
 
 /** What is left running on each cluster after a loss. @throws a Failure for a zone or pool that no cluster has. */
-export function simulate({ clusters }: Pick<Fleet, 'clusters'>, loss: Loss): Simulation[] {
+export function simulate(
+  { clusters, diagnostics = [] }: Pick<Fleet, 'clusters'> & Partial<Fleet>,
+  loss: Loss,
+): Simulation[] {
   requireLosable(
     loss,
     clusters.map(({ model }) => model.facts),
   );
-  return clusters.map((build) => simulateCluster(build, loss));
+  const errors = diagnostics.filter(({ severity }) => severity === 'error');
+  return clusters.map((build): Simulation => {
+    const result = simulateCluster(build, loss);
+    const isBroken = errors.some((error) => error.clusters?.includes(result.cluster) ?? true);
+    if (result.verdict !== 'survives' || !isBroken) return result;
+    return {
+      ...result,
+      verdict: 'unknown',
+      notes: ['The config has errors, which may have left workloads out.'],
+    };
+  });
 }
 
 function simulateCluster({ model, tables }: ClusterBuild, loss: Loss): Simulation {

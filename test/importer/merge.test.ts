@@ -199,7 +199,10 @@ image: worker:1
     fs.writeFileSync(path.join(dir, 'config/apps.yaml'), WRITTEN);
     const running = (await merge(dir, 'prod', [configMap('unrelated')])).output('prod');
     const objects = running.filter(({ kind }: any) => kind === 'Deployment' || kind === 'CronJob');
-    const unmarked = objects.map(({ metadata: { name }, ...rest }: any) => ({ ...rest, metadata: { name } }));
+    const unmarked = objects.map(({ metadata: { name, labels }, ...rest }: any) => ({
+      ...rest,
+      metadata: { name, labels: { 'berth/job': labels['berth/job'] } },
+    }));
     return merge(dir, cluster, JSON.parse(change(JSON.stringify(unmarked))));
   }
   const withOverride = (text: string, override: string) =>

@@ -59,7 +59,12 @@ export function* comparisons(
     for (const attempt of ATTEMPTS) yield [fieldsOf(current, attempt), fieldsOf(input, attempt)];
   }
   if (!file.resource) return;
-  const spec = omit(file.resource.spec as JsonObject, 'namespace', 'allow', ...(isNew && !input.some(isJob) ? [] : ['jobs']));
+  const spec = omit(
+    file.resource.spec as JsonObject,
+    'namespace',
+    'allow',
+    ...(isNew && !input.some(isJob) ? [] : ['jobs']),
+  );
   const kept = file.objects.filter((object) => !isReplaced(object) && !jobs.includes(object));
   for (const attempt of ATTEMPTS) yield [toTree(spec, namespace), fieldsOf([...input, ...kept], attempt)];
 }

@@ -52,12 +52,19 @@ export function fold(task: Fold): Steps[] | undefined {
 }
 
 /** An override adds variables last. One that comes before others goes to the top, and the other clusters clear it. */
-function withEnvInOrder(layers: Layers, env: JsonObject, current: JsonObject, others: readonly Located<ClusterConfig>[]): Layers {
+function withEnvInOrder(
+  layers: Layers,
+  env: JsonObject,
+  current: JsonObject,
+  others: readonly Located<ClusterConfig>[],
+): Layers {
   const written = mapAt(layers.top, 'env');
   // `current` also has the variables of defaults and profiles, which come before the document's own.
   if (isExtensionOf(written, env) || isExtensionOf({ ...current, ...written }, env)) return layers;
   const isWritten = (name: string): boolean =>
-    [layers.top, ...Object.values(layers.overrides)].some((layer) => own(mapAt(layer, 'env'), name) !== undefined);
+    [layers.top, ...Object.values(layers.overrides)].some(
+      (layer) => own(mapAt(layer, 'env'), name) !== undefined,
+    );
   const names = Object.keys(written);
   const overrides = { ...layers.overrides };
   let next = names.length;

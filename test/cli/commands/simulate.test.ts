@@ -53,6 +53,14 @@ test('says which pods have nowhere to go, and where their tasks go', async () =>
   });
 });
 
+test('no cluster is said to survive while an error leaves a workload out', async () => {
+  const broken = web(3, { use: ['missing'] });
+  expect(await resultOf([cluster, broken], '--lose-zone', 'a')).toMatchObject({
+    status: 1,
+    verdict: 'unknown',
+  });
+});
+
 test('a runner stays while any of its pods can run', async () => {
   expect(await resultOf([cluster, web(3), worker, table], '--lose-zone', 'a')).toMatchObject({
     status: 1,
