@@ -4,8 +4,8 @@ import { shownPath } from '../config/source/disk';
 import { printable } from '../diagnostics/words';
 import { restoreOutput } from '../git/stored-output';
 import { clusterOf, holdsClusterObjects, type OutputFile } from '../output/layout';
+import { groupBy } from '../values/collections';
 import { allowedEmpty, printFailure, projectFrom } from './command';
-import { groupBy } from '../values/group';
 import type { Io } from './io';
 import { manifestsIn, write } from './synth-modes';
 

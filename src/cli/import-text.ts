@@ -1,9 +1,9 @@
 import { count, listOf, printable } from '../diagnostics/words';
-import { groupBy } from '../values/group';
 import type { ExternalImport } from '../importer/external/import';
 import type { ManifestImport } from '../importer/manifests/import';
 import type { NodeImport } from '../importer/nodes/import';
 import type { LeftOut } from '../manifests/input';
+import { groupBy } from '../values/collections';
 import { formatTable } from './command';
 
 /** Ends with the verdict, which is then what a terminal shows. */

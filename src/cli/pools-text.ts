@@ -1,7 +1,7 @@
 import type { PoolTotal, PoolUsage, PoolWorkload, UnpinnedWorkload } from '../scheduling/pool-usage';
 import type { Colors } from '../diagnostics/text';
 import { count, listOf, printable } from '../diagnostics/words';
-import { groupBy } from '../values/group';
+import { groupBy } from '../values/collections';
 import { own } from '../values/json';
 import { formatTable } from './command';
 

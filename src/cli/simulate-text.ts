@@ -1,7 +1,7 @@
 import type { Colors } from '../diagnostics/text';
 import { printable } from '../diagnostics/words';
 import type { Simulation } from '../pipeline/simulate';
-import { groupBy } from '../values/group';
+import { groupBy } from '../values/collections';
 import { formatTable } from './command';
 
 export function formatSimulations(simulations: readonly Simulation[], colors: Colors): string {

@@ -1,7 +1,7 @@
 /** What is on a cluster without being among its objects: Kubernetes' own, and what controllers and operators make. */
 import { isBuiltInKind } from '../kubernetes/kinds';
 import { workloadKindOf } from '../kubernetes/workload-kinds';
-import { groupBy } from '../values/group';
+import { groupBy } from '../values/collections';
 import { mapOf } from '../values/loose';
 import { groupOf, type ObjectRef } from '../values/object';
 import { oncePer } from '../values/once';

@@ -1,6 +1,5 @@
 import { WORKLOAD_KINDS } from '../kubernetes/workload-kinds';
-import { addTo } from '../values/collections';
-import { groupBy } from '../values/group';
+import { addTo, groupBy } from '../values/collections';
 import { mapOf } from '../values/loose';
 import { identityOfRef, type ObjectRef } from '../values/object';
 import { oncePer } from '../values/once';

@@ -2,7 +2,7 @@
 import { compareText } from '../diagnostics/words';
 import { clusterScopedKindsIn } from '../kubernetes/custom-resources/definitions';
 import { isNamespaced } from '../kubernetes/kinds';
-import { groupBy } from '../values/group';
+import { groupBy } from '../values/collections';
 import { getIn, type JsonObject } from '../values/json';
 import { mapsOf, textOf } from '../values/loose';
 import { groupOf, isKind } from '../values/object';

@@ -7,7 +7,7 @@ import type { SourceLocation } from '../diagnostics/location';
 import { compareText, quoteAll } from '../diagnostics/words';
 import type { ClusterConfig } from '../schemas/cluster';
 import { DEFAULT_NAMESPACE } from '../schemas/common';
-import { groupBy } from '../values/group';
+import { groupBy } from '../values/collections';
 import { deepEqual, getIn, isObject } from '../values/json';
 import { dnsLabelProblem } from '../values/names';
 import type { KubeObject } from '../values/object';

@@ -1,7 +1,6 @@
 import type { ResourceFacts } from '../cluster/objects';
 import { compareText } from '../diagnostics/words';
-import { addTo } from '../values/collections';
-import { groupBy } from '../values/group';
+import { addTo, groupBy } from '../values/collections';
 import { sourceKey, type ClusterDiff } from './cluster-diff';
 import type { ProfileChange, Summary } from './types';
 

@@ -1,7 +1,7 @@
 import { createHash } from 'node:crypto';
 import { compareText } from '../diagnostics/words';
 import { describeDifference, type Difference } from '../kubernetes/updates/compare';
-import { groupBy } from '../values/group';
+import { groupBy } from '../values/collections';
 import { notesOn } from './notes';
 import { sourceKey, type ClusterDiff, type ObjectDiff } from './cluster-diff';
 import { changesKind, replacementEdits } from './replacements';

@@ -3,7 +3,7 @@ import { referencesIn, type Reference } from '../cluster/references';
 import { subPathMountsOf } from '../cluster/sub-paths';
 import { hookOf } from '../cluster/sync';
 import { count } from '../diagnostics/words';
-import { groupBy } from '../values/group';
+import { groupBy } from '../values/collections';
 import { identityOf, identityOfRef, isKind, refOf, type KubeObject } from '../values/object';
 import { oncePer } from '../values/once';
 import type { ClusterDiff } from './cluster-diff';

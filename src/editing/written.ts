@@ -9,6 +9,7 @@ import type { Path } from '../diagnostics/location';
 import { didYouMean } from '../diagnostics/suggest';
 import { quote } from '../diagnostics/words';
 import type { ResourceConfig } from '../schemas/resource';
+import { groupBy } from '../values/collections';
 import { getIn, type Json, type JsonObject } from '../values/json';
 import { asText, TypedScalar, type Raw, type RawObject } from '../values/raw';
 import { Refusal } from './refusal';
@@ -106,12 +107,8 @@ export function resourceLocator(config: Config): (diagnostic: Diagnostic) => Wri
     ...config.bundles,
     ...config.profiles,
   ];
-  const byFile = new Map<string, SourceDocument[]>();
-  for (const document of new Set([...declared.map((each) => each.document), ...config.invalid])) {
-    const known = byFile.get(document.file);
-    if (known) known.push(document);
-    else byFile.set(document.file, [document]);
-  }
+  const all = new Set([...declared.map((each) => each.document), ...config.invalid]);
+  const byFile = groupBy(all, ({ file }) => file);
   for (const documents of byFile.values()) documents.sort((a, b) => a.index - b.index);
 
   return ({ file, line }) => {

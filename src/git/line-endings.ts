@@ -6,7 +6,7 @@ import { FILES_FOLDER } from '../config/source/listing';
 import type { Finding } from '../diagnostics/finding';
 import { locationInFile } from '../diagnostics/location';
 import { count } from '../diagnostics/words';
-import { groupBy } from '../values/group';
+import { groupBy } from '../values/collections';
 import { gitAnswer, literal, recordsIn } from './run';
 import { findWorkTree } from './work-tree';
 

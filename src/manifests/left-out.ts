@@ -1,6 +1,7 @@
 import { SYNC_ANNOTATIONS } from '../cluster/sync';
+import { listAt, mapAt, textAt } from '../values/loose';
 import { groupKindOf, type KubeObject } from '../values/object';
-import { hasOnly, listAt, mapAt, textAt } from '../values/maps';
+import { hasOnly } from '../values/maps';
 import { isLive, withoutStatus } from './live';
 
 const KEPT_BY_CLUSTER = 'the cluster makes these itself';

@@ -2,8 +2,9 @@
 import { withoutDefaults } from '../kubernetes/defaults/without-defaults';
 import { LAST_APPLIED } from '../kubernetes/well-known';
 import { deepEqual, getIn, isObject, own, type Json, type JsonObject } from '../values/json';
+import { listAt, mapAt, textAt } from '../values/loose';
 import { groupKindOf, type KubeObject } from '../values/object';
-import { nonEmpty, filterKeys, listAt, mapAt, omit, textAt } from '../values/maps';
+import { nonEmpty, filterKeys, omit } from '../values/maps';
 
 const SERVER_METADATA = [
   'creationTimestamp',

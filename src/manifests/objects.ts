@@ -3,7 +3,7 @@ import { below, formatLocation, type SourceLocation } from '../diagnostics/locat
 import { clusterScopedKindsIn } from '../kubernetes/custom-resources/definitions';
 import { isNamespaced } from '../kubernetes/kinds';
 import { isObject, type JsonObject } from '../values/json';
-import { mapAt } from '../values/maps';
+import { mapAt } from '../values/loose';
 import { groupKindOf, type KubeObject } from '../values/object';
 import { asText } from '../values/raw';
 import { readInput, type Input, type LeftOut } from './input';

@@ -5,7 +5,7 @@ import type { Finding } from '../diagnostics/finding';
 import { below, type SourceLocation } from '../diagnostics/location';
 import { conformObject } from '../kubernetes/conform';
 import type { Rounding } from '../kubernetes/report';
-import { groupBy } from '../values/group';
+import { groupBy } from '../values/collections';
 import { deepEqual, getIn, type Json, type JsonObject } from '../values/json';
 import { identityOf, type KubeObject } from '../values/object';
 import { needsRounding } from '../values/quantity';

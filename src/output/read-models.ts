@@ -3,7 +3,7 @@ import { ClusterModel } from '../cluster/model';
 import type { ObjectSource } from '../cluster/objects';
 import { locationInFile } from '../diagnostics/location';
 import { sourceKey, type ModelPair } from '../diff/cluster-diff';
-import { groupBy } from '../values/group';
+import { groupBy } from '../values/collections';
 import { deepEqual } from '../values/json';
 import { poolsInReadme, placementLines } from './cluster-readme';
 import {

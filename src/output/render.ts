@@ -4,7 +4,7 @@ import { ownerObjects } from '../constructs/gitops';
 import { ownersFolder } from '../constructs/gitops/folders';
 import type { ClusterBuild, ManifestFile } from '../constructs/manifest-file';
 import { compareText } from '../diagnostics/words';
-import { groupBy } from '../values/group';
+import { groupBy } from '../values/collections';
 import { refOf, type KubeObject } from '../values/object';
 import { clusterReadme } from './cluster-readme';
 import { emitFile } from './emit';

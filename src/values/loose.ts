@@ -1,5 +1,5 @@
-/** Readers for final objects. A patch or extend.js can put anything anywhere, so a wrong type reads as absent. */
-import { isObject, type JsonObject } from './json';
+/** Readers for objects that nothing has validated. A patch or a chart can put anything anywhere, so a wrong type reads as absent. */
+import { getIn, isObject, type JsonObject } from './json';
 
 const NO_FIELDS: JsonObject = Object.freeze({});
 const NO_ENTRIES: readonly JsonObject[] = [];
@@ -16,6 +16,22 @@ export function mapsOf(value: unknown): readonly JsonObject[] {
 
 export function textOf(value: unknown): string | undefined {
   return typeof value === 'string' ? value : undefined;
+}
+
+/** The map at a path, or an empty one. */
+export function mapAt(value: unknown, ...path: (string | number)[]): JsonObject {
+  const found = getIn(value, path);
+  return isObject(found) ? found : {};
+}
+
+/** The maps in the list at a path. Unlike `mapsOf`, it leaves out what is not one. */
+export function listAt(value: unknown, ...path: (string | number)[]): JsonObject[] {
+  const found = getIn(value, path);
+  return Array.isArray(found) ? found.filter(isObject) : [];
+}
+
+export function textAt(value: unknown, ...path: (string | number)[]): string | undefined {
+  return textOf(getIn(value, path));
 }
 
 export function countOf(value: unknown): number | undefined {

@@ -1,21 +1,4 @@
-import { getIn, isEmpty, isObject, type Json, type JsonObject } from './json';
-
-/** The map at a path, or an empty one. */
-export function mapAt(value: unknown, ...path: (string | number)[]): JsonObject {
-  const found = getIn(value, path);
-  return isObject(found) ? found : {};
-}
-
-/** The maps in the list at a path. */
-export function listAt(value: unknown, ...path: (string | number)[]): JsonObject[] {
-  const found = getIn(value, path);
-  return Array.isArray(found) ? found.filter(isObject) : [];
-}
-
-export function textAt(value: unknown, ...path: (string | number)[]): string | undefined {
-  const found = getIn(value, path);
-  return typeof found === 'string' ? found : undefined;
-}
+import { isEmpty, type Json, type JsonObject } from './json';
 
 export function filterKeys(map: JsonObject, keep: (key: string, value: Json) => boolean): JsonObject {
   const kept: JsonObject = {};

@@ -5,7 +5,7 @@ import { createResource } from '../../src/editing/create';
 import { deleteResource } from '../../src/editing/delete';
 import { patchResource } from '../../src/editing/patch/patch';
 import { Refusal } from '../../src/editing/refusal';
-import type { WriteOutcome } from '../../src/editing/write';
+import type { WriteOutcome } from '../../src/editing/proposal';
 import type { Project } from '../../src/pipeline/project';
 import { sampleOf } from '../cluster/support/sample';
 import { berth } from '../support/cli';

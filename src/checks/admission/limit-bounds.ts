@@ -4,7 +4,7 @@ import type { Path } from '../../diagnostics/location';
 import { quote } from '../../diagnostics/words';
 import { containersOf } from '../../kubernetes/pod-template';
 import { amountsOf, podRequests, type Amounts } from '../../scheduling/requests';
-import { groupBy } from '../../values/group';
+import { groupBy } from '../../values/collections';
 import { isEmpty, type JsonObject } from '../../values/json';
 import { mapOf } from '../../values/loose';
 import { formatQuantity } from '../../values/quantity';

@@ -8,7 +8,7 @@ import type { Replicas } from '../../cluster/replicas';
 import type { Workload } from '../../cluster/workload';
 import { quote } from '../../diagnostics/words';
 import { add, amountsOf, type Amounts } from '../../scheduling/requests';
-import { groupBy } from '../../values/group';
+import { groupBy } from '../../values/collections';
 import { getIn, type JsonObject } from '../../values/json';
 import { mapsOf } from '../../values/loose';
 import { refOf } from '../../values/object';

@@ -1,6 +1,6 @@
 import { count } from '../../diagnostics/words';
+import { groupBy } from '../../values/collections';
 import { acceptanceOf } from '../accept';
-import { groupBy } from '../../values/group';
 import { HAZARD_CODES, type DiffReport, type Hazard, type Summary } from '../types';
 
 /** A line that holds on several clusters. */

@@ -13,7 +13,7 @@ import type { Path } from '../../diagnostics/location';
 import { count, listOf, quote } from '../../diagnostics/words';
 import type { Project } from '../../pipeline/project';
 import { slugOf } from '../../schemas/resource';
-import { groupBy } from '../../values/group';
+import { groupBy } from '../../values/collections';
 import { own } from '../../values/json';
 import type { RawObject } from '../../values/raw';
 import { changeTo } from '../file-change';

@@ -3,7 +3,8 @@ import { SHARES_HOST } from '../../cluster/routes';
 import { workloadKindOf } from '../../kubernetes/workload-kinds';
 import { isBuiltInKind } from '../../kubernetes/kinds';
 import { getIn, isObject, own, type Json, type JsonObject } from '../../values/json';
-import { filterKeys, listAt, mapAt, nonEmpty } from '../../values/maps';
+import { listAt, mapAt } from '../../values/loose';
+import { filterKeys, nonEmpty } from '../../values/maps';
 import { groupKindOf, type KubeObject } from '../../values/object';
 
 /** `true` keeps a value whole. A map keeps those fields, of a map or of each item of a list. */

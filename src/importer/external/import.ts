@@ -6,7 +6,7 @@ import { asApplied } from '../../manifests/rendered';
 import { withLock } from '../../output/lock';
 import type { Project } from '../../pipeline/project';
 import { DEFAULT_NAMESPACE } from '../../schemas/common';
-import { groupBy } from '../../values/group';
+import { groupBy } from '../../values/collections';
 import { omit } from '../../values/maps';
 import { identityOf, type KubeObject } from '../../values/object';
 import { configText } from '../config-text';

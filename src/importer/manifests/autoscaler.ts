@@ -1,6 +1,6 @@
 import { deepEqual, type Json, type JsonObject } from '../../values/json';
+import { listAt, mapAt } from '../../values/loose';
 import type { KubeObject } from '../../values/object';
-import { listAt, mapAt } from '../../values/maps';
 
 const DEFAULT_CPU_TARGET = 80;
 

@@ -3,7 +3,8 @@ import type { Path } from '../../diagnostics/location';
 import type { ClusterConfig } from '../../schemas/cluster';
 import { DEFAULT_NAMESPACE } from '../../schemas/common';
 import { isObject, own, type Json, type JsonObject } from '../../values/json';
-import { listAt, omit, textAt } from '../../values/maps';
+import { listAt, textAt } from '../../values/loose';
+import { omit } from '../../values/maps';
 
 /** Adds the `null`s that keep the clusters' defaults from changing what runs. Their patches are undone by patches. */
 export function cancelDefaults(fields: JsonObject, clusters: readonly ClusterConfig[]): JsonObject {

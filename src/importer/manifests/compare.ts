@@ -3,8 +3,9 @@ import { withSyncOptions } from '../../constructs/sync-options';
 import { differencesBetween, type Difference } from '../../kubernetes/updates/compare';
 import { withoutDefaults } from '../../kubernetes/defaults/without-defaults';
 import { deepEqual, getIn, isObject, own, type Json, type JsonObject } from '../../values/json';
+import { mapAt } from '../../values/loose';
 import type { KubeObject } from '../../values/object';
-import { filterKeys, mapAt, nonEmpty } from '../../values/maps';
+import { filterKeys, nonEmpty } from '../../values/maps';
 
 /** Where `output` differs in meaning from `input`, besides Berth's own labels and annotations. */
 export function differencesFrom(input: KubeObject, output: KubeObject, name: string): Difference[] {

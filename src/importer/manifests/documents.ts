@@ -1,9 +1,9 @@
 import type { Located } from '../../config/documents/documents';
 import type { Config } from '../../config/documents/load';
-import { groupBy } from '../../values/group';
 import type { ClusterConfig } from '../../schemas/cluster';
 import { DEFAULT_NAMESPACE } from '../../schemas/common';
 import { slugOf } from '../../schemas/resource';
+import { groupBy } from '../../values/collections';
 import type { JsonObject } from '../../values/json';
 import { inFieldOrder } from '../field-order';
 import { firstFree, toLabel } from '../names';

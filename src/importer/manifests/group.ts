@@ -1,7 +1,7 @@
 /** Decides which file each object goes to. A wrong guess here changes no object, only where it is read. */
-import { groupBy } from '../../values/group';
 import { isNamespaced } from '../../kubernetes/kinds';
 import { workloadKindOf } from '../../kubernetes/workload-kinds';
+import { groupBy } from '../../values/collections';
 import { groupOf, groupKindOf, identityOf, type KubeObject } from '../../values/object';
 import { owningWorkloads } from './owners';
 import type { Manifest } from './read';

@@ -1,8 +1,9 @@
 import { withoutDefaults } from '../../kubernetes/defaults/without-defaults';
 import { deepEqual, type JsonObject } from '../../values/json';
+import { listAt, mapAt, textAt } from '../../values/loose';
 import { portNameProblem } from '../../values/names';
 import type { KubeObject } from '../../values/object';
-import { nonEmpty, hasOnly, listAt, mapAt, textAt } from '../../values/maps';
+import { nonEmpty, hasOnly } from '../../values/maps';
 
 /** A container need not declare the ports that it listens on, and then only its Service tells of them. */
 export function undeclaredPorts(service: KubeObject): JsonObject[] {

@@ -9,7 +9,7 @@ import { workloadsBehind } from '../../cluster/services';
 import type { Workload } from '../../cluster/workload';
 import { addTo } from '../../values/collections';
 import { isEmpty } from '../../values/json';
-import { mapAt } from '../../values/maps';
+import { mapAt } from '../../values/loose';
 import { identityOfRef } from '../../values/object';
 import type { Manifest } from './read';
 

@@ -4,9 +4,10 @@ import { HOSTNAME, ZONE, NAME_LABEL } from '../../kubernetes/well-known';
 import type { ClusterConfig } from '../../schemas/cluster';
 import { takes, type WorkloadName } from '../../schemas/workloads';
 import { deepEqual, getIn, isEmpty, own, type JsonObject } from '../../values/json';
+import { listAt, mapAt, textAt } from '../../values/loose';
 import { envNameProblem } from '../../values/names';
 import type { KubeObject } from '../../values/object';
-import { nonEmpty, filterKeys, hasOnly, listAt, mapAt, omit, textAt } from '../../values/maps';
+import { nonEmpty, filterKeys, hasOnly, omit } from '../../values/maps';
 import { commonPoolFor } from './pools';
 
 const SPREAD_KEYS = { [ZONE]: 'zone', [HOSTNAME]: 'node' };

@@ -1,6 +1,7 @@
 import type { ClusterConfig, NodePool } from '../../schemas/cluster';
 import { deepEqual, isEmpty, type JsonObject } from '../../values/json';
-import { nonEmpty, listAt, mapAt } from '../../values/maps';
+import { listAt, mapAt } from '../../values/loose';
+import { nonEmpty } from '../../values/maps';
 
 /** A pod's `nodeSelector` and `tolerations`, or a pool's. */
 export function placementOf(podOrPool: JsonObject | NodePool): JsonObject {

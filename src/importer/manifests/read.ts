@@ -7,7 +7,7 @@ import { isServerSideOnly } from '../../kubernetes/repeated-items';
 import { isEncrypted } from '../../kubernetes/sops';
 import { validateObject } from '../../kubernetes/validate';
 import { deepEqual, isEmpty, type JsonObject } from '../../values/json';
-import { mapAt } from '../../values/maps';
+import { mapAt } from '../../values/loose';
 import { identityOf, isKind, type KubeObject } from '../../values/object';
 import { refusal, type Input, type LeftOut } from '../../manifests/input';
 import { readObjects } from '../../manifests/objects';

@@ -1,6 +1,6 @@
 import { autoscalerKindOf } from '../../cluster/replicas';
 import { workloadKindOf } from '../../kubernetes/workload-kinds';
-import { mapAt } from '../../values/maps';
+import { mapAt } from '../../values/loose';
 import type { Group } from './group';
 
 /**

@@ -1,7 +1,8 @@
 import { claimName } from '../../fields/storage';
 import { withoutDefaults } from '../../kubernetes/defaults/without-defaults';
 import { compact, deepEqual, getIn, type JsonObject } from '../../values/json';
-import { hasOnly, listAt, mapAt, nonEmpty, textAt } from '../../values/maps';
+import { listAt, mapAt, textAt } from '../../values/loose';
+import { hasOnly, nonEmpty } from '../../values/maps';
 import { isKind, type KubeObject } from '../../values/object';
 
 export interface StorageProposal {

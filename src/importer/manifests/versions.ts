@@ -1,6 +1,6 @@
 import { isEmpty, own } from '../../values/json';
+import { mapAt } from '../../values/loose';
 import type { KubeObject } from '../../values/object';
-import { mapAt } from '../../values/maps';
 
 /** Removed versions whose successor has the same fields. `helm template` picks them when it sees no cluster. */
 const SUCCESSORS: Readonly<Record<string, string>> = {

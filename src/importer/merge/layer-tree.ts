@@ -13,7 +13,7 @@ import {
   type Json,
   type JsonObject,
 } from '../../values/json';
-import { mapAt } from '../../values/maps';
+import { mapAt } from '../../values/loose';
 
 export type Steps = readonly string[];
 

@@ -1,5 +1,5 @@
 /** Moves what clusters have in common to the top of a document, and leaves only their differences in overrides. */
-import { groupBy } from '../../values/group';
+import { groupBy } from '../../values/collections';
 import { getIn, isObject, mergePatch, own, sortedMap, type Json, type JsonObject } from '../../values/json';
 import type { DraftDocument, Layers } from './draft-document';
 import { differenceOf, withValue, type Steps } from './layer-tree';

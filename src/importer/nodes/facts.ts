@@ -1,7 +1,7 @@
 import { count, listOf } from '../../diagnostics/words';
 import type { NodePool } from '../../schemas/cluster';
 import { deepEqual, isEmpty, own, type JsonObject } from '../../values/json';
-import { mapAt } from '../../values/maps';
+import { mapAt } from '../../values/loose';
 import {
   formatTaint,
   hasMixedSizes,

@@ -2,9 +2,10 @@ import { listOf } from '../../diagnostics/words';
 import { tolerates } from '../../kubernetes/tolerations';
 import type { NodePool } from '../../schemas/cluster';
 import { deepEqual, isEmpty, type JsonObject } from '../../values/json';
+import { listAt, mapAt } from '../../values/loose';
 import { selects } from '../../values/selector';
 import { firstFree } from '../names';
-import { nonEmpty, listAt, mapAt } from '../../values/maps';
+import { nonEmpty } from '../../values/maps';
 import { nodeFactsOf, notesOn } from './facts';
 import { formatTaint, taintsOf, type NodeFacts, type NodeGroup, type Taint } from './groups';
 

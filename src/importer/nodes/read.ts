@@ -2,9 +2,9 @@ import { Failure } from '../../diagnostics/failure';
 import { findingFrom, type Finding, type Problem } from '../../diagnostics/finding';
 import { conformObject } from '../../kubernetes/conform';
 import { isObject, type JsonObject, type StringMap } from '../../values/json';
+import { listAt, mapAt, textAt } from '../../values/loose';
 import { asText } from '../../values/raw';
 import { readInput, refusal, type Input } from '../../manifests/input';
-import { listAt, mapAt, textAt } from '../../values/maps';
 import type { NodeFacts, Taint } from './groups';
 
 export function readNodes(input: Input): NodeFacts[] {

@@ -1,4 +1,4 @@
-import { textAt } from '../../values/maps';
+import { textAt } from '../../values/loose';
 import type { KubeObject } from '../../values/object';
 
 /** The `group/Kind` that a CustomResourceDefinition defines. */

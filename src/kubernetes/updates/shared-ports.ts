@@ -1,4 +1,4 @@
-import { groupBy } from '../../values/group';
+import { groupBy } from '../../values/collections';
 import { deepEqual, getIn, type JsonObject } from '../../values/json';
 import { mapsOf } from '../../values/loose';
 import { isKind, type KubeObject } from '../../values/object';

@@ -3,7 +3,7 @@ import type { SourcedObject } from '../../../cluster/objects';
 import { podReferences } from '../../../cluster/references';
 import { annotationOf, firstStepOf, isEarlier } from '../../../cluster/sync';
 import { quote } from '../../../diagnostics/words';
-import { groupBy } from '../../../values/group';
+import { groupBy } from '../../../values/collections';
 import { mapOf } from '../../../values/loose';
 import { identityOfRef } from '../../../values/object';
 import { defineRule } from '../../rule';

@@ -32,8 +32,8 @@ export function poolChoices(clusters: readonly ClusterOverview[], also: readonly
       }
       label ??= pool.displayName;
       const [selector, tolerations] = [labelTexts(pool.nodeSelector), tolerationTexts(pool)];
-      const twin = variants.find((v) => same([v.selector, v.tolerations], [selector, tolerations]));
-      if (twin) twin.clusters.push(cluster.name);
+      const alike = variants.find((v) => same([v.selector, v.tolerations], [selector, tolerations]));
+      if (alike) alike.clusters.push(cluster.name);
       else variants.push({ clusters: [cluster.name], selector, tolerations });
     }
     return { name, label: label ?? name, missingOn, variants };
