@@ -5,6 +5,9 @@ import type { JsonObject } from '../values/json';
 import { groupOf, type KubeObject } from '../values/object';
 import { withSyncOptions } from './sync-options';
 
+/** The metadata of custom resources that were taken to be namespaced for want of their CRD. */
+const guessed = new WeakSet<object>();
+
 /** Objects that users wrote out. A namespaced one that names no namespace gets `namespace`. */
 export function writtenObjects(objects: readonly JsonObject[], namespace: string): KubeObject[] {
   const all = objects as readonly KubeObject[];
@@ -16,6 +19,13 @@ export function writtenObjects(objects: readonly JsonObject[], namespace: string
     if (isEncrypted(object))
       return { ...object, apiVersion, metadata: { ...metadata, namespace: written || namespace } };
     const placed = namespaced && !written ? { name, namespace, ...others } : metadata;
+    if (placed !== metadata && isNamespaced(apiVersion, kind) === undefined) guessed.add(placed);
     return withSyncOptions({ apiVersion, kind, metadata: placed, ...rest });
   });
+}
+
+/** Takes back a namespace that Berth gave to a custom resource. One that the user wrote stays. */
+export function withoutGuessedNamespace(object: KubeObject): KubeObject {
+  const { namespace, ...metadata } = object.metadata;
+  return guessed.has(object.metadata) ? { ...object, metadata } : object;
 }

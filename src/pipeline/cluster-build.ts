@@ -23,7 +23,7 @@ import { unroutableFindings } from '../routing/unroutable';
 import { oncePer } from '../values/once';
 import { buildBundles } from './bundles';
 import { modelOf } from './cluster-model';
-import { withoutExternalNamespaces } from './external-objects';
+import { withExternalScopes, withoutExternalNamespaces } from './external-objects';
 
 /** What clusters are built from. Slugs are unique here. */
 export interface BuildInput {
@@ -87,7 +87,10 @@ export function buildCluster(declared: Located<ClusterConfig>, input: BuildInput
   for (const file of bundles.files) manifestFiles.push(file);
 
   const final = withoutExternalNamespaces(
-    withCascadeOptOuts(cluster, finalFiles(cluster, manifestFiles, input.extension, report)),
+    withCascadeOptOuts(
+      cluster,
+      finalFiles(cluster, withExternalScopes(manifestFiles, external), input.extension, report),
+    ),
     external,
   );
   const hasAllObjects =

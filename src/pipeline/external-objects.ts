@@ -1,7 +1,9 @@
 import type { ObjectSource } from '../cluster/objects';
 import type { ManifestFile } from '../constructs/manifest-file';
+import { withoutGuessedNamespace } from '../constructs/written-objects';
+import { clusterScopedKindsIn } from '../kubernetes/custom-resources/definitions';
 import { subjectOfFile } from '../output/layout';
-import { isKind } from '../values/object';
+import { groupKindOf, isKind } from '../values/object';
 import { oncePer } from '../values/once';
 
 /** The objects of an external Bundle. They reach the model, and never the output. */
@@ -32,4 +34,19 @@ export function withoutExternalNamespaces(
   return files.filter(
     ({ kind, objects }) => kind !== 'namespace' || !names.has(objects[0]?.metadata.name ?? ''),
   );
+}
+
+/** A custom resource that an external CRD makes cluster-scoped does not get its document's namespace. */
+export function withExternalScopes(files: ManifestFile[], external: readonly ObjectSource[]): ManifestFile[] {
+  const clusterScoped = clusterScopedKindsIn(external.flatMap(({ objects }) => objects));
+  if (clusterScoped.size === 0) return files;
+  return files.map((file): ManifestFile => {
+    const objects = file.objects.map((object) =>
+      clusterScoped.has(groupKindOf(object)) ? withoutGuessedNamespace(object) : object,
+    );
+    if (objects.every((object, index) => object === file.objects[index])) return file;
+    const locationOf: ManifestFile['locationOf'] = (object, path) =>
+      file.locationOf(file.objects[objects.indexOf(object)] ?? object, path);
+    return { ...file, objects, locationOf };
+  });
 }

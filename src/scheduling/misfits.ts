@@ -29,8 +29,8 @@ export function misfitsAmong(pod: Pod, groups: readonly NodeGroup[]): Omit<Misfi
   if (tolerated.some(isLarge)) return [];
   const large = selected.filter(isLarge);
   if (large.length > 0) return [{ cause: 'taints', pod, groups: large }];
-  const size = { cause: 'size', pod, groups: selected } as const;
-  return tolerated.length > 0 ? [size] : [{ cause: 'taints', pod, groups: selected }, size];
+  if (tolerated.length > 0) return [{ cause: 'size', pod, groups: tolerated }];
+  return (['taints', 'size'] as const).map((cause) => ({ cause, pod, groups: selected }));
 }
 
 function selectedAmong(pod: Pod, groups: readonly NodeGroup[]): NodeGroup[] {

@@ -123,6 +123,16 @@ describe('an external Bundle', () => {
     expect([fleet.diagnostics, objectsOf(fleet)]).toEqual([[], []]);
   });
 
+  test("keeps a document's namespace off what its CRD makes cluster-scoped", () => {
+    const spec = { group: 'example.com', names: { kind: 'Tenant' }, scope: 'Cluster' };
+    const definition = named('apiextensions.k8s.io/v1', 'CustomResourceDefinition', 'tenants.example.com', {
+      spec,
+    });
+    const tenant = named('example.com/v1', 'Tenant', 'pay');
+    const fleet = build([cluster, external(definition), { ...bundle(tenant), namespace: 'shop' }]);
+    expect([fleet.diagnostics, objectsOf(fleet)]).toEqual([[], [tenant]]);
+  });
+
   test('may not list what Berth writes', () => {
     expect(codesOf(bundle(CONFIG_MAP), external(CONFIG_MAP))).toEqual(['error duplicate']);
   });

@@ -127,6 +127,9 @@ test('an autoscaler needs its target, by kind and name', () => {
     spec: { scaleTargetRef: { kind, name } },
   });
   expect(found(web, scaler('Deployment', 'web'))).toEqual([]);
+  expect(
+    found(web, scaler('Deployment', 'web'), { ...scaler('Deployment', 'web'), metadata: { name: 'second' } }),
+  ).toEqual(['warning duplicate']);
   expect(found(web, scaler('Deployment', 'site'))).toEqual(['warning missing-reference']);
   expect(found(web, scaler('StatefulSet', 'web'))).toEqual(['warning missing-reference']);
 });

@@ -25,6 +25,16 @@ describe('a pod without a pool', () => {
     expect(found(open, unpinned({ cpu: 4, minReplicas: 9 }))).toEqual([]);
   });
 
+  test('that is too large is measured against the pools that it tolerates', () => {
+    const nodePools = [
+      ...closed.nodePools,
+      { ...gpus.nodePools[0], name: 'gpu', nodeSelector: { pool: 'gpu' } },
+    ];
+    expect(diagnosticsOf({ ...closed, nodePools }, unpinned({ memory: '500Gi' }))).toMatchObject([
+      { message: expect.stringContaining('a node of pool "main" has') },
+    ]);
+  });
+
   test('is doubted if its affinity names a listed pool, or its selector nearly does', () => {
     const selecting = (pool: string) => unpinned({}, { pod: { nodeSelector: { pool } } });
     expect(found(open, unpinned({ cpu: 4, minReplicas: 3 }, onNodes('pool', 'main')))).toEqual([

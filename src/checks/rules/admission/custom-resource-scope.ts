@@ -31,7 +31,7 @@ export default defineRule({
           report({
             ...finding,
             message: `${nameOf(sourced)} is cluster-scoped by its CRD, so the server ignores its namespace, ${quote(namespace)}.`,
-            hint: "Give it no namespace, and list it beside its CRD: elsewhere Berth adds the document's. If it is meant for the whole cluster, you can also allow this.",
+            hint: "Give it no namespace, and list it beside its CRD, unless that is external: elsewhere Berth adds the document's. If it is meant for the whole cluster, you can also allow this.",
           });
         } else if (scope === 'Namespaced' && !namespace) {
           report({
