@@ -10,7 +10,7 @@ export interface Pool {
   memory: number;
   pods: number;
   max: number;
-  zones: string[];
+  zones: readonly string[];
   disk: string;
   isTainted: boolean;
 }
