@@ -11,12 +11,12 @@ import { diff, hundredThousand, rerun, throughCdk8s } from './rows/commands';
 import { example } from './rows/example';
 import { manifests } from './rows/manifests';
 import { patch } from './rows/patch';
-import { startUp, tenClusters, tenThousand, thousand } from './rows/peers';
+import { otherTools, startUp, tenClusters, tenThousand, thousand } from './rows/peers';
 import { placement } from './rows/placement';
 import { routing } from './rows/routing';
 
 const ROWS = [
-  ...[thousand, tenThousand, tenClusters, startUp, hundredThousand],
+  ...[thousand, tenThousand, tenClusters, otherTools, startUp, hundredThousand],
   ...[placement, routing, patch, manifests, diff, example, throughCdk8s, rerun],
 ];
 

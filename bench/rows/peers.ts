@@ -18,11 +18,31 @@ export const thousand: Row = {
   async prepare(dir, sized) {
     const fleet = services(sized(1000));
     writeConfig(dir, fleet, 1);
+    const [subject, peer] = [
+      averaged(berthSynth(dir), RUNS_PER_SAMPLE),
+      averaged(helm(dir, fleet), RUNS_PER_SAMPLE),
+    ];
+    await subject.run();
+    const expected = readObjects(subject.output);
+    await assertGives(peer, expected);
+    return {
+      title: `${grouped(fleet.length)} resources`,
+      agreement: `Both tools give the same ${grouped(expected.size)} objects.`,
+      subject,
+      peers: [{ contender: peer, maxCpu: 1 }],
+    };
+  },
+};
+
+export const otherTools: Row = {
+  name: 'other-tools',
+  async prepare(dir, sized) {
+    const fleet = services(sized(1000));
+    writeConfig(dir, fleet, 1);
     const subject = averaged(berthSynth(dir), RUNS_PER_SAMPLE);
     await subject.run();
     const expected = readObjects(subject.output);
     const peers = [
-      { contender: averaged(helm(dir, fleet), RUNS_PER_SAMPLE), maxCpu: 1 },
       ...kustomize(dir, fleet).map((contender) => ({ contender, maxCpu: 1 / 25 })),
       { contender: averaged(plainCdk8s(dir, fleet.length), RUNS_PER_SAMPLE), maxCpu: 1 / 4 },
     ];
@@ -30,7 +50,7 @@ export const thousand: Row = {
     const sampled = helmForEach(dir, fleet.slice(0, HELM_SAMPLE), fleet.length);
     await assertGives(sampled, readObjects(path.join(subject.output, 'c0', 'team-0')));
     return {
-      title: `${grouped(fleet.length)} resources`,
+      title: `${grouped(fleet.length)} resources, against other tools`,
       agreement: `All tools give the same ${grouped(expected.size)} objects.`,
       subject,
       peers: [...peers, { contender: sampled }],
