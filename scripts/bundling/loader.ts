@@ -3,6 +3,7 @@ import { createRequire } from 'node:module';
 import path from 'node:path';
 import { loadFromBytecode, type Bundle } from './bytecode';
 import { useCompileCache } from './compile-cache';
+import { tuneEngine } from './engine-flags';
 
 const BUNDLE = path.join(__dirname, 'bundle', 'cli.js');
 const load = createRequire(BUNDLE);
@@ -12,21 +13,9 @@ function loadFromSource(): Bundle {
   return load(BUNDLE) as Bundle;
 }
 
-/**
- * Node.js 20 is tuned for long runs. In a run of a second, it pays to optimise later and inline less, and to collect
- * young garbage seldom and on one thread. Later releases gain nothing from this.
- */
-function tuneNode20(): void {
-  // A changed flag voids all saved bytecode, that of Node's own modules too, so those that each run needs come first.
-  for (const name of ['child_process', 'console', 'net', 'os']) load(`node:${name}`);
-  const { setFlagsFromString } = load('node:v8') as typeof import('node:v8');
-  setFlagsFromString('--interrupt-budget=400000');
-  setFlagsFromString('--max-inlined-bytecode-size-cumulative=100');
-  setFlagsFromString('--semi-space-growth-factor=16');
-  setFlagsFromString('--no-parallel-scavenge');
-}
-
-const bundle = loadFromBytecode(BUNDLE) ?? loadFromSource();
-if (process.versions.v8.startsWith('11.3.')) tuneNode20();
+// Saved bytecode was made without the flags, and the compile cache is made with them, so each is read in that state.
+const saved = loadFromBytecode(BUNDLE);
+tuneEngine(load);
+const bundle = saved ?? loadFromSource();
 
 export const { startApp, startCommand } = bundle;
