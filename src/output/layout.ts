@@ -34,7 +34,7 @@ export function pathUnderOwner(file: string, owner: string): string {
 
 /** Whether `pathUnderOwner` moved the file at this path of the output folder. */
 export function isUnderOtherOwner(path: string): boolean {
-  return holdsClusterObjects(path) && path.split('/').length > 3;
+  return /^(?:[^/]*\/){3}/.test(path) && holdsClusterObjects(path);
 }
 
 const MANIFEST = /^(?:.+\/(?=.+\/))?(?:(.+)\/)?([^/]+?)(?:\.(routing|bundle|app))?\.k8s\.yaml$/;

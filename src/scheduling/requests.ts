@@ -33,12 +33,17 @@ export function podRequests(podSpec: JsonObject): Amounts {
 /** A limit stands in for a request that is not set. */
 export function containerRequests(container: JsonObject): Amounts {
   const { limits, requests } = mapOf(container.resources);
-  return new Map([...amountsOf(limits), ...amountsOf(requests)]);
+  return withAmounts(amountsOf(limits), requests);
 }
 
 export function amountsOf(quantities: unknown): Amounts {
-  const amounts: Amounts = new Map();
-  for (const [name, quantity] of Object.entries(mapOf(quantities))) {
+  return withAmounts(new Map(), quantities);
+}
+
+function withAmounts(amounts: Amounts, quantities: unknown): Amounts {
+  const map = mapOf(quantities);
+  for (const name in map) {
+    const quantity = map[name];
     if (typeof quantity !== 'string' && typeof quantity !== 'number') continue;
     const amount = quantityMillis(quantity);
     if (amount !== undefined && amount >= 0n) amounts.set(name, amount);
@@ -47,7 +52,8 @@ export function amountsOf(quantities: unknown): Amounts {
 }
 
 export function add(total: Amounts, amounts: Amounts, times: number = 1): void {
-  for (const [name, amount] of amounts) total.set(name, (total.get(name) ?? 0n) + amount * BigInt(times));
+  const factor = BigInt(times);
+  amounts.forEach((amount, name) => total.set(name, (total.get(name) ?? 0n) + amount * factor));
 }
 
 function raise(peak: Amounts, name: string, amount: bigint): void {

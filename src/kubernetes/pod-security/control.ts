@@ -31,9 +31,13 @@ export function inPod({ spec }: JudgedPod, ...path: Path): PodField[] {
 }
 
 export function inContainers(pod: JudgedPod, ...path: Path): PodField[] {
-  return ['containers', 'initContainers'].flatMap((list) =>
-    mapsOf(pod.spec[list]).flatMap((_, index) => inPod(pod, list, index, ...path)),
-  );
+  const fields: PodField[] = [];
+  for (const list of ['containers', 'initContainers']) {
+    mapsOf(pod.spec[list]).forEach((container, index) => {
+      fields.push({ path: ['spec', list, index, ...path], value: getIn(container, path) ?? undefined });
+    });
+  }
+  return fields;
 }
 
 /** A setting in the `securityContext` of the pod and of each container. */

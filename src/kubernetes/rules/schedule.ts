@@ -1,4 +1,5 @@
 import { quote } from '../../diagnostics/words';
+import { memoize } from '../../values/memo';
 
 interface CronField {
   readonly name: string;
@@ -51,7 +52,7 @@ function numberOf(text: string, { least, words = '' }: CronField): number {
   return /^\d+$/.test(text) ? Number(text) : least + words.split(' ').indexOf(text.toLowerCase());
 }
 
-function isTimeZone(text: string): boolean {
+const isTimeZone = memoize((text): boolean => {
   try {
     // Intl also takes offsets and any letter case, which the server does not.
     const known = new Intl.DateTimeFormat('en', { timeZone: text }).resolvedOptions().timeZone;
@@ -59,4 +60,4 @@ function isTimeZone(text: string): boolean {
   } catch {
     return false;
   }
-}
+});

@@ -1,4 +1,5 @@
 import { HOSTNAME } from '../../kubernetes/well-known';
+import { oncePer } from '../../values/once';
 import type { Affinity, Constraint, ExclusiveClaim, HostPort, Spread } from '../constraints';
 import type { NodeGroup } from '../nodes';
 import { eligibilityOn, isCountedBy, mayUse, type Pod } from '../pod';
@@ -23,8 +24,11 @@ export interface Member extends Demand {
   readonly unjudged: Constraint[];
 }
 
+const listOfRequests = oncePer((requests: Pod['requests']): Member['requests'] => [...requests]);
+
 export function memberOf({ pod, count }: Demand, problem: ProblemFacts): Member {
-  const requests = [...pod.requests].filter(([resource]) => problem.applies(resource));
+  const all = listOfRequests(pod.requests);
+  const requests = problem.question.ignored ? all.filter(([resource]) => problem.applies(resource)) : all;
   const member: Member = {
     pod,
     count,
@@ -51,14 +55,12 @@ function hasKnownDomain(group: NodeGroup, topologyKey: string): boolean {
 
 function roomsFor(pod: Pod, requests: Member['requests'], problem: ProblemFacts): Room[] {
   const { rooms, daemons, question } = problem;
-  const mayCollide =
-    daemons.size > 0 &&
-    (pod.constraints.length > 0 || [...daemons.values()].some((it) => it.constraints.length > 0));
+  const mayCollide = daemons.size > 0 && (pod.constraints.length > 0 || problem.hasConstrainedDaemons);
   return rooms.filter(
     (room) =>
       mayUse(pod, room.group) &&
       (!question.isCautious || isSureToAdmit(room.group, pod)) &&
-      requests.every(([resource, amount]) => amount <= room.free(resource)) &&
+      requests.every((request) => request[1] <= room.free(request[0])) &&
       !(mayCollide && isKeptOffByDaemons(pod, room, rooms, (constraint) => problem.applies(constraint))),
   );
 }

@@ -4,7 +4,7 @@ import type { Member } from './member';
 
 /** Sets of members that cannot get in each other's way, so that each can be judged alone. */
 export const independentParts = oncePer((members: readonly Member[]): readonly (readonly Member[])[] =>
-  connected(members, (member) => [...member.rooms, ...tiesOf(member)]),
+  connected(members, (member) => (hasTies(member) ? [...member.rooms, ...tiesOf(member)] : member.rooms)),
 );
 
 /** Sets of members that constraints tie together. */
@@ -25,7 +25,13 @@ export function orderedSets(members: readonly Member[]): Member[][] {
   ]);
 }
 
-function tiesOf({ ports, claims, avoids, seeks, spreads, countedBy }: Member): unknown[] {
+function hasTies({ ports, claims, avoids, seeks, spreads, countedBy }: Member): boolean {
+  return ports.length + claims.length + avoids.length + seeks.length + spreads.length + countedBy.length > 0;
+}
+
+function tiesOf(member: Member): unknown[] {
+  if (!hasTies(member)) return [];
+  const { ports, claims, avoids, seeks, spreads, countedBy } = member;
   return [
     ...ports.map(({ port }) => port),
     ...claims.map(({ identity }) => identity),
@@ -38,22 +44,27 @@ function tiesOf({ ports, claims, avoids, seeks, spreads, countedBy }: Member): u
 
 /** Members are in one set if a chain of shared links joins them. */
 function connected(members: readonly Member[], linksOf: (member: Member) => readonly unknown[]): Member[][] {
-  const links = new Map(members.map((member) => [member, linksOf(member)]));
-  const holders = new Map<unknown, Member[]>();
-  for (const [member, own] of links) for (const link of own) addTo(holders, link, member);
-  const seen = new Set<Member>();
+  const links = members.map(linksOf);
+  const holders = new Map<unknown, number[]>();
+  links.forEach((own, index) => own.forEach((link) => addTo(holders, link, index)));
+  const seen = new Uint8Array(members.length);
   const sets: Member[][] = [];
-  for (const first of members) {
-    if (seen.has(first)) continue;
-    const set = new Set([first]);
-    for (const member of set) {
-      seen.add(member);
-      for (const link of links.get(member) ?? []) {
-        for (const other of holders.get(link) ?? []) set.add(other);
+  for (let first = 0; first < members.length; first++) {
+    if (seen[first]) continue;
+    const set = [first];
+    seen[first] = 1;
+    for (const index of set) {
+      for (const link of links[index] ?? []) {
+        const others = holders.get(link);
+        if (!others) continue;
         holders.delete(link);
+        for (const other of others) {
+          if (!seen[other]) set.push(other);
+          seen[other] = 1;
+        }
       }
     }
-    sets.push([...set]);
+    sets.push(set.map((index) => members[index] as Member));
   }
   return sets;
 }

@@ -13,6 +13,7 @@ export class Problem implements ProblemFacts {
   readonly members: readonly Member[];
   readonly rooms: readonly Room[];
   readonly daemons: ReadonlyMap<Workload, Pod>;
+  readonly hasConstrainedDaemons: boolean;
   private readonly demandsOf = new Map<Workload, Demand[]>();
   private readonly counted = new Map<Term, readonly Demand[]>();
   private readonly known = new Map<Term, boolean>();
@@ -22,11 +23,13 @@ export class Problem implements ProblemFacts {
     this.daemons = new Map(
       this.rooms.flatMap(({ daemons }) => daemons.map((pod) => [pod.workload, pod] as const)),
     );
+    this.hasConstrainedDaemons = [...this.daemons.values()].some(({ constraints }) => constraints.length > 0);
     for (const demand of question.demands) addTo(this.demandsOf, demand.pod.workload, demand);
-    const members = new Map(question.demands.map((demand) => [demand, memberOf(demand, this)]));
+    this.members = question.demands.map((demand) => memberOf(demand, this));
+    if (this.counted.size === 0) return;
+    const members = new Map(question.demands.map((demand, index) => [demand, this.members[index]]));
     for (const [term, demands] of this.counted)
       for (const demand of demands) members.get(demand)?.countedBy.push(term);
-    this.members = [...members.values()];
   }
 
   applies(constraint: Constraint | string): boolean {

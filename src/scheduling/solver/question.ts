@@ -31,6 +31,7 @@ export interface ProblemFacts {
   readonly rooms: readonly Room[];
   /** The DaemonSets on any of the rooms. */
   readonly daemons: ReadonlyMap<Workload, Pod>;
+  readonly hasConstrainedDaemons: boolean;
   applies(constraint: Constraint | string): boolean;
   /** The demands whose pods a term counts. Asking makes a placement keep track of the term. */
   countedBy(term: Term): readonly Demand[];

@@ -25,15 +25,23 @@ class Totals {
   private readonly sets: { readonly rooms: readonly Room[]; readonly sizes: Sizes }[];
 
   constructor(members: readonly Member[]) {
-    const all = [...new Set(members.flatMap(({ rooms }) => rooms))];
     const byRooms = new Map<string, Member[]>();
-    for (const member of members)
-      addTo(byRooms, member.rooms.map((room) => all.indexOf(room)).join(), member);
+    const all: Room[] = [];
+    let last: { readonly rooms: readonly Room[]; readonly key: string } | undefined;
+    for (const member of members) {
+      const { rooms } = member;
+      // Neighbours mostly have the same rooms.
+      if (last?.rooms.length !== rooms.length || !last.rooms.every((room, index) => room === rooms[index])) {
+        for (const room of rooms) if (!all.includes(room)) all.push(room);
+        last = { rooms, key: rooms.map((room) => all.indexOf(room)).join() };
+      }
+      addTo(byRooms, last.key, member);
+    }
     const alike = [...byRooms.values()].map((each) => ({ rooms: each[0]?.rooms ?? [], members: each }));
     const sets = alike.map(({ rooms }) => rooms).filter((rooms) => rooms.length < all.length);
     this.sets = [...sets.sort((a, b) => a.length - b.length), all].map((rooms) => ({
       rooms,
-      sizes: sizesOf(alike.filter((each) => isWithin(each.rooms, rooms)).flatMap((each) => each.members)),
+      sizes: sizesOf(alike.filter((each) => isWithin(each.rooms, rooms)).map((each) => each.members)),
     }));
   }
 
@@ -87,12 +95,15 @@ export function outnumbered(members: readonly Member[]): readonly Demand[] | und
   return undefined;
 }
 
-function sizesOf(members: readonly Member[]): Sizes {
+function sizesOf(groups: readonly (readonly Member[])[]): Sizes {
   const sizes: Sizes = new Map();
-  for (const { requests, count } of members) {
-    for (const [resource, amount] of requests) {
-      const bySize = sizes.get(resource) ?? new Map<number, number>();
-      sizes.set(resource, bySize.set(amount, (bySize.get(amount) ?? 0) + count));
+  for (const members of groups) {
+    for (const { requests, count } of members) {
+      for (const [resource, amount] of requests) {
+        let bySize = sizes.get(resource);
+        if (!bySize) sizes.set(resource, (bySize = new Map<number, number>()));
+        bySize.set(amount, (bySize.get(amount) ?? 0) + count);
+      }
     }
   }
   return sizes;

@@ -68,6 +68,21 @@ test('the cache keeps unchanged documents, and sees an edit that keeps size and 
   expect(read(cwd, { cache }).documents[1]).toBe(after[1]);
 });
 
+test('readingOnce puts overlays on its first reading, and the next reading sees the disk again', () => {
+  const cwd = tempRepo({ 'config/a.yaml': 'a: 1', 'config/b.yaml': 'b: 1' });
+  const [cache, a, b] = [new SourceCache(), `${cwd}/config/a.yaml`, `${cwd}/config/b.yaml`];
+  const values = (overlay?: SourceOptions['overlay']) =>
+    read(cwd, { cache, overlay }).documents.map(({ value }) => value);
+  cache.readingOnce(() => {
+    expect(values()).toEqual([{ a: 1 }, { b: 1 }]);
+    fs.writeFileSync(a, 'a: 2');
+    expect(values(new Map([[b, Buffer.from('b: 3')]]))).toEqual([{ a: 1 }, { b: 3 }]);
+    expect(values(new Map([[b, null]]))).toEqual([{ a: 1 }]);
+    expect(values()).toEqual([{ a: 1 }, { b: 1 }]);
+  });
+  expect(values()).toEqual([{ a: 2 }, { b: 1 }]);
+});
+
 describe('mounted files', () => {
   const cwd = tempRepo({
     'config/files/app/a.conf': 'inside',
