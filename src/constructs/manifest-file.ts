@@ -16,7 +16,7 @@ export interface ManifestFile {
   readonly objects: readonly KubeObject[];
   /** For a resource, how many of the first `objects` were made from its fields. */
   readonly generated?: number;
-  /** Warning codes that are intended here. */
+  /** Codes of findings to accept here. */
   readonly allow: readonly string[];
   readonly resource?: ResolvedResource;
   /** The config that is answerable for `path` in one of `objects`. */

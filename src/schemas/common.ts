@@ -58,6 +58,6 @@ export const ABOUT = {
   namespace: 'The Kubernetes namespace. Default: default.',
   clusters:
     '"all", a list of cluster names, or a selector on cluster labels. Required once there are two clusters.',
-  allow: 'Warning codes that are intended here.',
+  allow: 'Codes of findings to accept here.',
   overrides: "A cluster's name, or label=value, to fields that differ there.",
 } as const;
