@@ -1,12 +1,9 @@
-import fs from 'node:fs';
-import path from 'node:path';
 import { diagnosticsOf } from '../checks/documents';
-import { describeWithReferenceData, REFERENCE_DATA } from '../support/repo';
+import { readCases } from '../support/judged-cases';
 
-const read = (file: string): any[] =>
-  JSON.parse(fs.readFileSync(path.join(REFERENCE_DATA, '..', 'cases', file), 'utf8'));
+const read = (file: string): any[] => JSON.parse(readCases(file));
 
-describeWithReferenceData('placements that a control plane judged', () => {
+describe('placements that a control plane judged', () => {
   test.each([
     ['node-selector-matches-no-pool', 'error pod-unschedulable', 'pool=generl'],
     ['node-affinity-contradicts-pool', 'error pod-unschedulable', 'disk In (ssd)'],
