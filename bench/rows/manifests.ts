@@ -1,9 +1,10 @@
 /** The checks on rendered YAML, against a synth that writes the same objects. */
 import assert from 'node:assert/strict';
+import { spawnSync } from 'node:child_process';
 import fs from 'node:fs';
 import path from 'node:path';
 import { services, writeConfig, writeFile } from '../fleet';
-import { execute, BIN, NODE, scripted } from '../measure';
+import { BIN, NODE, scripted } from '../measure';
 import { assertGives, readObjects } from '../objects';
 import { grouped, type Row } from '../row';
 import { berthCommand, berthSynth, helm } from '../tools';
@@ -21,7 +22,11 @@ export const manifests: Row = {
     const rendered = fs.readFileSync(renderer.output, 'utf8');
     const last = rendered.lastIndexOf('replicas: ');
     writeFile(dir, 'faulty.yaml', `${rendered.slice(0, last)}r${rendered.slice(last)}`);
-    assert.throws(() => execute(dir, NODE, [BIN, 'check', '--manifests', 'faulty.yaml']), /unknown-field/);
+    const faulty = spawnSync(NODE, [BIN, 'check', '--manifests', 'faulty.yaml'], {
+      cwd: dir,
+      encoding: 'utf8',
+    });
+    assert.match(faulty.stdout, /error unknown-field/);
 
     const commands = [berthCommand('check', '--strict', '--manifests', path.basename(renderer.output))];
     const subject = scripted('berth check --manifests', { cwd: dir, commands });
