@@ -1,7 +1,8 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { loadConfig, type Config } from '../config/documents/load';
-import { fileReader, type FileReader } from '../config/resolve/mounts';
+import { fileReader } from '../config/resolve/file-reader';
+import type { FileReader } from '../config/resolve/mounts';
 import { shownPath, SourceCache } from '../config/source/tree';
 import { toDiagnostics } from '../diagnostics/collect';
 import { Failure } from '../diagnostics/failure';

@@ -3,7 +3,7 @@ import { ApiObject, Chart } from 'cdk8s';
 import type { Construct } from 'constructs';
 import { isShared } from '../config/layers/layer';
 import { mergeLayers } from '../config/layers/merge';
-import { fileReader } from '../config/resolve/mounts';
+import { fileReader } from '../config/resolve/file-reader';
 import type { ResolvedResource } from '../config/resolve/resolve';
 import { layersOn } from '../config/resolve/stack';
 import { movesOut } from '../constructs/namespaces';

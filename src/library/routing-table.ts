@@ -2,7 +2,7 @@ import path from 'node:path';
 import { Chart } from 'cdk8s';
 import { Construct } from 'constructs';
 import { duplicateRunners } from '../config/documents/duplicates';
-import { fileReader } from '../config/resolve/mounts';
+import { fileReader } from '../config/resolve/file-reader';
 import { unknownRunnerResources } from '../config/documents/references';
 import { RoutingConfigMap } from '../constructs/objects/routing';
 import { slugOf, type ResourceConfig } from '../schemas/resource';

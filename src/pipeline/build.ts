@@ -4,7 +4,7 @@ import { gitOpsSourceFindings } from '../config/documents/gitops-source';
 import { sharedDestinationFindings } from '../config/documents/shared-destination';
 import { loadExtension } from '../config/extension';
 import type { Config } from '../config/documents/load';
-import { fileReader } from '../config/resolve/mounts';
+import { fileReader } from '../config/resolve/file-reader';
 import { isAllowedByAnyCluster, slipFindings } from '../config/slips/slips';
 import { lacksTargets, referenceFindings } from '../config/documents/references';
 import type { Overlay, SourceCache } from '../config/source/tree';

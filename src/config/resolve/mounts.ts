@@ -1,15 +1,9 @@
-import { isUtf8 } from 'node:buffer';
-import fs from 'node:fs';
-import path from 'node:path';
 import type { Finding } from '../../diagnostics/finding';
 import { compareText } from '../../diagnostics/words';
 import { locationOfField } from '../layers/origin';
 import type { MergedResource } from '../layers/layer';
-import { FILES_FOLDER } from '../source/listing';
-import { mountableNames, readMountedFile } from '../source/mounted';
-import type { Overlay } from '../source/tree';
 
-interface FileContent {
+export interface FileContent {
   /** Text, or base64 if the file is binary. */
   readonly content: string;
   readonly binary: boolean;
@@ -21,24 +15,7 @@ export interface MountedFile extends FileContent {
 
 export type FileReader = (relativePath: string) => FileContent | Pick<Finding, 'code' | 'message' | 'hint'>;
 
-type ExactReader = (relativePath: string) => ReturnType<typeof readMountedFile>;
-
 const NONE: readonly MountedFile[] = [];
-
-/** Reads each file under `files/` once, however many resources and clusters mount it. */
-export function fileReader(configDir: string, overlay?: Overlay): FileReader {
-  const read = new Map<string, ReturnType<FileReader>>();
-  const names = mountableNames(configDir);
-  const readExactly: ExactReader = (relativePath) => readMountedFile(configDir, relativePath, overlay, names);
-  return (relativePath) => {
-    let file = read.get(relativePath);
-    if (!file) {
-      const result = readEitherSpelling(configDir, relativePath, readExactly);
-      read.set(relativePath, (file = 'bytes' in result ? contentOf(result.bytes) : result));
-    }
-    return file;
-  };
-}
 
 /** Sorted by mount path, so that reordering `files` restarts nothing. */
 export function mountedFiles(
@@ -55,17 +32,4 @@ export function mountedFiles(
       findings.push({ ...file, location: locationOfField(resource, ['files', mountPath]) });
       return [];
     });
-}
-
-/** A path starts from `config/files/`. People also write it from `config/`, as `files/a.conf`. */
-function readEitherSpelling(configDir: string, written: string, read: ExactReader): ReturnType<ExactReader> {
-  const result = read(written);
-  const shorter = /^(?:\.\/)?files\/(.+)/s.exec(written)?.[1];
-  if (shorter === undefined || 'bytes' in result || result.code !== 'unknown-reference') return result;
-  return fs.existsSync(path.join(configDir, FILES_FOLDER, written)) ? result : read(shorter);
-}
-
-function contentOf(bytes: Buffer): FileContent {
-  const binary = !isUtf8(bytes) || bytes.includes(0);
-  return { content: bytes.toString(binary ? 'base64' : 'utf8'), binary };
 }
