@@ -1,6 +1,5 @@
-import type * as ChildProcess from 'node:child_process';
-import { createRequire } from 'node:module';
 import { messageOf, systemCodeOf } from '../diagnostics/failure';
+import { childProcess } from '../values/child-process';
 import { findWorkTree } from './work-tree';
 
 export interface GitOptions {
@@ -88,9 +87,4 @@ function spawnOptions(
 function failureOf(stdout: Buffer | string, stderr: Buffer | string): GitError {
   const said = String(stderr).trim() || String(stdout).trim() || 'it failed without a message';
   return new GitError(said.replace(/^fatal: /, ''));
-}
-
-/** Loaded on first use, since most synths never run Git. */
-function childProcess(): typeof ChildProcess {
-  return createRequire(__filename)('node:child_process') as typeof ChildProcess;
 }

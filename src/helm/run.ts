@@ -1,10 +1,10 @@
 import type * as ChildProcess from 'node:child_process';
-import { createRequire } from 'node:module';
 import { reasonOf } from '../config/source/disk';
 import { formatMebibytes, LIMITS } from '../config/source/limits';
 import { systemCodeOf } from '../diagnostics/failure';
 import type { JsonObject } from '../values/json';
 import { emitYaml } from '../values/yaml/emit';
+import { childProcess } from '../values/child-process';
 import { HelmFault } from './fault';
 
 /** All that a rendering depends on, apart from the chart. */
@@ -111,9 +111,4 @@ function faultOf(error: Error): HelmFault {
         'Install Helm 3 or 4, here and in CI.',
       );
   }
-}
-
-/** Loaded on first use, since most fleets have no chart. */
-function childProcess(): typeof ChildProcess {
-  return createRequire(__filename)('node:child_process') as typeof ChildProcess;
 }
