@@ -11,6 +11,7 @@ import { createFilesAtomically, writeFileAtomically } from '../output/atomic';
 import { buildFleet, type Fleet } from '../pipeline/build';
 import type { Project } from '../pipeline/project';
 import type { JsonObject } from '../values/json';
+import { oncePer } from '../values/once';
 import { withVariablesEscaped } from '../values/variables';
 import { configText } from './config-text';
 import { firstFree } from './names';
@@ -29,7 +30,12 @@ export class DraftConfig {
   readonly files = new Map<string, Buffer>();
   private readonly cache = new SourceCache();
   private readonly added = new Set<string>();
+  /** An import adds no variables, and asking `load` would read the config again after each added file. */
   private hasVariables?: boolean;
+  private reader?: FileReader;
+  private readonly fleetOf = oncePer<Config, Fleet>(() =>
+    buildFleet({ ...this.project, clusters: undefined }, { overlay: this.files, cache: this.cache }),
+  );
   private loaded?: { readonly contents: readonly Buffer[]; readonly config: Config };
 
   constructor(private readonly project: Project) {}
@@ -59,8 +65,9 @@ export class DraftConfig {
     return this.hasVariables ? withVariablesEscaped(document) : document;
   }
 
+  /** A draft holds only documents, so the files that they mount stay as they are. */
   get readFile(): FileReader {
-    return fileReader(this.project.configDir, this.files);
+    return (this.reader ??= fileReader(this.project.configDir));
   }
 
   /** Loads again only when a file has changed. */
@@ -77,9 +84,9 @@ export class DraftConfig {
     return this.loaded.config;
   }
 
-  /** With the clusters that the import is not for. */
+  /** With the clusters that the import is not for. Builds again only when a file has changed. */
   buildAll(): Fleet {
-    return buildFleet({ ...this.project, clusters: undefined }, { overlay: this.files, cache: this.cache });
+    return this.fleetOf(this.load());
   }
 
   /** New files go first, so that a run which is cut short can be finished by running it again. */

@@ -10,7 +10,7 @@ import type { Fleet } from '../../pipeline/build';
 import type { ClusterConfig } from '../../schemas/cluster';
 import { DEFAULT_NAMESPACE, type ClusterTargets } from '../../schemas/common';
 import { slugOf } from '../../schemas/resource';
-import { addTo } from '../../values/collections';
+import { addTo, groupBy } from '../../values/collections';
 import { identityOf, refOf, type KubeObject } from '../../values/object';
 import type { DraftConfig, ImportedFile } from '../draft-config';
 import { membersOf, type Group } from '../manifests/group';
@@ -108,11 +108,12 @@ function byHome(
   target: string,
 ): Map<Home, Manifest[]> {
   const charts = new Set(config.bundles.filter(({ value }) => value.helm).map(({ document }) => document));
+  const documentOf = documentFinder(config);
   const homes = new Map<SourceDocument, Home>();
   const homeIn = (builds: readonly ClusterBuild[], { object }: Manifest): Home | undefined => {
     for (const { model } of builds) {
       const source = model.find(refOf(object))?.source;
-      const document = source && documentOf(source, config);
+      const document = source && documentOf(source);
       if (!source || !document || charts.has(document)) continue;
       const home = homes.get(document) ?? {
         document,
@@ -141,13 +142,15 @@ function byHome(
   return members;
 }
 
-function documentOf(
-  { kind, name, namespace, resource, isExternal }: ObjectSource,
-  { resources, bundles }: Config,
-): SourceDocument | undefined {
-  if (resource) return resources.find(({ value }) => slugOf(value) === resource.slug)?.document;
-  if (kind !== 'bundle' || isExternal) return undefined;
-  return bundles.find(
-    ({ value }) => value.name === name && (value.namespace ?? DEFAULT_NAMESPACE) === namespace,
-  )?.document;
+/** Finds the document that a source was made from. */
+function documentFinder({
+  resources,
+  bundles,
+}: Config): (source: ObjectSource) => SourceDocument | undefined {
+  const bySlug = groupBy(resources, ({ value }) => slugOf(value));
+  const byName = groupBy(bundles, ({ value }) => `${value.namespace ?? DEFAULT_NAMESPACE}/${value.name}`);
+  return ({ kind, name, namespace, resource, isExternal }) => {
+    if (resource) return bySlug.get(resource.slug)?.[0].document;
+    return kind === 'bundle' && !isExternal ? byName.get(`${namespace}/${name}`)?.[0].document : undefined;
+  };
 }
