@@ -2,18 +2,12 @@ import { unseenPodOwners } from '../cluster/implied-objects';
 import type { SourcedObject } from '../cluster/objects';
 import { backendsOf, GATEWAY_GROUP } from '../cluster/routes';
 import { serviceSelector, workloadsBehind } from '../cluster/services';
+import { DATA_KINDS } from '../kubernetes/data-kinds';
 import { isBuiltInKind } from '../kubernetes/kinds';
 import { workloadKindOf } from '../kubernetes/workload-kinds';
 import { getIn } from '../values/json';
-import { groupKindOf, refOf, type KubeObject } from '../values/object';
+import { groupKindOf, isKind, refOf, type KubeObject } from '../values/object';
 import type { ClusterDiff, ObjectDiff } from './cluster-diff';
-
-/** Kinds that hold something which a new object of the same name does not bring back. */
-const DATA = new Map([
-  ['/PersistentVolumeClaim', 'its data'],
-  ['/Namespace', 'all that is in it'],
-  ['apiextensions.k8s.io/CustomResourceDefinition', 'every object of its kind'],
-]);
 
 /** Custom resources that only watch or resize others, so that nothing stops when one goes. */
 const BYSTANDERS =
@@ -23,7 +17,7 @@ const BYSTANDERS =
 export function dataLostWith(object: KubeObject): string | undefined {
   return deletesClaims(object, 'whenDeleted')
     ? 'its pods, its claims and their data, since it has "whenDeleted: Delete"'
-    : DATA.get(groupKindOf(object));
+    : DATA_KINDS.find(({ group, kind }) => isKind(object, group, kind))?.loss;
 }
 
 /** Whether a StatefulSet's controller deletes its claims, which it does whatever their annotations say. */

@@ -1,13 +1,7 @@
 import { hookOf, SYNC_PHASES } from '../../../cluster/sync';
+import { DATA_KINDS } from '../../../kubernetes/data-kinds';
 import { defineRule } from '../../rule';
 import { nameOf } from '../../wording';
-
-/** The kinds whose deletion takes more than the object itself. */
-const HOLDERS = [
-  { group: '', kind: 'PersistentVolumeClaim', loss: 'its data' },
-  { group: '', kind: 'Namespace', loss: 'everything in it' },
-  { group: 'apiextensions.k8s.io', kind: 'CustomResourceDefinition', loss: 'every object of its kind' },
-];
 
 export default defineRule({
   code: 'hook-deletes-data',
@@ -15,7 +9,7 @@ export default defineRule({
   summary: 'A claim, Namespace or CRD is a hook, which Argo CD deletes on each sync.',
   needs: ['argocd'],
   check(model, report) {
-    for (const { group, kind, loss } of HOLDERS) {
+    for (const { group, kind, loss } of DATA_KINDS) {
       for (const holder of model.ofKind(group, kind)) {
         const hook = !holder.isExternal && hookOf(holder.object);
         if (!hook || !SYNC_PHASES.some((phase) => hook.phases.includes(phase))) continue;
