@@ -53,7 +53,9 @@ const NodeFactsSchema = z.strictObject({
     schemaOf(mapOf((name) => (name === 'pods' ? undefined : resourceNameProblem(name)), quantity)),
   ).describe('What one node offers to pods: cpu, memory, pods, nvidia.com/gpu and so on.'),
   taints: optional(z.array(TaintSchema)).describe('The taints on every node of the pool.'),
-  labels: optional(LabelsSchema).describe('More labels that every node has. They are not stamped on pods.'),
+  labels: optional(LabelsSchema).describe(
+    'More labels that every node has. They are not added to the nodeSelector of pods.',
+  ),
   zones: optional(schemaOf(listOfField(text(zoneProblem)))).describe(
     'The values of topology.kubernetes.io/zone. The nodes are dealt over them in turn.',
   ),
