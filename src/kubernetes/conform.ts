@@ -4,6 +4,7 @@
  */
 import type { Problem } from '../diagnostics/finding';
 import { isObject, type Json, type JsonObject } from '../values/json';
+import { setOwn } from '../values/maps';
 import { asBoolean, asNumber, asText, TypedScalar } from '../values/raw';
 import { preferredTypeOf, typeOf } from './kinds';
 import { keepsUnknownFields } from './newer-fields';
@@ -101,7 +102,7 @@ function conformMap(shape: Shape, raw: unknown, at: Report): JsonObject | undefi
 function conformEntry(shape: Shape, raw: JsonObject, key: string, result: JsonObject, at: Report): void {
   if (key === '__proto__') return at.failKey(key, 'The key "__proto__" cannot be kept.', 'Rename it.');
   const value = raw[key] == null ? raw[key] : conformAt(key, shape, raw[key], at);
-  if (value !== undefined) result[key] = value;
+  if (value !== undefined) setOwn(result, key, value);
 }
 
 function conformList(shape: Shape, raw: unknown, at: Report): Json[] | undefined {

@@ -1,6 +1,7 @@
 import { JsonPatch, type Lazy } from 'cdk8s';
 import type { Manifest } from '../constructs/manifest';
 import { isObject } from '../values/json';
+import { mapValues } from '../values/maps';
 
 /** These decide which objects there are, so they must be known at once. The schema refuses a `Lazy` in them. */
 const NEEDED_AT_ONCE: readonly string[] = [
@@ -19,8 +20,10 @@ export class LazyValues {
 
   /** The document or override, with a placeholder for each `Lazy`. */
   withPlaceholders(layer: unknown): unknown {
+    if (!isObject(layer)) return layer;
     return mapValues(layer, (value, key) => {
-      if (key === 'overrides') return mapValues(value, (override) => this.withPlaceholders(override));
+      if (key === 'overrides')
+        return isObject(value) ? mapValues(value, (override) => this.withPlaceholders(override)) : value;
       return NEEDED_AT_ONCE.includes(key) ? value : this.replaced(value, [layer]);
     });
   }
@@ -46,11 +49,7 @@ export class LazyValues {
       return placeholder;
     }
     const inChild = (child: unknown): unknown => this.replaced(child, [...parents, value]);
-    return Array.isArray(value) ? value.map(inChild) : mapValues(value, inChild);
+    if (Array.isArray(value)) return value.map(inChild);
+    return isObject(value) ? mapValues(value, inChild) : value;
   }
-}
-
-function mapValues(map: unknown, change: (value: unknown, key: string) => unknown): unknown {
-  if (!isObject(map)) return map;
-  return Object.fromEntries(Object.entries(map).map(([key, value]) => [key, change(value, key)]));
 }

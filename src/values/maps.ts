@@ -9,8 +9,23 @@ export function filterKeys(map: JsonObject, keep: (key: string, value: Json) => 
   return kept;
 }
 
-/** An assignment to `__proto__` would change the prototype, and lose the entry. */
-export function setOwn(map: JsonObject, key: string, value: Json): void {
+/** An entry that is `undefined` stays so. */
+export function mapValues<T>(
+  map: JsonObject,
+  change: (value: Json, key: string) => T,
+): Record<string, T | undefined> {
+  return Object.fromEntries(
+    Object.entries(map).map(([key, value]) => [key, value === undefined ? value : change(value, key)]),
+  );
+}
+
+/**
+ * Sets a key that users chose. An assignment to `__proto__` would change the prototype, and lose the entry. An entry
+ * `toString` would make `String(map)` throw, in each check that meets the map where a scalar is due.
+ */
+export function setOwn<T>(map: Record<string, T | undefined>, key: string, value: T): void {
+  if (key === 'toString')
+    Object.defineProperty(map, Symbol.toPrimitive, { value: Object.prototype.toString });
   if (key !== '__proto__') map[key] = value;
   else Object.defineProperty(map, key, { value, enumerable: true, writable: true, configurable: true });
 }

@@ -2,6 +2,7 @@ import { isEncrypted } from '../../kubernetes/sops';
 import { DEFAULT_NAMESPACE } from '../../schemas/common';
 import type { ResourceFields, ResourceSpec } from '../../schemas/resource';
 import { isObject, own, type Json, type JsonObject } from '../../values/json';
+import { setOwn } from '../../values/maps';
 import { alternativesIn } from './alternatives';
 import { isDeletion, keyedList, matchEntries, objectsIn, type KeyedList } from './keyed-lists';
 
@@ -58,7 +59,8 @@ export function mergeMaps(
   for (const name in later) {
     const value = later[name];
     if (value === null) Reflect.deleteProperty(merged, name);
-    else if (value !== undefined) merged[name] = mergeValue(own(merged, name), value, name, key, object);
+    else if (value !== undefined)
+      setOwn(merged, name, mergeValue(own(merged, name), value, name, key, object));
   }
   return merged;
 }

@@ -12,6 +12,7 @@ import type { Code } from '../../diagnostics/codes';
 import { didYouMean } from '../../diagnostics/suggest';
 import { quote } from '../../diagnostics/words';
 import { isObject } from '../../values/json';
+import { setOwn } from '../../values/maps';
 import { asText, type Raw, type RawObject } from '../../values/raw';
 import { decimalComma, misplacedSpace, ODD_SPACE, template, tooDeep, tooManyAliases } from './causes';
 import { rangeOf } from './events';
@@ -199,7 +200,7 @@ export class ValueBuilder {
         const hint = 'Keep one of the two. If a new document starts here, put a "---" line before it.';
         this.report('duplicate', event, `Duplicate key ${quote(key)}: this map already has it.`, hint);
       } else {
-        map[key] = value;
+        setOwn(map, key, value);
       }
       this.path.pop();
     }
@@ -233,7 +234,7 @@ export class ValueBuilder {
         break;
       }
       for (const key of Object.keys(source).filter((name) => !Object.hasOwn(map, name))) {
-        map[key] = source[key];
+        setOwn(map, key, source[key]);
         merged.add(key);
       }
     }

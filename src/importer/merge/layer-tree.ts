@@ -14,6 +14,7 @@ import {
   type JsonObject,
 } from '../../values/json';
 import { mapAt } from '../../values/loose';
+import { mapValues } from '../../values/maps';
 
 export type Steps = readonly string[];
 
@@ -22,7 +23,7 @@ const ENTRY = '\0';
 
 export function toTree(layer: JsonObject, namespace: string): JsonObject {
   const convert = (value: Json, path: Steps): Json => {
-    if (isObject(value)) return mapValues(value, (child, key) => convert(child, [...path, key]));
+    if (isObject(value)) return mapValues(compact(value), (child, key) => convert(child, [...path, key]));
     // A patch replaces each list whole.
     if (!Array.isArray(value) || value.length === 0 || path[0] === 'patches') return value;
     const list = keyedListAt(path, value, namespace);
@@ -39,7 +40,7 @@ export function toTree(layer: JsonObject, namespace: string): JsonObject {
 
 export function fromTree<T extends Json>(tree: T): T {
   if (!isObject(tree)) return tree;
-  if (!isList(tree)) return mapValues(tree, fromTree) as T;
+  if (!isList(tree)) return mapValues(compact(tree), fromTree) as T;
   return Object.entries(tree).map(([key, entry]) => {
     const names = JSON.parse(key.slice(ENTRY.length)) as JsonObject;
     return entry == null ? { ...names, $patch: 'delete' } : overlaid(names, fromTree(entry));
@@ -65,7 +66,7 @@ export function differenceOf(
 /** One layer that does what the two do in turn. Nulls stay, since they may clear a third. */
 export function overlaid(earlier: Json | undefined, later: Json): Json {
   if (!isObject(earlier) || !isObject(later)) return later;
-  return { ...earlier, ...mapValues(later, (value, key) => overlaid(own(earlier, key), value)) };
+  return { ...earlier, ...mapValues(compact(later), (value, key) => overlaid(own(earlier, key), value)) };
 }
 
 /** An override of `top` that also makes `change`, whose result is `wanted`. */
@@ -138,10 +139,4 @@ function without(map: JsonObject, names: JsonObject): JsonObject {
     return isEmpty(rest) ? [] : [[key, rest]];
   });
   return Object.fromEntries(entries) as JsonObject;
-}
-
-function mapValues(map: JsonObject, change: (value: Json, key: string) => Json): JsonObject {
-  return Object.fromEntries(
-    Object.entries(map).flatMap(([key, value]) => (value === undefined ? [] : [[key, change(value, key)]])),
-  ) as JsonObject;
 }

@@ -154,5 +154,7 @@ function dropsStoredVersion({ before, after }: Update): boolean {
 }
 
 function shrinks({ before, after }: Difference): boolean {
-  return (quantityMillis(String(after)) ?? 0n) < (quantityMillis(String(before)) ?? 0n);
+  const size = (value: unknown): bigint =>
+    (typeof value === 'object' ? undefined : quantityMillis(String(value))) ?? 0n;
+  return size(after) < size(before);
 }
