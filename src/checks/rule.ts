@@ -26,7 +26,10 @@ interface RuleInfo {
 }
 
 /** A finding, whose `severity` and `mandatory` are the rule's unless it says otherwise. */
-export interface RuleFinding extends Pick<Finding, 'location' | 'message' | 'hint' | 'severity'> {
+export interface RuleFinding extends Pick<
+  Finding,
+  'location' | 'message' | 'hint' | 'severity' | 'subjects'
+> {
   /** The object whose `allow` counts. Without one, the cluster's does. */
   readonly about?: SourcedObject;
   readonly mandatory?: boolean;

@@ -106,6 +106,7 @@ function contradictions(
     return {
       code: 'invalid-value',
       location: locate(path),
+      subjects: { pools: [pool.name] },
       message: contradictsPoolMessage(pool.name, key, value),
       hint: 'Remove this label from the pod\'s "nodeSelector", or choose another pool.',
     };

@@ -23,6 +23,14 @@ export interface Finding {
   /** The remedy. */
   readonly hint?: string | ClusterText;
   readonly cluster?: string;
+  readonly subjects?: Subjects;
+}
+
+/** What a finding concerns on its cluster, besides what its location shows. */
+export interface Subjects {
+  readonly pools: readonly string[];
+  /** The slugs of resources, for a finding at a line of the cluster. */
+  readonly slugs?: readonly string[];
 }
 
 /** A finding as users get it: located, and merged across clusters. */

@@ -1,17 +1,15 @@
 import type { ClusterModel } from '../cluster/model';
 import type { SourceDocument } from '../config/source/parse';
-import type { Finding } from '../diagnostics/finding';
-import { formatPath } from '../diagnostics/location';
-import { quote } from '../diagnostics/words';
+import type { Finding, Subjects } from '../diagnostics/finding';
 import { resourceLocator, writtenResources } from '../editing/written';
 import type { Fleet } from '../pipeline/build';
 import { addTo } from '../values/collections';
 
 /** Which of a fleet's diagnostics concern what, as their indexes in order. */
 export interface FindingSubjects {
-  /** Those in its document, those that it gets from another layer, and those of a cluster that name it. */
+  /** Those in its document, those that it gets from another layer, and those of a cluster that concern it. */
   ofResource(document: SourceDocument): number[];
-  /** Those at the pool's own lines, and those that name it. */
+  /** Those at the pool's own lines, and those that concern it. */
   ofPool(cluster: string, pool: string): number[];
 }
 
@@ -46,33 +44,11 @@ export function findingSubjects({ config, clusters, diagnostics, findings }: Fle
   return { ofResource: sorted, ofPool: (cluster, pool) => sorted(`${cluster}/${pool}`) };
 }
 
-/** `pool "a"`, or `pools "a", "b" and "c"`. */
-const POOLS = /\bpools? "[^"]*"(?:(?:,| and) "[^"]*")*/gi;
-const OTHER_NAMES = /\b(?:zone|task|runner|table|namespace) "[^"]*"/gi;
-
-function subjectsOf(
-  { location, message }: Finding,
-  model: ClusterModel,
-): { pools: string[]; slugs: string[] } {
-  const { facts } = model;
-  const text = typeof message === 'string' ? message : message([]);
-  const inCluster = location.origin === facts.locate().origin;
-  const mentioned = text.match(POOLS)?.join() ?? '';
-  const pools = facts.nodePools
-    .map(({ name }) => name)
-    .filter(
-      (name, index) =>
-        mentioned.includes(quote(name)) ||
-        (inCluster && formatPath(location.path).startsWith(`nodePools[${index}]`)),
-    );
-  if (location.slug !== undefined) return { pools, slugs: [location.slug] };
-
-  const rest = text.replace(POOLS, '').replace(OTHER_NAMES, '');
-  const named = (inCluster ? model.workloads : []).filter(({ name }) => rest.includes(quote(name)));
-  // Of namesakes, only the one on the pool is meant.
-  const onPool = named.filter((workload) => pools.includes(model.poolOf(workload)?.name ?? ''));
-  const meant = named.filter(
-    (workload) => onPool.includes(workload) || !onPool.some(({ name }) => name === workload.name),
-  );
-  return { pools, slugs: meant.flatMap(({ source }) => source.resource?.slug ?? []) };
+function subjectsOf({ location, subjects }: Finding, { facts }: ClusterModel): Required<Subjects> {
+  const [field, index] = location.origin === facts.locate().origin ? location.path : [];
+  const atPool = field === 'nodePools' && typeof index === 'number' ? facts.nodePools[index] : undefined;
+  return {
+    pools: [...(subjects?.pools ?? []), ...(atPool ? [atPool.name] : [])],
+    slugs: location.slug === undefined ? (subjects?.slugs ?? []) : [location.slug],
+  };
 }

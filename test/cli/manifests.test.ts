@@ -234,3 +234,53 @@ test('memory in thousandths is not quoted as the server would round it', async (
   });
   expect(stdout).toMatch(/only 1 byte of memory[^]*A small m/);
 });
+
+describe.each(['toString', 'valueOf', 'constructor', 'toJSON'])('a map with the key %s', (key) => {
+  const route = (host: string) =>
+    `{apiVersion: gateway.networking.k8s.io/v1, kind: HTTPRoute, metadata: {name: r}, spec: {parentRefs: [{name: g}], hostnames: [${host}], rules: [{}]}}`;
+
+  test.each([
+    ['memory: 0.1Gi', 'memory: MAP'],
+    ['matchLabels: {app: web}', 'matchLabels: {app: MAP}'],
+    ['creationTimestamp: null', 'namespace: MAP'],
+  ])('is located like any other map, in place of %s', async (right, wrong) => {
+    const foundWith = (map: string) => found(WEB.replace(right, wrong.replace('MAP', map)));
+    const expected = await foundWith('{other: 1}');
+    expect(expected).toContainEqual(expect.stringMatching(/^invalid-value .*:\d+$/));
+    expect(await foundWith(`{${key}: 1}`)).toEqual(expected);
+    expect(await foundWith(`{<<: {${key}: 1}, blank: null}`)).toEqual(expected);
+  });
+
+  test('stops no check of a custom resource, in manifests or in config', async () => {
+    expect(await found(route(`{${key}: 1}`))).toEqual(await found(route('{other: 1}')));
+    const config = `{kind: Cluster, name: a}\n---\n{kind: Bundle, name: b, objects: [${route(`{${key}: 1}`)}]}`;
+    expect(await berth(tempRepo({ 'config/a.yaml': config }), ['check'])).toMatchObject({ status: 0 });
+  });
+});
+
+describe('a hint on placement names nothing that only config has', () => {
+  const cluster = `kind: Cluster
+name: prod
+survive: [node]
+nodePools: [{name: general, nodeSelector: {pool: general}, nodes: {allocatable: {cpu: 1}, max: 1}}]`;
+  const named = (name: string) => WEB.replaceAll('web', name);
+  const scaled = (name: string) =>
+    `${named(name).replace('cpu: 0.5', 'cpu: 0.25')}---
+{apiVersion: autoscaling/v1, kind: HorizontalPodAutoscaler, metadata: {name: ${name}}, spec: {maxReplicas: 3, scaleTargetRef: {apiVersion: apps/v1, kind: Deployment, name: ${name}}}}
+`;
+  const drawn = `${WEB}      affinity: {podAffinity: {requiredDuringSchedulingIgnoredDuringExecution: [{topologyKey: kubernetes.io/hostname, labelSelector: {matchLabels: {app: db}}}]}}\n`;
+
+  test.each([
+    ['cannot-survive', [WEB], 'pass --allow cannot-survive.'],
+    ['autoscaler-over-capacity', ['a', 'b'].map(scaled), 'pass --allow autoscaler-over-capacity.'],
+    ['pool-over-capacity', ['a', 'b', 'c'].map(named), 'shrink or move a workload.'],
+    ['pod-unschedulable', [drawn], 'with one more --manifests.'],
+  ])('%s', async (code, documents, ending) => {
+    const args = ['check', '--manifests', '-', '--cluster', 'prod', '--format', 'json'];
+    const { stdout } = await berth(tempRepo({ 'config/a.yaml': cluster }), args, {
+      stdin: documents.join('---\n'),
+    });
+    const { hint } = JSON.parse(stdout).diagnostics.find((each: any) => each.code === code);
+    expect(hint.slice(-ending.length)).toBe(ending);
+  });
+});

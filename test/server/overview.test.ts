@@ -62,6 +62,28 @@ test('a finding at a cluster goes to each resource and each pool that it names',
   expect(fragile.byResource).toEqual({ x: ['cannot-survive'], a: [] });
 });
 
+test('a finding goes to every resource that it holds for, also those that its message only counts', async () => {
+  const names = ['a', 'b', 'c', 'd', 'e'];
+  const { byResource, diagnostics } = await overviewOf(
+    POOLS,
+    ...names.map((name) =>
+      resource(name, 'hosting: {nodePool: general, deployStrategy: Recreate, cpu: 2100m}'),
+    ),
+  );
+  expect(diagnostics).toMatchObject([{ message: expect.stringContaining('2 more') }]);
+  expect(diagnostics[0]).not.toHaveProperty('subjects');
+  expect(byResource).toEqual(Object.fromEntries(names.map((name) => [name, ['pool-over-capacity']])));
+});
+
+test.each([
+  ['pod-exceeds-node', 'hosting: {nodePool: general, cpu: 6}'],
+  ['rollout-cannot-surge', 'hosting: {nodePool: general, cpu: 3, minReplicas: 2}'],
+  ['autoscaler-over-capacity', 'hosting: {nodePool: general, cpu: 1, maxReplicas: 11}'],
+  ['invalid-value', 'hosting: {nodePool: general}\npod: {nodeSelector: {pool: other}}'],
+])('%s at a resource goes to its pool too', async (code, rest) => {
+  expect((await overviewOf(POOLS, resource('web', rest))).byPool).toEqual({ general: [code], gpu: [] });
+});
+
 test('gives profiles and defaults as written, and jobs by their names', async () => {
   const { profiles, clusters, resources } = await overviewOf(
     'vars: {size: "2"}\ndefaults: {env: {SIZE: "${vars.size}"}}',

@@ -28,6 +28,7 @@ export function poolFindings(
         code: 'invalid-value',
         location: locationOfField(resource, path),
         cluster: cluster.value.name,
+        subjects: { pools: [name] },
         message: contradictsPoolMessage(name, key, value),
         hint: 'Remove this label, or choose another pool.',
       },

@@ -1,6 +1,7 @@
 import { count, quote } from '../../../diagnostics/words';
 import { blockedDrains } from '../../../scheduling/drain';
 import { describePools, describeShortage } from '../../placement/shortage-text';
+import { groupsOf, subjectsOf } from '../../placement/subjects';
 import { defineRule } from '../../rule';
 import { nameOf, onClusters, someOf, toAllow } from '../../wording';
 
@@ -15,6 +16,7 @@ export default defineRule({
       report({
         about: budget,
         location: budget.locate('spec', budget.field),
+        subjects: subjectsOf([group, ...groupsOf(shortage)]),
         message: onClusters(
           `a drain of ${node} would hang. The budget of ${someOf(budget.workloads, nameOf)} lets ` +
             `${count(budget.disruptionsAllowed, 'pod')} go, and the rest do not fit what is left of ${describeShortage(shortage)}`,

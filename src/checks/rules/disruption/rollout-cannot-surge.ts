@@ -3,6 +3,7 @@ import { count } from '../../../diagnostics/words';
 import { assess } from '../../../scheduling/assessment';
 import { nextRevision } from '../../../scheduling/pod';
 import { describeShortage } from '../../placement/shortage-text';
+import { groupsOf, subjectsOf } from '../../placement/subjects';
 import { defineRule } from '../../rule';
 import { nameOf, onClusters } from '../../wording';
 
@@ -33,6 +34,7 @@ export default defineRule({
       report({
         about: workload,
         location: workload.locateStrategy(),
+        subjects: subjectsOf(groupsOf(shortage)),
         message: onClusters(
           `a rollout of ${nameOf(workload)} would stall. With ${count(rollout.replicas, 'replica')} it must ` +
             `start ${need} fit ${describeShortage(shortage)}`,

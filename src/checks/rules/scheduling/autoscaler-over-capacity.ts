@@ -5,8 +5,9 @@ import { shortagesOf } from '../../../scheduling/shortage';
 import { Steps } from '../../../scheduling/solver/steps';
 import { locateNodes } from '../../placement/shortage-finding';
 import { describeShortage, namesOf } from '../../placement/shortage-text';
+import { groupsOf, podsOf, subjectsOf } from '../../placement/subjects';
 import { defineRule, type Report } from '../../rule';
-import { nameOf, onClusters } from '../../wording';
+import { nameOf, onClusters, toAllow } from '../../wording';
 
 const CODE = 'autoscaler-over-capacity';
 const STEPS = 500_000;
@@ -32,6 +33,7 @@ export default defineRule({
       report({
         about: workload,
         location: workload.locateReplicas('max'),
+        subjects: subjectsOf(groupsOf(shortage)),
         message: onClusters(
           `${nameOf(workload)} cannot grow to ${most} replicas${company} on ${describeShortage(shortage)}`,
         ),
@@ -51,14 +53,16 @@ function checkTogether(model: ClusterModel, growing: ReadonlySet<Pod>, report: R
     }))
     .filter(({ count }) => count > 0);
   for (const shortage of shortagesOf({ ...sound, demands }, new Steps(STEPS))) {
-    const pods = shortage.demands.map(({ pod }) => pod).filter((pod) => growing.has(pod));
-    if (pods.length < 2) continue;
+    const pods = podsOf(shortage).filter((pod) => growing.has(pod));
+    const [first, second] = pods;
+    if (!first || !second) continue;
     report({
       location: locateNodes(shortage, model.facts),
+      subjects: subjectsOf(groupsOf(shortage), pods),
       message: onClusters(
         `${namesOf(pods)} cannot all reach maxReplicas at once on ${describeShortage(shortage)}`,
       ),
-      hint: `Raise nodes.max or lower a maxReplicas. If one never peaks with the rest, give it allow: [${CODE}].`,
+      hint: `Raise nodes.max or lower a maxReplicas. If one never peaks with the rest, ${toAllow(first.workload, CODE)}.`,
     });
   }
 }

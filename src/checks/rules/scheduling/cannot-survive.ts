@@ -3,19 +3,22 @@ import { quote, quoteAll } from '../../../diagnostics/words';
 import { assess } from '../../../scheduling/assessment';
 import { faultsOf } from '../../../scheduling/faults';
 import type { LostNodes } from '../../../scheduling/loss';
-import { nodeGroupsOf, poolsOf, zonesOf } from '../../../scheduling/nodes';
+import { nodeGroupsOf, poolsOf, zonesOf, type NodeGroup } from '../../../scheduling/nodes';
 import { mayUse } from '../../../scheduling/pod';
 import { Steps } from '../../../scheduling/solver/steps';
 import { questionAfter, stoppedResources, strandedIn } from '../../../scheduling/survival';
 import { describeStranded } from '../../placement/loss-text';
 import { describePools } from '../../placement/shortage-text';
+import { groupsOf, podsOf, subjectsOf } from '../../placement/subjects';
 import { defineRule, type Report } from '../../rule';
-import { onClusters, someOf } from '../../wording';
+import { onClusters, someOf, toAllow } from '../../wording';
 
 interface Outage {
   /** To follow "losing". */
   readonly what: string;
   readonly lost: LostNodes;
+  /** The group that `what` names, if any. */
+  readonly named: readonly NodeGroup[];
 }
 
 const CODE = 'cannot-survive';
@@ -41,10 +44,15 @@ export default defineRule({
           ? zonesOf(groups).map((zone) => ({
               what: `zone ${quote(zone)}`,
               lost: new Map(groups.filter((group) => group.zone === zone).map((group) => [group, Infinity])),
+              named: [],
             }))
           : groups
               .filter(({ count }) => count < Infinity)
-              .map((group) => ({ what: `a node of ${describePools([group])}`, lost: new Map([[group, 1]]) }));
+              .map((group) => ({
+                what: `a node of ${describePools([group])}`,
+                lost: new Map([[group, 1]]),
+                named: [group],
+              }));
       checkOutages(model, outages, survive.indexOf(kind), report);
       checkFacts(model, kind, survive.indexOf(kind), report);
     }
@@ -55,17 +63,23 @@ export default defineRule({
 function checkOutages(model: ClusterModel, outages: readonly Outage[], index: number, report: Report): void {
   const reported = new Set<unknown>();
   const location = model.facts.locate('survive', index);
-  for (const { what, lost } of outages) {
+  for (const { what, lost, named } of outages) {
     const question = questionAfter(model, assess(model).pods, lost);
     const stranded = strandedIn(question, new Steps(STEPS_FOR_ONE_OUTAGE));
     const isAllowed = ({ pod }: (typeof stranded)[number]): boolean => pod.workload.allow.includes(CODE);
     const causes = new Map(stranded.filter((each) => !isAllowed(each)).map((each) => [each.cause, each]));
     for (const each of causes.values()) {
       if (reported.size === reported.add(each.pod).size) continue;
+      const { cause } = each;
+      const [groups, pods] =
+        'demands' in cause
+          ? [groupsOf(cause), podsOf(cause)]
+          : [cause.cause === 'selection' ? [] : cause.groups, [cause.pod]];
       report({
         location,
+        subjects: subjectsOf([...named, ...groups], pods),
         message: onClusters(`losing ${what} would strand pods: ${describeStranded(each)}`),
-        hint: `Give the pool more nodes or zones, or loosen the rule. A resource that may wait can have allow: [${CODE}].`,
+        hint: `Give the pool more nodes or zones, or loosen the rule. If those pods may wait, ${toAllow(each.pod.workload, CODE)}.`,
       });
     }
     const stopped = stoppedResources(model, question, stranded).filter(({ allow }) => !allow.includes(CODE));
@@ -74,6 +88,7 @@ function checkOutages(model: ClusterModel, outages: readonly Outage[], index: nu
     if (tasks.length === 0 || reported.size === reported.add(tasks.join()).size) continue;
     report({
       location,
+      subjects: subjectsOf(named),
       message: onClusters(
         `losing ${what} would leave no runner for ${tasks.length === 1 ? 'task' : 'tasks'} ${someOf(tasks, quote)}.`,
       ),
@@ -107,6 +122,7 @@ function checkFacts(model: ClusterModel, kind: 'zone' | 'node', index: number, r
   if (gaps.length === 0) return;
   report({
     location: facts.locate('survive', index),
+    subjects: { pools: vague.map(({ name }) => name) },
     message: onClusters(`the loss of a ${kind} cannot be judged in full: ${gaps.join(', and ')}.`),
     hint: 'Add those facts. "berth import nodes" reads them from a cluster.',
   });

@@ -10,6 +10,7 @@ import { getIn } from '../../../values/json';
 import { describeRequests, exceededAmong } from '../../placement/misfit-text';
 import { UNLISTED_NODES } from '../../placement/shortage-finding';
 import { describePools, namesOf } from '../../placement/shortage-text';
+import { subjectsOf } from '../../placement/subjects';
 import { defineRule, type RuleFinding } from '../../rule';
 import { nameOf, onClusters } from '../../wording';
 
@@ -31,7 +32,8 @@ export default defineRule({
     for (const fault of faultsOf(model)) {
       if (fault.code !== CODE) continue;
       const { about, severity, mandatory, groups } = fault;
-      const say = (wording: Wording): void => report({ about, severity, mandatory, ...wording });
+      const say = (wording: Wording): void =>
+        report({ about, severity, mandatory, subjects: subjectsOf(groups), ...wording });
       if ('crowded' in fault) {
         const { pod, lacks, others } = fault.crowded;
         say(tooLarge(pod, String(lacks), groups, others));

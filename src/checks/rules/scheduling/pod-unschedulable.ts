@@ -5,6 +5,7 @@ import { mistypedLabel, type Misfit } from '../../../scheduling/misfits';
 import { describeSelection } from '../../placement/misfit-text';
 import { findingOfShortage, UNLISTED_NODES } from '../../placement/shortage-finding';
 import { describeConstraint, describePools, namesOf } from '../../placement/shortage-text';
+import { subjectsOf } from '../../placement/subjects';
 import { defineRule, type RuleFinding } from '../../rule';
 import { nameOf, onClusters } from '../../wording';
 
@@ -30,6 +31,7 @@ export default defineRule({
           about: fault.about,
           severity: fault.severity,
           location: pod.workload.locateInPod(...lacks.path),
+          subjects: subjectsOf(fault.groups),
           message: onClusters(
             `${nameOf(pod.workload)} needs ${describeConstraint(lacks, pod)} on every node of ` +
               `${describePools(fault.groups)}, and so does ${namesOf(others)}.`,

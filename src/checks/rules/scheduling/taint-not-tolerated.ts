@@ -6,6 +6,7 @@ import type { Misfit } from '../../../scheduling/misfits';
 import { eligibilityOn, exceededOn, mayUse, type Pod } from '../../../scheduling/pod';
 import { describeTaints, tolerationFor } from '../../placement/misfit-text';
 import { describePools } from '../../placement/shortage-text';
+import { subjectsOf } from '../../placement/subjects';
 import { defineRule, type Report, type RuleFinding } from '../../rule';
 import { nameOf, onClusters } from '../../wording';
 
@@ -34,6 +35,7 @@ function findingOf({ about, severity, mandatory }: Fault, { pod, groups }: Misfi
     severity,
     mandatory,
     location: workload.locateInPod(pool || pod.wishes.nodeTerms.length === 0 ? 'nodeSelector' : 'affinity'),
+    subjects: subjectsOf(barring),
     message: onClusters(
       `${nameOf(workload)} ${where} ${describePools(barring)}${pinned.length > 0 ? ' but' : ', and'} does not ` +
         `tolerate ${pinned.length > 0 ? 'its' : 'the'} ${describeTaints(taints.flat())}, so its pods cannot run.`,
@@ -53,12 +55,13 @@ function reportPresumed(pod: Pod, report: Report): void {
   const taints = groups.map((group) => eligibilityOn(pod, group).presumed);
   if (groups.length === 0 || taints.some((each) => each.length === 0)) return;
   const source = wishes.hasUnseenTolerations
-    ? `RuntimeClass ${quote(String(workload.pod.spec.runtimeClassName))}, which is not in the config, adds the toleration`
+    ? `RuntimeClass ${quote(String(workload.pod.spec.runtimeClassName))}, which is not among the objects, adds the toleration`
     : 'the cluster adds the toleration to pods that request the device, as GKE and EKS do';
   report({
     about: workload,
     severity: 'warning',
     location: workload.locateInPod('nodeSelector'),
+    subjects: subjectsOf(groups),
     message: onClusters(
       `${nameOf(workload)} does not tolerate the ${describeTaints(taints.flat())} of ${describePools(groups)}. ` +
         `Its pods run only if ${source}.`,

@@ -5,6 +5,7 @@ import { constraintsOf } from '../../../scheduling/constraints';
 import { givenLabels, isWellKnownLabel } from '../../../scheduling/nodes';
 import { getIn } from '../../../values/json';
 import { describeSelector, type SelectorJson } from '../../../values/selector';
+import { externalWorkloadHint } from '../../external-hint';
 import { defineRule } from '../../rule';
 import { nameOf, onClusters } from '../../wording';
 
@@ -40,7 +41,7 @@ export default defineRule({
               `the pod affinity of ${nameOf(workload)} needs a pod with ${quote(describeSelector(labelSelector as SelectorJson))}, ` +
                 'and no running workload in its namespace has those labels, so its pods would stay Pending.',
             ),
-            hint: 'Correct the labels. If something else runs those pods, list it in an external Bundle.',
+            hint: `Correct the labels. ${externalWorkloadHint(workload)}`,
           });
         }
         if (constraint.type !== 'spread' || !knowsKeys) continue;
