@@ -7,13 +7,13 @@ import { patchResource } from '../../src/editing/patch/patch';
 import { Refusal } from '../../src/editing/refusal';
 import type { WriteOutcome } from '../../src/editing/proposal';
 import type { Project } from '../../src/pipeline/project';
-import { sampleOf } from '../cluster/support/sample';
+import { quickSampleOf } from '../cluster/support/sample';
 import { berth } from '../support/cli';
 import { committedFleet, expectExactOutput, gitIn, repositoryOf, resource } from '../support/git';
 import { readTree, tempRepo, writeFiles } from '../support/repo';
 import { CLUSTERS } from '../support/served';
 
-const SAMPLE = sampleOf(25, 11);
+const SAMPLE = quickSampleOf(25, 11);
 
 interface Checkout {
   dir: string;

@@ -2,6 +2,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import fc from 'fast-check';
 import { differencesFrom } from '../../src/importer/manifests/compare';
+import { quickSampleOf } from '../cluster/support/sample';
 import { readTree, tempRepo } from '../support/repo';
 import { autoscaler, budget, configMap, deployment, importInto, service } from './support';
 
@@ -239,7 +240,9 @@ test('writes nothing in a dry run, or without a cluster to name', async () => {
   expect(readTree(dir)).toEqual(before);
 });
 
-test('after any imports and refreshes, each cluster has its last input', async () => {
+const SAMPLE = quickSampleOf(25, 16);
+
+test(`after any imports and refreshes, each cluster has its last input (seed ${SAMPLE.seed})`, async () => {
   const overlays = fc.record(
     {
       tag: fc.constantFrom('1', '2'),
@@ -291,6 +294,6 @@ test('after any imports and refreshes, each cluster has its last input', async (
         earlier = outputs;
       }
     }),
-    { seed: 16, numRuns: 25, endOnFailure: true },
+    { ...SAMPLE, endOnFailure: true },
   );
 });

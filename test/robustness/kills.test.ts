@@ -1,12 +1,13 @@
 import { spawnSync } from 'node:child_process';
 import path from 'node:path';
 import fc from 'fast-check';
+import { quickSampleOf } from '../cluster/support/sample';
 import { berth } from '../support/cli';
 import { snapshot } from '../support/faults';
 import { BIN, readTree, tempRepo } from '../support/repo';
 import { SCENARIOS } from './scenarios';
 
-const KILLS_EACH = 200 / SCENARIOS.length;
+const { seed, numRuns: KILLS_EACH } = quickSampleOf(200 / SCENARIOS.length, 7);
 
 function run(cwd: string, args: string[], killAt?: number) {
   const preload = ['--require', path.join(__dirname, 'kill-at-step.js')];
@@ -20,8 +21,18 @@ function readable(cwd: string): Record<string, string> {
   return Object.fromEntries(Object.entries(readTree(cwd)).filter(([name]) => matters(name)));
 }
 
+/** Steps at random, but first those that follow a file's move into place, so that a share of the kills has them too. */
+function momentsAmong(steps: string[]): number[] {
+  const followsMove = (moment: number) => Number(/^(rename|link)/.test(steps[moment - 1] ?? ''));
+  const shuffled = fc.shuffledSubarray([...steps.keys()], { minLength: steps.length });
+  return fc
+    .sample(shuffled, { seed, numRuns: KILLS_EACH })
+    .flatMap((moments) => moments.sort((a, b) => followsMove(b) - followsMove(a)))
+    .slice(0, KILLS_EACH);
+}
+
 test.each(SCENARIOS)(
-  'killing $name damages nothing, and the next run repairs it',
+  `killing $name damages nothing, and the next run repairs it (seed ${seed})`,
   async ({ args, prepare }) => {
     const finished = await prepare();
     const [start, before] = [readTree(finished), readable(finished)];
@@ -31,9 +42,7 @@ test.each(SCENARIOS)(
     expect(after).not.toEqual(before);
     await berth(finished, ['synth']);
 
-    const steps = Number(/steps: (\d+)/.exec(stderr)![1]);
-    const shuffled = fc.shuffledSubarray([...Array(steps).keys()], { minLength: steps });
-    const moments = fc.sample(shuffled, { seed: 7, numRuns: KILLS_EACH }).flat().slice(0, KILLS_EACH);
+    const moments = momentsAmong(/steps: (\S+)/.exec(stderr)![1]!.split(','));
     let caughtHalfWay = 0;
 
     for (const moment of moments) {
