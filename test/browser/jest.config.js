@@ -3,4 +3,5 @@ module.exports = {
   ...require('../../jest.config'),
   roots: ['<rootDir>/test/browser'],
   testPathIgnorePatterns: [],
+  testEnvironment: 'node',
 };

@@ -1,3 +1,7 @@
+/**
+ * What a test changes in `process` reaches only the modules in Jest's sandbox.
+ * @jest-environment node
+ */
 import { spawnSync } from 'node:child_process';
 import fs from 'node:fs';
 import path from 'node:path';

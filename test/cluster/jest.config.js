@@ -5,6 +5,7 @@ module.exports = {
   ...base,
   roots: ['<rootDir>/test/cluster'],
   testPathIgnorePatterns: [],
+  testEnvironment: 'node',
   testTimeout: 600_000,
   maxWorkers: 2,
   globalSetup: '<rootDir>/test/cluster/support/global-setup.ts',

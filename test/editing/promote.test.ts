@@ -1,5 +1,6 @@
 import fs from 'node:fs';
 import path from 'node:path';
+import { types } from 'node:util';
 import fc from 'fast-check';
 import { stringify } from 'yaml';
 import { promote } from '../../src/editing/promote/promote';
@@ -190,7 +191,7 @@ test('for any layers, either the targets get the images of the source and no oth
         (error) => error,
       );
       const expected = structuredClone(before);
-      if (outcome instanceof Error) expect(outcome.message).toContain('would not get the images');
+      if (types.isNativeError(outcome)) expect(outcome.message).toContain('would not get the images');
       else {
         for (const cluster of to === 'eu' ? ['eu'] : ['eu', 'us'])
           for (const name in before[cluster])
@@ -201,7 +202,7 @@ test('for any layers, either the targets get the images of the source and no oth
       if (!before.staging!['web-job'])
         for (const side of [after, expected]) for (const one of Object.values(side)) one['web-job'] &&= 'any';
       expect(after).toEqual(expected);
-      outcomes.add(outcome instanceof Error ? 'refused' : outcome.changesConfig ? 'moved' : 'same');
+      outcomes.add(types.isNativeError(outcome) ? 'refused' : outcome.changesConfig ? 'moved' : 'same');
     }),
     { seed: 16, numRuns: 40 },
   );

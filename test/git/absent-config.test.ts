@@ -125,6 +125,6 @@ test('an ordinary synth starts no process', async () => {
 
 test('without Git installed, the folder is taken as it is', async () => {
   const dir = cloneOf((await committedFleet({}, { 'config/team': team() })).dir);
-  jest.replaceProperty(process, 'env', { ...process.env, PATH: dir });
+  jest.replaceProperty(process.env, 'PATH', dir);
   expect(await synth(dir)).toMatchObject({ status: 0 });
 });

@@ -42,5 +42,9 @@ export function folderWithHelm(script: string): string {
 export function restoreEnvironment(): void {
   let before: NodeJS.ProcessEnv;
   beforeEach(() => void (before = { ...process.env }));
-  afterEach(() => void (process.env = before));
+  afterEach(() => {
+    for (const name of Object.keys(process.env))
+      if (!(name in before)) Reflect.deleteProperty(process.env, name);
+    Object.assign(process.env, before);
+  });
 }

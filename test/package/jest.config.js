@@ -3,5 +3,6 @@ module.exports = {
   ...require('../../jest.config'),
   roots: [__dirname],
   testPathIgnorePatterns: [],
+  testEnvironment: 'node',
   testTimeout: 900_000,
 };

@@ -1,3 +1,7 @@
+/**
+ * Fake timers reach only the modules in Jest's sandbox.
+ * @jest-environment node
+ */
 import fs from 'node:fs';
 import path from 'node:path';
 import { watchConfig } from '../../src/pipeline/watch';

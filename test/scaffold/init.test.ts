@@ -1,12 +1,25 @@
 import { execFileSync } from 'node:child_process';
 import fs from 'node:fs';
 import path from 'node:path';
+import zlib from 'node:zlib';
 import { dependencyOn } from '../../src/scaffold/own-package';
 import { berth } from '../support/cli';
 import { readTree, ROOT, tempRepo, writeFiles } from '../support/repo';
 
 const read = (dir: string, name: string) => fs.readFileSync(path.join(dir, name), 'utf8');
 const manifestIn = (dir: string) => JSON.parse(read(dir, 'package.json'));
+
+// Each init packs this whole package, and nearly all of its time goes to compressing the same bytes again.
+beforeAll(() => {
+  const { gzipSync } = zlib;
+  let last: { bytes: Buffer; packed: ReturnType<typeof gzipSync> } | undefined;
+  jest.spyOn(zlib, 'gzipSync').mockImplementation((bytes, options) => {
+    if (!last?.bytes.equals(bytes as Buffer))
+      last = { bytes: bytes as Buffer, packed: gzipSync(bytes, options) };
+    return last.packed;
+  });
+});
+afterAll(() => jest.restoreAllMocks());
 
 /** Leaves out node_modules, which holds a link to this whole repository. */
 function filesIn(dir: string) {
