@@ -1,12 +1,15 @@
 import { execFileSync } from 'node:child_process';
 import fs from 'node:fs';
 import path from 'node:path';
-import { build, type BuildOptions } from 'esbuild';
-import { steadyYamlParser, throughLoader } from './plugins';
+import { build, type BuildOptions, type Plugin } from 'esbuild';
+import { besideTheBundle, SELDOM_NEEDED, steadyYamlParser, throughLoader, withoutServer } from './plugins';
 
-/** Bundles the command and the cdk8s app, which then start several times faster than as hundreds of modules. */
+/**
+ * Bundles the command and the cdk8s app, which then start several times faster than as hundreds of modules. Each run
+ * reads its whole bundle, so what few runs need is in other files.
+ */
 export async function buildCommand(root: string): Promise<void> {
-  const bundle = path.join(root, 'lib', 'bundle', 'cli.js');
+  const folder = path.join(root, 'lib', 'bundle');
   const common: BuildOptions = {
     absWorkingDir: root,
     bundle: true,
@@ -15,18 +18,26 @@ export async function buildCommand(root: string): Promise<void> {
     logLevel: 'warning',
   };
 
-  const { outputFiles } = await build({
-    ...common,
-    entryPoints: ['src/cli/process.ts'],
-    write: false,
-    minifyWhitespace: true,
-    lineLimit: 200,
-    // A vm.Script cannot import().
-    supported: { 'dynamic-import': false },
-    plugins: [steadyYamlParser],
-  });
-  fs.mkdirSync(path.dirname(bundle), { recursive: true });
-  fs.writeFileSync(bundle, asAscii(outputFiles[0]?.text ?? ''));
+  const write = async (file: string, entry: string, plugins: Plugin[]): Promise<void> => {
+    const { outputFiles } = await build({
+      ...common,
+      entryPoints: [entry],
+      write: false,
+      minifyWhitespace: true,
+      minifySyntax: true,
+      lineLimit: 200,
+      // A vm.Script cannot import().
+      supported: { 'dynamic-import': false },
+      plugins,
+    });
+    fs.writeFileSync(path.join(folder, file), asAscii(outputFiles[0]?.text ?? ''));
+  };
+  fs.mkdirSync(folder, { recursive: true });
+  await Promise.all([
+    write('cli.js', 'src/cli/process.ts', [steadyYamlParser, besideTheBundle, withoutServer]),
+    write('serve.js', 'src/cli/process.ts', [steadyYamlParser, besideTheBundle]),
+    ...SELDOM_NEEDED.map((name) => write(`${name}.js`, name, [])),
+  ]);
 
   await build({
     ...common,
@@ -38,7 +49,7 @@ export async function buildCommand(root: string): Promise<void> {
 
   // Bytecode fits only the flags that it was made under, so this runs in a plain process of its own.
   const warmUp = await build({ ...common, entryPoints: ['scripts/bundling/warm-up.ts'], write: false });
-  execFileSync(process.execPath, ['-', bundle], {
+  execFileSync(process.execPath, ['-', path.join(folder, 'cli.js')], {
     cwd: root,
     env: { ...process.env, NODE_OPTIONS: '' },
     input: warmUp.outputFiles[0]?.text,

@@ -5,7 +5,7 @@ import { loadFromBytecode, type Bundle } from './bytecode';
 import { useCompileCache } from './compile-cache';
 import { tuneEngine } from './engine-flags';
 
-const BUNDLE = path.join(__dirname, 'bundle', 'cli.js');
+const BUNDLE = path.join(__dirname, 'bundle', process.argv.includes('serve') ? 'serve.js' : 'cli.js');
 const load = createRequire(BUNDLE);
 
 function loadFromSource(): Bundle {

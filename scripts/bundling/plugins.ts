@@ -29,6 +29,27 @@ export const steadyYamlParser: Plugin = {
   },
 };
 
+/** Only a config with a CRD loads these. Each is a bundle of its own, so the command needs no node_modules. */
+export const SELDOM_NEEDED: readonly string[] = ['ajv', 're2js'];
+
+export const besideTheBundle: Plugin = {
+  name: 'beside-the-bundle',
+  setup(build) {
+    build.onResolve({ filter: new RegExp(`^(${SELDOM_NEEDED.join('|')})$`) }, ({ path: name }) => ({
+      path: `./${name}.js`,
+      external: true,
+    }));
+  },
+};
+
+/** The server's libraries bring all of zod with them. The loader starts `berth serve` from a bundle that has them. */
+export const withoutServer: Plugin = {
+  name: 'without-server',
+  setup(build) {
+    build.onResolve({ filter: /\/server\/start$/ }, () => ({ external: true }));
+  },
+};
+
 /** Makes the two entry points start the bundle in place of the source. */
 export const throughLoader: Plugin = {
   name: 'through-loader',

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { quote } from '../diagnostics/words';
 import { conformUntypedMap } from '../kubernetes/conform';
 import type { JsonObject } from '../values/json';

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { tolerationProblems } from '../kubernetes/tolerations';
 import { kubernetesVersionProblem } from '../kubernetes/version';
 import { labelKeyProblem, labelValueProblem, resourceNameProblem } from '../values/names';

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { isObject } from '../values/json';
 import { envNameProblem } from '../values/names';
 import { TextSchema } from './common';

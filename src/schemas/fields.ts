@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import type { Problem } from '../diagnostics/finding';
 import type { Path } from '../diagnostics/location';
 import { didYouMean } from '../diagnostics/suggest';

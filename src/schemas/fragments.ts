@@ -1,5 +1,5 @@
 /** The parts of a Resource that are written in Kubernetes' own spelling. */
-import { z } from 'zod';
+import * as z from 'zod';
 import { conformFragment, conformPatch } from '../kubernetes/conform';
 import { isObject, type JsonObject } from '../values/json';
 import type { Raw } from '../values/raw';

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { isObject } from '../values/json';
 import { dnsLabelProblem, dnsSubdomainProblem } from '../values/names';
 import { DnsLabelSchema, TextSchema } from './common';

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { kubernetesDefinitions } from '../kubernetes/json-schema';
 import { isObject, type Json, type JsonObject } from '../values/json';
 import { FIELDS_WITHOUT_VARIABLES } from '../values/variables';

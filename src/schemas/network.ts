@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { annotationKeyProblem, portNameProblem } from '../values/names';
 import { asBoolean, asNumber } from '../values/raw';
 import { TextSchema } from './common';

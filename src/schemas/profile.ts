@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { ABOUT, DnsLabelSchema } from './common';
 import { choice, optional, schemaOf } from './fields';
 import { ResourceDefaultsSchema } from './resource';

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import type { JsonObject } from '../values/json';
 import { dns1035LabelProblem, labelKeyProblem } from '../values/names';
 import { ABOUT, AllowSchema, DnsLabelSchema, ObjectsSchema, TargetsSchema, TextSchema } from './common';

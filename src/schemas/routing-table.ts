@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import type { Problem } from '../diagnostics/finding';
 import { ABOUT, AllowSchema, DnsLabelSchema, TargetsSchema, TextSchema } from './common';
 import { choice, issueFrom, labels, listOfField, notEmpty, optional, schemaOf, text } from './fields';

@@ -1,5 +1,5 @@
 import type { OpenAPIHono } from '@hono/zod-openapi';
-import { z } from 'zod';
+import * as z from 'zod';
 import { Failure } from '../diagnostics/failure';
 import { compareText } from '../diagnostics/words';
 import { Refusal } from '../editing/refusal';

@@ -1,5 +1,5 @@
 import type { OpenAPIHono } from '@hono/zod-openapi';
-import { z } from 'zod';
+import * as z from 'zod';
 import type { Config, Declared } from '../config/documents/load';
 import { lacksTargets } from '../config/documents/references';
 import { mergeOn } from '../config/resolve/resolve';

@@ -1,6 +1,6 @@
 import { STATUS_CODES } from 'node:http';
 import type { RouteConfig } from '@hono/zod-openapi';
-import { z } from 'zod';
+import * as z from 'zod';
 import { PROBLEM_TYPE } from './problem';
 
 /** Helpers that describe a route for the OpenAPI document. */

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import type { PoolUsage } from '../scheduling/pool-usage';
 import { CODES } from '../checks/catalogue';
 import { HAZARD_CODES, type DiffReport } from '../diff/types';

@@ -1,6 +1,6 @@
 import type { OpenAPIHono } from '@hono/zod-openapi';
 import type { Context } from 'hono';
-import { z } from 'zod';
+import * as z from 'zod';
 import { createResource } from '../editing/create';
 import { deleteResource } from '../editing/delete';
 import { patchResource } from '../editing/patch/patch';
