@@ -41,18 +41,17 @@ export function checkCluster(model: ClusterModel): Finding[] {
 /** What the API server would refuse, and what the object rules find. These are the same on every cluster. */
 const findingsInSource = oncePer((source: ObjectSource): readonly Finding[] => {
   const findings: Finding[] = [];
-  const rules = OBJECT_RULES.filter(
-    ({ code, mandatory, includesExternal }) =>
-      (mandatory || !source.allow.includes(code)) && (includesExternal || !source.isExternal),
-  );
+  const rules = source.allow.length > 0 || source.isExternal ? objectRulesFor(source) : OBJECT_RULES;
   for (const object of source.objects) {
     const problems: (ObjectProblem & Pick<Finding, 'code' | 'severity'>)[] = source.isExternal
       ? []
       : validateObject(object);
     for (const rule of rules) {
-      for (const problem of rule.checkObject(object))
-        problems.push({ ...problem, code: rule.code, severity: rule.severity });
+      const found = rule.checkObject(object);
+      if (found.length === 0) continue;
+      for (const problem of found) problems.push({ ...problem, code: rule.code, severity: rule.severity });
     }
+    if (problems.length === 0) continue;
     for (const { path, part, ...problem } of problems) {
       const location = source.locate(object, path);
       findings.push({ ...problem, location: part ? { ...location, part } : location });
@@ -60,3 +59,10 @@ const findingsInSource = oncePer((source: ObjectSource): readonly Finding[] => {
   }
   return findings.length > 0 ? findings : NO_FINDINGS;
 });
+
+function objectRulesFor({ allow, isExternal }: ObjectSource): ObjectRule[] {
+  return OBJECT_RULES.filter(
+    ({ code, mandatory, includesExternal }) =>
+      (mandatory || !allow.includes(code)) && (includesExternal || !isExternal),
+  );
+}

@@ -18,6 +18,8 @@ export class Budget extends SourcedObject {
   readonly field: 'minAvailable' | 'maxUnavailable';
   /** A count or a percentage. Absent if the budget has neither field. */
   readonly value?: Json;
+  /** How many pods it covers. */
+  readonly pods: Replicas;
 
   constructor(
     { source, object, isGenerated, groupKind, identity }: SourcedObject,
@@ -27,11 +29,7 @@ export class Budget extends SourcedObject {
     const { minAvailable, maxUnavailable } = mapOf(object.spec);
     this.field = maxUnavailable == null ? 'minAvailable' : 'maxUnavailable';
     this.value = maxUnavailable ?? minAvailable ?? undefined;
-  }
-
-  /** How many pods it covers. */
-  get pods(): Replicas {
-    return this.workloads.length > 1 ? sharedPodsOf(this.workloads) : podsOf(this.workloads);
+    this.pods = workloads.length > 1 ? sharedPodsOf(workloads) : podsOf(workloads);
   }
 
   /** At the fewest replicas. Percentages round up, for both fields. An invalid value has its own finding. */
@@ -56,6 +54,8 @@ export class Budget extends SourcedObject {
 }
 
 function podsOf(workloads: readonly Workload[]): Replicas {
+  const only = workloads.length === 1 ? workloads[0]?.replicas : undefined;
+  if (only && only.min > 0) return only;
   const fewest = sum(workloads, ({ replicas }) => replicas?.min ?? MANY);
   return {
     min: Math.max(1, fewest),

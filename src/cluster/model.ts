@@ -131,6 +131,7 @@ export class ClusterModel {
     return this.ofKind('policy', 'PodDisruptionBudget').map((sourced) => {
       const selector = readLabelSelector(mapOf(sourced.object.spec).selector);
       const selected = selector ? this.select(sourced.namespace, selector) : [];
+      if (this.running.length === this.workloads.length) return new Budget(sourced, selected);
       const running = runningOf.get(selected) ?? selected.filter((workload) => !workload.isStopped);
       if (selected.length > 1) runningOf.set(selected, running);
       return new Budget(sourced, running);

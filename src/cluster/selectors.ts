@@ -63,7 +63,10 @@ export class PodIndex {
     if (!namespace) return [];
     const known = namespace.broad.size > 0 && namespace.broad.get(selectorKey(selector));
     if (known) return known;
-    const selected = candidatesFor(selector, namespace).filter(({ pod }) => selects(selector, pod.labels));
+    const candidates = candidatesFor(selector, namespace);
+    const isSelected = ({ pod }: Workload): boolean => selects(selector, pod.labels);
+    // Most selectors match all their candidates, and then need no list of their own.
+    const selected = candidates.every(isSelected) ? candidates : candidates.filter(isSelected);
     if (selected.length > 1) namespace.broad.set(selectorKey(selector), selected);
     return selected;
   }

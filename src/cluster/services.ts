@@ -1,6 +1,7 @@
 import { getIn, isEmpty, own, type StringMap } from '../values/json';
 import { mapOf } from '../values/loose';
 import { refOf } from '../values/object';
+import { oncePer } from '../values/once';
 import type { ClusterModel } from './model';
 import type { SourcedObject } from './objects';
 import type { Workload } from './workload';
@@ -55,8 +56,17 @@ export function serviceSelector({ object }: SourcedObject): StringMap | undefine
   return type === 'ExternalName' || isEmpty(mapOf(selector)) ? undefined : (selector as StringMap);
 }
 
+const answersOf = oncePer((_: ClusterModel) => new Map<SourcedObject, readonly Workload[]>());
+
 /** The workloads whose pods a Service selects, counting the labels that pods get only as they run. */
 export function workloadsBehind(model: ClusterModel, service: SourcedObject): readonly Workload[] {
+  const answers = answersOf(model);
+  let workloads = answers.get(service);
+  if (!workloads) answers.set(service, (workloads = findWorkloadsBehind(model, service)));
+  return workloads;
+}
+
+function findWorkloadsBehind(model: ClusterModel, service: SourcedObject): readonly Workload[] {
   const selector = serviceSelector(service);
   if (!selector) return [];
   const direct = model.select(service.namespace, { matchLabels: selector });

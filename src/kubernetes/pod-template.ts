@@ -2,6 +2,7 @@ import type { Path } from '../diagnostics/location';
 import { getIn, type JsonObject, type StringMap } from '../values/json';
 import { mapOf, mapsOf } from '../values/loose';
 import type { KubeObject } from '../values/object';
+import { oncePer } from '../values/once';
 import { workloadKindOf, type WorkloadKind } from './workload-kinds';
 
 /** The pods that a workload makes. */
@@ -29,18 +30,21 @@ export function podTemplateIn(object: KubeObject): PodTemplate | undefined {
   return kind && podTemplateOf(object, kind);
 }
 
+/** Many rules ask for the containers of each pod, so the pods of a kind share their paths. */
+const pathsUnder = oncePer((_: Path) => ({ containers: [] as Path[], initContainers: [] as Path[] }));
+
 /** Every container, then every init container. */
 export function containersOf(pod: PodTemplate): ContainerInPod[] {
-  const containers: ContainerInPod[] = [];
-  addContainers(containers, pod, 'containers');
-  addContainers(containers, pod, 'initContainers');
-  return containers;
+  const containers = containersIn(pod, 'containers');
+  return pod.spec.initContainers ? containers.concat(containersIn(pod, 'initContainers')) : containers;
 }
 
-function addContainers(containers: ContainerInPod[], { path, spec }: PodTemplate, list: string): void {
-  const listed = mapsOf(spec[list]);
-  for (let index = 0; index < listed.length; index++)
-    containers.push({ container: listed[index] as JsonObject, path: [...path, 'spec', list, index] });
+function containersIn({ path, spec }: PodTemplate, list: 'containers' | 'initContainers'): ContainerInPod[] {
+  const paths = pathsUnder(path)[list];
+  return mapsOf(spec[list]).map((container, index) => ({
+    container,
+    path: (paths[index] ??= [...path, 'spec', list, index]),
+  }));
 }
 
 /** Whether an init container keeps running beside the others. */

@@ -64,8 +64,8 @@ export class Report {
   }
 
   /** An empty string or list counts as missing, as it does for the API server. */
-  require(step: string, value: unknown, hint: string = `Set ${step}.`): void {
-    if (isBlank(value)) this.fail(step, `${this.nameOf(step)} is required.`, hint);
+  require(step: string, value: unknown, hint?: string): void {
+    if (isBlank(value)) this.fail(step, `${this.nameOf(step)} is required.`, hint ?? `Set ${step}.`);
   }
 
   /** `when` completes the sentence "... cannot be set". */

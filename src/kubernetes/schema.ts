@@ -1,5 +1,6 @@
 import type { Path } from '../diagnostics/location';
 import { own } from '../values/json';
+import { memoize } from '../values/memo';
 import { TYPES } from './schema.generated';
 
 export type ScalarForm =
@@ -9,8 +10,8 @@ export type ScalarForm =
 export type Shape =
   | { readonly form: ScalarForm | 'any' | 'jsonSchema' }
   | { readonly form: 'choice'; readonly choices: readonly string[] }
-  | { readonly form: 'list'; readonly of: Shape; readonly keys: readonly string[] }
-  | { readonly form: 'map'; readonly of: Shape }
+  /** `keys` are the fields that identify an item of a list. */
+  | { readonly form: 'list' | 'map'; readonly of: Shape; readonly keys: readonly string[] }
   | { readonly form: 'struct'; readonly name: string };
 
 export interface Struct {
@@ -23,6 +24,9 @@ export interface Struct {
 
 /** The type of an object whose kind Kubernetes does not define. */
 export const CUSTOM_RESOURCE = 'CustomResource';
+
+/** The shape of most fields. There is only this one, so a walk knows it at a glance. */
+export const TEXT: Shape = { form: 'string' };
 
 const structs = new Map<string, Struct>();
 
@@ -51,22 +55,24 @@ export function shapeAt(type: string, path: Path): Shape | undefined {
  * brackets hold the fields that identify an item, or `.` for the item itself.
  */
 function decodeStruct(name: string): Struct {
-  const fields = new Map<string, Shape>();
+  const fields: Record<string, Shape> = Object.create(null) as Record<string, Shape>;
   const required: string[] = [];
   for (const entry of (own(TYPES, name) ?? 'apiVersion:string; kind:string; metadata:ObjectMeta').split(
     '; ',
   )) {
     const [, field = '', mark, shape = ''] = /^(.+?)(!?):(.*)$/.exec(entry) ?? [];
-    fields.set(field, decodeShape(shape));
+    fields[field] = decodeShape(shape);
     if (mark) required.push(field);
   }
-  return { name, fields, required, open: name === CUSTOM_RESOURCE };
+  // Names that have been an object's keys are found faster than slices of a text.
+  return { name, fields: new Map(Object.entries(fields)), required, open: name === CUSTOM_RESOURCE };
 }
 
-function decodeShape(text: string): Shape {
+const decodeShape = memoize((text): Shape => {
+  if (text === TEXT.form) return TEXT;
   const [, keys, item] = /^\[(.*?)](.*)$/.exec(text) ?? [];
   if (item) return { form: 'list', of: decodeShape(item), keys: keys ? keys.split(',') : [] };
-  if (text.startsWith('{}')) return { form: 'map', of: decodeShape(text.slice(2)) };
+  if (text.startsWith('{}')) return { form: 'map', of: decodeShape(text.slice(2)), keys: [] };
   if (text.startsWith('=')) return { form: 'choice', choices: text.slice(1).split('|') };
   return Object.hasOwn(TYPES, text) ? { form: 'struct', name: text } : { form: text as ScalarForm };
-}
+});

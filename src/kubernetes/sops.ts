@@ -1,6 +1,6 @@
 import { compact, isObject, type Json, type JsonObject } from '../values/json';
 import type { KubeObject } from '../values/object';
-import type { Shape, Struct } from './schema';
+import { TEXT, type Shape, type Struct } from './schema';
 
 /**
  * Whether SOPS has encrypted this Secret. Its checksum covers every value in order, so nothing in it may be added,
@@ -36,6 +36,6 @@ export function asDecrypted(secret: KubeObject): KubeObject {
 
 /** The schema of a Secret while it is encrypted: its `data` is not base64, and it has `sops`. */
 export function encryptedStruct(secret: Struct): Struct {
-  const text: Shape = { form: 'map', of: { form: 'string' } };
+  const text: Shape = { form: 'map', of: TEXT, keys: [] };
   return { ...secret, fields: new Map([...secret.fields, ['data', text], ['sops', { form: 'any' }]]) };
 }

@@ -1,7 +1,7 @@
 import { isObject, type JsonObject } from '../values/json';
-import { HERE, isBlank, type Report } from './report';
+import { HERE, type Report, type Step } from './report';
 import { checkScalar, unknownField, wrongType } from './scalars';
-import { structNamed, type Shape, type Struct } from './schema';
+import { structNamed, TEXT, type Shape, type Struct } from './schema';
 import { reportRepeat } from './repeated-items';
 
 /** Checks a final object's types, field names, choices and required fields against Kubernetes' schema. */
@@ -9,11 +9,23 @@ export function checkStructure(struct: Struct, value: unknown, at: Report): void
   if (!isObject(value)) return wrongType('a map', value, at);
   for (const key in value) {
     const shape = struct.fields.get(key);
-    if (shape) at.field(key, value[key], checkShape, shape);
+    if (shape) checkField(key, value[key], at, shape);
     else if (key === '$patch') strayDelete(at);
     else if (!struct.open && value[key] !== undefined) unknownField(struct, key, at);
   }
-  for (const key of struct.required) if (isBlank(value[key])) at.require(key, value[key]);
+  const { required } = struct;
+  for (let index = 0; index < required.length; index++) {
+    const key = required[index] as string;
+    at.require(key, value[key]);
+  }
+}
+
+/** This runs for every value of every object, so it spares the calls that `at.field` would make. */
+function checkField(step: Step, value: unknown, at: Report, shape: Shape): void {
+  if (value == null || (shape === TEXT && typeof value === 'string')) return;
+  at.path.push(step);
+  checkShape(value, at, shape);
+  at.path.pop();
 }
 
 function checkShape(value: unknown, at: Report, shape: Shape): void {
@@ -22,7 +34,7 @@ function checkShape(value: unknown, at: Report, shape: Shape): void {
       return checkStructure(structNamed(shape.name), value, at);
     case 'map':
       if (!isObject(value)) return wrongType('a map', value, at);
-      for (const key in value) at.field(key, value[key], checkShape, shape.of);
+      for (const key in value) checkField(key, value[key], at, shape.of);
       return;
     case 'list':
       return Array.isArray(value)
@@ -43,7 +55,7 @@ function checkList(list: readonly unknown[], at: Report, shape: Shape, keys: rea
   for (let index = 0; index < list.length; index++) {
     const item = list[index];
     if (item == null) at.fail(index, `${at.nameOf(index)} is empty.`, 'Fill it in, or remove it.');
-    at.field(index, item, checkShape, shape);
+    checkField(index, item, at, shape);
     if (!seen || item == null) continue;
     const identity = isObject(item) ? identityOf(item, keys) : item;
     if (seen.has(identity)) reportRepeat(at, index, keys, String(identity));

@@ -26,11 +26,13 @@ const STEPS = 1_000_000;
 
 /** At most one for each budget. */
 export function blockedDrains(model: ClusterModel): BlockedDrain[] {
+  const { sound } = assess(model);
+  if (sound.demands.length === 0) return [];
   const budgets = new Map<Workload, Budget>();
   for (const budget of model.budgets)
     if (budget.allowsEviction) for (const workload of budget.workloads) budgets.set(workload, budget);
   if (budgets.size === 0) return [];
-  const { members, rooms } = problemOf(assess(model).sound);
+  const { members, rooms } = problemOf(sound);
   const steps = new Steps(STEPS);
   const blocked = new Map<Budget, BlockedDrain>();
 

@@ -21,16 +21,19 @@ export interface Field<T> {
 type TextRule = (text: string) => string | undefined;
 
 const LARGEST_INT32 = 2 ** 31 - 1;
+const ANYTHING = z.unknown();
 
 /** A zod schema whose coercion, wording and hints are the field's own. */
 export function schemaOf<T>({ read, json }: Field<T>): z.ZodType<T, T> {
-  const schema = z.unknown().transform((input, context) => {
+  const schema = ANYTHING.transform((input, context) => {
     const problems: Problem[] = [];
     const value = read(input, problems);
     for (const problem of problems) context.issues.push(issueFrom(problem, input));
     return value;
   });
-  return schema.meta(json as z.GlobalMeta) as z.ZodType as z.ZodType<T, T>;
+  // Unlike `meta`, this makes no copy. Every run builds hundreds of these.
+  z.globalRegistry.add(schema, json as z.GlobalMeta);
+  return schema as z.ZodType as z.ZodType<T, T>;
 }
 
 export function issueFrom(problem: Problem, input: unknown): z.core.$ZodRawIssue {

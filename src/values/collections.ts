@@ -12,5 +12,7 @@ export function groupBy<T>(items: Iterable<T>, keyOf: (item: T) => string): Map<
 }
 
 export function sum<T>(items: readonly T[], amountOf: (item: T) => number): number {
-  return items.reduce((total, item) => total + amountOf(item), 0);
+  let total = 0;
+  for (let index = 0; index < items.length; index++) total += amountOf(items[index] as T);
+  return total;
 }

@@ -72,14 +72,25 @@ export function compact<T extends object>(map: T): T {
   return present as T;
 }
 
+/** Shorter strings are all but always ASCII, and measuring each would double the cost of the walk. */
+const SHORTEST_MEASURED = 100;
+const BYTES_AROUND_A_VALUE = 3;
+/** A number and its comma take at most 25 bytes, and an escaped character six. */
+const MOST_UNDERESTIMATE = 9;
+
+/** About the size of a value as JSON, without serialising it. */
+export function roughJsonBytes(value: Json | undefined): number {
+  if (typeof value === 'string')
+    return BYTES_AROUND_A_VALUE + (value.length < SHORTEST_MEASURED ? value.length : Buffer.byteLength(value));
+  let total = BYTES_AROUND_A_VALUE;
+  if (typeof value !== 'object' || value === null) return total;
+  if (Array.isArray(value))
+    for (let index = 0; index < value.length; index++) total += roughJsonBytes(value[index]);
+  else for (const key in value) total += BYTES_AROUND_A_VALUE + key.length + roughJsonBytes(value[key]);
+  return total;
+}
+
 /** A cheap bound on a value's size as JSON, which spares nearly every object its serialisation. */
 export function mostJsonBytes(value: Json | undefined): number {
-  // An escaped character takes six bytes, and a number at most 24.
-  if (typeof value === 'string') return 6 * (value.length + 1);
-  if (typeof value !== 'object' || value === null) return 25;
-  let total = 3;
-  if (Array.isArray(value))
-    for (let index = 0; index < value.length; index++) total += mostJsonBytes(value[index]);
-  else for (const key in value) total += 6 * (key.length + 1) + mostJsonBytes(value[key]);
-  return total;
+  return MOST_UNDERESTIMATE * roughJsonBytes(value);
 }

@@ -5,7 +5,7 @@ export function memoize<T>(compute: (text: string) => T): (text: string) => T {
   const answers = new Map<string, T>();
   return (text) => {
     const known = answers.get(text);
-    if (known !== undefined) return known;
+    if (known !== undefined || answers.has(text)) return known as T;
     if (answers.size >= MOST_REMEMBERED) answers.clear();
     const answer = compute(text);
     answers.set(text, answer);

@@ -1,4 +1,5 @@
 import { quote } from '../diagnostics/words';
+import { memoize } from './memo';
 
 /** Gives a sentence on what is wrong with a name, or undefined if Kubernetes accepts it. */
 export type NameRule = (text: string) => string | undefined;
@@ -89,7 +90,7 @@ export function isExtendedResource(name: string): boolean {
   return name.includes('/') && !name.includes('kubernetes.io/');
 }
 
-function qualifiedNameFault(text: string): string | undefined {
+const qualifiedNameFault = memoize((text): string | undefined => {
   const slash = text.indexOf('/');
   if (slash > 253 || (slash >= 0 && !DNS_SUBDOMAIN.test(text.slice(0, slash)))) {
     return 'the part before "/" must be a lowercase domain, such as example.com';
@@ -98,4 +99,4 @@ function qualifiedNameFault(text: string): string | undefined {
   if (name.length > 63) return `${slash < 0 ? 'it' : 'the part after "/"'} has more than 63 characters`;
   if (LABEL_WORD.test(name)) return undefined;
   return `after an optional domain and "/", use letters, digits, "-", "_" and ".", and ${ENDS}`;
-}
+});

@@ -1,4 +1,5 @@
 import type { JsonObject } from './json';
+import { memoize } from './memo';
 
 export interface ObjectMeta extends JsonObject {
   name: string;
@@ -22,8 +23,11 @@ export function groupOf(apiVersion: string): string {
 
 /** `apps/Deployment`, `/Service`: the group counts, since a custom resource may have any kind. */
 export function groupKindOf({ apiVersion, kind }: KubeObject): string {
-  return `${groupOf(apiVersion)}/${kind}`;
+  return groupKindsIn(apiVersion)(kind);
 }
+
+/** A fleet has few kinds, so its objects share these texts. */
+const groupKindsIn = memoize((apiVersion) => memoize((kind) => `${groupOf(apiVersion)}/${kind}`));
 
 /** Names an object. One that is cluster-scoped has no namespace. */
 export interface ObjectRef {
@@ -38,12 +42,14 @@ export function refOf({ apiVersion, kind, metadata }: KubeObject): ObjectRef {
 }
 
 export function identityOfRef({ group, kind, namespace, name }: ObjectRef): string {
-  return `${group}/${kind}/${namespace ?? ''}/${name}`;
+  return [group, kind, namespace, name].join('/');
 }
 
 /** What Kubernetes, Argo CD and Flux know an object by. */
 export function identityOf(object: KubeObject): string {
-  return identityOfRef(refOf(object));
+  const { namespace, name } = object.metadata;
+  // Joining gives one flat text, where a template would keep a chain of its parts for as long as the object lives.
+  return [groupKindOf(object), namespace, name].join('/');
 }
 
 /** Checks the group too, since a custom resource may be called Service or Deployment. */

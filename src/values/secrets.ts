@@ -4,7 +4,7 @@ const NOT_THE_SECRET = /^(|true|false|yes|no|on|off|none|[01])$|^(\.?\/|\$[({]|E
 const PASSWORD_IN_URL = /:\/\/[^\s/:@"\\]{0,256}:(?![${<])[^\s/@"\\]{1,256}@/;
 const PRIVATE_KEY = /-----BEGIN [A-Z ]{0,20}PRIVATE KEY-----/;
 /** Spares most keys and values the two searches. */
-const SHORTEST_CREDENTIAL = 'redis://:p@h'.length;
+export const SHORTEST_CREDENTIAL = 'redis://:p@h'.length;
 
 /** Whether an environment variable holds a secret, going by its name. */
 export function looksSecret(name: string, value: string): boolean {

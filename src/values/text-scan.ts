@@ -1,59 +1,43 @@
 import type { Path } from '../diagnostics/location';
 import type { Json } from './json';
 
-export interface TextScan {
-  /** About the size of the value as JSON. */
-  readonly bytes: number;
-  /** The strings, keys included, that passed the test. */
-  readonly found: readonly FoundText[];
-}
-
 export interface FoundText {
   readonly path: Path;
   readonly text: string;
 }
 
-/** Shorter strings are all but always ASCII, and measuring each would double the cost of the walk. */
-const SHORTEST_MEASURED = 100;
-const BYTES_AROUND_A_VALUE = 3;
-
-/** One walk over every string of a value. A path is built only for what is found. */
-export function scanText(root: Json, test: (text: string) => boolean): TextScan {
-  const scan: Scan = { bytes: 0, found: [], test };
+/** The strings of a value, keys included, that have at least `shortest` characters and pass the test. */
+export function findText(root: Json, shortest: number, test: (text: string) => boolean): readonly FoundText[] {
+  const scan: Scan = { found: [], shortest, test };
   visit(root, scan);
-  return scan;
+  return scan.found;
 }
 
-interface Scan extends TextScan {
-  bytes: number;
+interface Scan {
   readonly found: { path: (string | number)[]; text: string }[];
+  readonly shortest: number;
   readonly test: (text: string) => boolean;
 }
 
+/** A path is built only for what is found. */
 function visit(value: Json | undefined, scan: Scan): void {
-  if (typeof value === 'string') return visitText(value, scan);
-  scan.bytes += BYTES_AROUND_A_VALUE;
-  if (typeof value !== 'object' || value === null) return;
-  if (Array.isArray(value)) {
+  const { found, shortest } = scan;
+  if (typeof value === 'string') {
+    if (value.length >= shortest && scan.test(value)) found.push({ path: [], text: value });
+  } else if (Array.isArray(value)) {
     for (let index = 0; index < value.length; index++) {
-      const first = scan.found.length;
+      const first = found.length;
       visit(value[index], scan);
-      if (scan.found.length > first) fileUnder(index, scan, first);
+      if (found.length > first) fileUnder(index, scan, first);
     }
-    return;
+  } else if (typeof value === 'object') {
+    for (const key in value) {
+      const first = found.length;
+      if (key.length >= shortest) visit(key, scan);
+      visit(value[key], scan);
+      if (found.length > first) fileUnder(key, scan, first);
+    }
   }
-  for (const key in value) {
-    const first = scan.found.length;
-    visitText(key, scan);
-    visit(value[key], scan);
-    if (scan.found.length > first) fileUnder(key, scan, first);
-  }
-}
-
-function visitText(text: string, scan: Scan): void {
-  scan.bytes +=
-    BYTES_AROUND_A_VALUE + (text.length < SHORTEST_MEASURED ? text.length : Buffer.byteLength(text));
-  if (scan.test(text)) scan.found.push({ path: [], text });
 }
 
 function fileUnder(step: string | number, { found }: Scan, first: number): void {

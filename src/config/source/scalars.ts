@@ -30,6 +30,9 @@ const WORDS: Record<Dialect, ReadonlyMap<string, Raw>> = {
   ]),
 };
 
+/** Nearly all that starts with a digit is one of these two, in any dialect. */
+const WHOLE_NUMBER = /^[1-9]\d{0,14}$/;
+const AMOUNT = /^[1-9]\d*(?:[m%]|[KMG]i)$/;
 const OCTAL = /^[-+]?0[0-7]+$/;
 const DECIMAL = /^[-+]?(?:\.\d+|\d+(?:\.\d*)?)(?:[eE][-+]?\d+)?$/;
 const PREFIXED: Record<Dialect, RegExp> = {
@@ -41,6 +44,8 @@ const PREFIXED: Record<Dialect, RegExp> = {
 export function readPlainScalar(text: string, dialect: Dialect): Raw {
   // Digits, signs and the dot all sort before the letters.
   if (text.charCodeAt(0) <= 0x39) {
+    if (WHOLE_NUMBER.test(text)) return Number(text);
+    if (AMOUNT.test(text)) return text;
     const number = readNumber(dialect === 'kubectl' ? text.replaceAll('_', '') : text, dialect);
     return Number.isFinite(number) ? typed(text, number) : text;
   }

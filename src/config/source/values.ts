@@ -39,7 +39,7 @@ export interface FileSize {
 export interface Doubts {
   /** A key with nothing after it. */
   hasEmptyValues: boolean;
-  /** Unquoted text that kubectl reads as a number or a boolean. */
+  /** Unquoted text that kubectl reads as a number or a boolean, and this dialect does not. */
   hasAmbiguousValues: boolean;
 }
 
@@ -140,9 +140,11 @@ export class ValueBuilder {
     const text = this.textOf(event);
     if (event.tagStart < 0) {
       if (event.style !== SCALAR_STYLE.PLAIN) return text;
+      const value = readPlainScalar(text, this.dialect);
       if (text === '') this.doubts.hasEmptyValues = true;
-      else if (kubectlReading(text) !== undefined) this.doubts.hasAmbiguousValues = true;
-      return readPlainScalar(text, this.dialect);
+      else if (this.dialect === 'core' && value === text && kubectlReading(text) !== undefined)
+        this.doubts.hasAmbiguousValues = true;
+      return value;
     }
     const value = readTaggedScalar(text, this.tagOf(event));
     return value === undefined ? this.refuseTag(event) : value;

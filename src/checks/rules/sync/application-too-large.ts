@@ -4,8 +4,8 @@ import { objectsByOwner } from '../../../cluster/owners';
 import { atKey } from '../../../diagnostics/location';
 import { quote } from '../../../diagnostics/words';
 import { sum } from '../../../values/collections';
+import { roughJsonBytes } from '../../../values/json';
 import { oncePer } from '../../../values/once';
-import { textOfObject } from '../../object-text';
 import { defineRule } from '../../rule';
 
 /** Argo CD refuses 10 MB of manifests, and syncs have been seen to fail near 3,000 objects. */
@@ -19,7 +19,7 @@ interface ApplicationSize {
   readonly objects: number;
 }
 
-const bytesIn = oncePer(({ objects }: ObjectSource) => objects.map((object) => textOfObject(object).bytes));
+const bytesIn = oncePer(({ objects }: ObjectSource) => objects.map(roughJsonBytes));
 
 export default defineRule({
   code: 'application-too-large',

@@ -5,7 +5,7 @@ import type { Json } from '../../../values/json';
 import { mapOf, mapsOf } from '../../../values/loose';
 import { isKind, type KubeObject } from '../../../values/object';
 import { holdsCredential, looksSecret } from '../../../values/secrets';
-import { textOfObject } from '../../object-text';
+import { suspectTextIn } from '../../object-text';
 import { defineRule, type ObjectProblem } from '../../rule';
 
 const KEEP_OUT = 'Keep it in a Secret that is made outside Git, or by External Secrets or Sealed Secrets';
@@ -22,7 +22,7 @@ export default defineRule({
 function secretProblems(object: KubeObject): ObjectProblem[] {
   if (isKind(object, '', 'Secret')) return secretDataProblems(object);
   const named = secretEnvProblems(object);
-  const suspects = textOfObject(object).found;
+  const suspects = suspectTextIn(object);
   if (suspects.length === 0) return named;
   const reported = new Set(named.map(({ path }) => path.join()));
   const embedded = suspects

@@ -1,4 +1,4 @@
-import { ARGOCD_SKIP_MARKER, textOfObject } from '../../object-text';
+import { ARGOCD_SKIP_MARKER, suspectTextIn } from '../../object-text';
 import { defineRule } from '../../rule';
 
 /** Holds with no `gitops` block too, since the Application may be written by other means. */
@@ -8,8 +8,8 @@ export default defineRule({
   summary: 'A value makes Argo CD skip its file.',
   mandatory: true,
   checkObject: (object) =>
-    textOfObject(object)
-      .found.filter(({ text }) => text.includes(ARGOCD_SKIP_MARKER))
+    suspectTextIn(object)
+      .filter(({ text }) => text.includes(ARGOCD_SKIP_MARKER))
       .map(({ path }) => ({
         path,
         message: `Argo CD skips a file that contains "${ARGOCD_SKIP_MARKER}", even inside a value, and prunes its objects.`,

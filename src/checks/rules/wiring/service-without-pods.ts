@@ -24,8 +24,9 @@ export default defineRule({
   needs: ['all-objects'],
   check(model, report) {
     for (const service of model.ofKind('', 'Service')) {
+      if (service.isExternal || workloadsBehind(model, service).length > 0) continue;
       const selector = serviceSelector(service);
-      if (!selector || service.isExternal || workloadsBehind(model, service).length > 0) continue;
+      if (!selector) continue;
       const miss = nearMiss(model, service, selector);
       if (mayHaveUnseenPods(model, service, selector, miss)) continue;
       report({
