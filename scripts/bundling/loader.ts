@@ -5,7 +5,8 @@ import { loadFromBytecode, type Bundle } from './bytecode';
 import { useCompileCache } from './compile-cache';
 import { tuneEngine } from './engine-flags';
 
-const BUNDLE = path.join(__dirname, 'bundle', process.argv.includes('serve') ? 'serve.js' : 'cli.js');
+const mayServe = process.argv.includes('serve');
+const BUNDLE = path.join(__dirname, 'bundle', mayServe ? 'serve.js' : 'cli.js');
 const load = createRequire(BUNDLE);
 
 function loadFromSource(): Bundle {
@@ -15,7 +16,7 @@ function loadFromSource(): Bundle {
 
 // Saved bytecode was made without the flags, and the compile cache is made with them, so each is read in that state.
 const saved = loadFromBytecode(BUNDLE);
-tuneEngine(load);
+if (!mayServe) tuneEngine(load);
 const bundle = saved ?? loadFromSource();
 
 export const { startApp, startCommand } = bundle;

@@ -23,14 +23,19 @@ export interface WrittenResource {
   readonly parsed?: ResourceConfig;
 }
 
-export function writtenResources(config: Config): WrittenResource[] {
-  const parsed = new Map(config.resources.map(({ document, value }) => [document, value]));
-  return [...new Set([...parsed.keys(), ...config.invalid])].flatMap((document) => {
-    const fields = document.value;
-    if (!isMap(fields) || !isResource(fields)) return [];
-    const slug = slugIn(fields);
-    return slug === undefined ? [] : { slug, document, fields, parsed: parsed.get(document) };
-  });
+export function writtenResources({ resources, invalid }: Config): WrittenResource[] {
+  const readable = new Set(invalid.length > 0 ? resources.map(({ document }) => document) : []);
+  return [
+    ...resources.map(({ document, value }) => written(document, value)),
+    ...invalid.map((document) => (readable.has(document) ? undefined : written(document))),
+  ].filter((resource) => resource !== undefined);
+}
+
+function written(document: SourceDocument, parsed?: ResourceConfig): WrittenResource | undefined {
+  const fields = document.value;
+  if (!isMap(fields) || !isResource(fields)) return undefined;
+  const slug = slugIn(fields);
+  return slug === undefined ? undefined : { slug, document, fields, parsed };
 }
 
 export function findResource(config: Config, slug: string): WrittenResource {

@@ -1,6 +1,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
-import { reasonOf, shownPath } from '../config/source/disk';
+import { borrowBytes, reasonOf, shownPath } from '../config/source/disk';
+import { LIMITS } from '../config/source/limits';
 import { parseBytes } from '../config/source/parse';
 import { toDiagnostics } from '../diagnostics/collect';
 import { Failure } from '../diagnostics/failure';
@@ -47,33 +48,44 @@ export function readInput({ cwd, paths, stdin }: Input): { items: InputDocument[
       addItem({ value: origin.value, location: { origin, path: [] } }, items);
   }
 
-  function visit(file: string, named: boolean): void {
-    const name = shownPath(cwd, file);
-    const isFolder = attempt(name, () => fs.statSync(file)).isDirectory();
+  /** `entry` is from the listing of a folder. A path that the user gave has none. */
+  function visit(file: string, name: string, entry?: fs.Dirent): void {
+    const isFolder = !entry?.isFile() && attempt(name, () => fs.statSync(file)).isDirectory();
     // A pipe such as <(helm template ...) has no real path.
     const identity = isFolder ? attempt(name, () => fs.realpathSync(file)) : file;
     if (visited.has(identity)) return;
     visited.add(identity);
-    if (KUSTOMIZATION.test(path.basename(file))) {
+    if (KUSTOMIZATION.test(entry?.name ?? path.basename(file))) {
       const reason =
         'its patches, names and generators are not applied; give the output of "kustomize build" for those';
       leftOut.push({ what: name, reason });
     } else if (!isFolder) {
-      if (!named && !MANIFEST_FILE.test(file)) return;
-      const bytes = attempt(name, () => fs.readFileSync(file));
-      addFile(file, name, bytes);
+      if (entry && !MANIFEST_FILE.test(entry.name)) return;
+      // A pipe is read to its end, so that its writer does not fail.
+      const read = entry?.isFile() ? () => borrowBytes(file, LIMITS.fileBytes) : () => fs.readFileSync(file);
+      addFile(file, name, attempt(name, read));
     } else if (fs.existsSync(path.join(file, 'Chart.yaml'))) {
       leftOut.push({ what: name, reason: 'a Helm chart; give the output of "helm template" instead' });
     } else {
-      for (const entry of attempt(name, () => fs.readdirSync(file)).sort(compareText)) {
-        if (!entry.startsWith('.') && entry !== 'node_modules') visit(path.join(file, entry), false);
-      }
+      visitEntries(file, name);
+    }
+  }
+
+  function visitEntries(folder: string, name: string): void {
+    const entries = attempt(name, () => fs.readdirSync(folder, { withFileTypes: true }));
+    const prefix = path.join(folder, path.sep);
+    // Seen from above the working directory, a path may get shorter as it goes down.
+    const isBelow = !/^\.\.?(\/\.\.)*$/.test(name);
+    for (const entry of entries.sort((a, b) => compareText(a.name, b.name))) {
+      if (entry.name.startsWith('.') || entry.name === 'node_modules') continue;
+      const file = prefix + entry.name;
+      visit(file, isBelow ? `${name}/${entry.name}` : shownPath(cwd, file), entry);
     }
   }
 
   for (const given of new Set(paths)) {
     if (given === '-') addFile('stdin', 'stdin', stdin ?? Buffer.alloc(0));
-    else visit(path.resolve(cwd, given), true);
+    else visit(path.resolve(cwd, given), shownPath(cwd, path.resolve(cwd, given)));
   }
   if (findings.length > 0)
     throw new UnreadableInput(

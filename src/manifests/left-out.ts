@@ -1,5 +1,5 @@
 import { SYNC_ANNOTATIONS } from '../cluster/sync';
-import { listAt, mapAt, textAt } from '../values/loose';
+import { listAt, mapAt, mapOf, textAt, textOf } from '../values/loose';
 import { groupKindOf, type KubeObject } from '../values/object';
 import { hasOnly } from '../values/maps';
 import { isLive, withoutStatus } from './live';
@@ -77,7 +77,7 @@ export function leftOutReasons(all: readonly KubeObject[]): (object: KubeObject)
   }
 
   return (object) => {
-    if (listAt(object, 'metadata', 'ownerReferences').length > 0) return 'made by the object that owns them';
+    if (object.metadata.ownerReferences && listAt(object, 'metadata', 'ownerReferences').length > 0) return 'made by the object that owns them';
     if (isRuntimeRecord(object) || (isLive(object) && isMadeByCluster(object))) return KEPT_BY_CLUSTER;
     return isUnsyncableHook(object)
       ? 'Helm test, delete or rollback hooks, which a sync would run at once'
@@ -92,7 +92,7 @@ export function isRuntimeRecord(object: KubeObject): boolean {
 
 /** A Helm hook for neither an install nor an upgrade. Flux would apply it at once, like any other object. */
 export function isUnsyncableHook(object: KubeObject): boolean {
-  const hook = textAt(object, 'metadata', 'annotations', SYNC_ANNOTATIONS.helmHook);
+  const hook = textOf(mapOf(object.metadata.annotations)[SYNC_ANNOTATIONS.helmHook]);
   return hook !== undefined && !/install|upgrade/.test(hook);
 }
 

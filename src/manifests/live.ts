@@ -2,11 +2,11 @@
 import { withoutDefaults } from '../kubernetes/defaults/without-defaults';
 import { LAST_APPLIED } from '../kubernetes/well-known';
 import { deepEqual, getIn, isObject, own, type Json, type JsonObject } from '../values/json';
-import { listAt, mapAt, textAt } from '../values/loose';
+import { listAt, mapAt, mapOf, textAt } from '../values/loose';
 import { groupKindOf, type KubeObject } from '../values/object';
 import { nonEmpty, filterKeys, omit } from '../values/maps';
 
-const SERVER_METADATA = [
+const SERVER_METADATA: ReadonlySet<string> = new Set([
   'creationTimestamp',
   'deletionGracePeriodSeconds',
   'deletionTimestamp',
@@ -16,7 +16,7 @@ const SERVER_METADATA = [
   'resourceVersion',
   'selfLink',
   'uid',
-];
+]);
 
 /** Bookkeeping of controllers, and of the tool that applied the object. */
 const RECORDED_KEY = new RegExp(
@@ -67,13 +67,17 @@ const CLEANERS: Readonly<Record<string, Cleaner>> = {
 };
 
 export function isLive(object: unknown): boolean {
-  const metadata = mapAt(object, 'metadata');
-  return SERVER_METADATA.some((key) => key !== 'generateName' && metadata[key] != null);
+  const metadata = mapOf(mapOf(object).metadata);
+  for (const key in metadata)
+    if (SERVER_METADATA.has(key) && key !== 'generateName' && metadata[key] != null) return true;
+  return false;
 }
 
 /** Generated manifests carry some of these too: `status: {}`, `creationTimestamp: null`. */
 export function withoutStatus(raw: JsonObject): JsonObject {
-  return { ...omit(raw, 'status'), metadata: omit(mapAt(raw, 'metadata'), ...SERVER_METADATA) };
+  const written = omit(raw, 'status');
+  written.metadata = filterKeys(mapOf(raw.metadata), (key) => !SERVER_METADATA.has(key));
+  return written;
 }
 
 export function withoutServerValues(object: KubeObject, applied: JsonObject | undefined): KubeObject {

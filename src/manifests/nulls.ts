@@ -2,7 +2,7 @@ import { formatPath } from '../diagnostics/location';
 import { isNamespaced } from '../kubernetes/kinds';
 import { isEncrypted } from '../kubernetes/sops';
 import { isObject, type Json, type JsonObject } from '../values/json';
-import { groupOf, type KubeObject } from '../values/object';
+import { groupOf, type KubeObject, type ObjectMeta } from '../values/object';
 import { nonEmpty, omit, setOwn } from '../values/maps';
 
 const TEXT_MAPS = new Set<unknown>(['labels', 'annotations', 'data', 'matchLabels', 'nodeSelector']);
@@ -19,7 +19,7 @@ export function withoutNulls(input: KubeObject): { object: KubeObject; blanks: s
     const stripped: JsonObject = {};
     for (const key in map) {
       const value = map[key];
-      if (value === '' && key === 'protocol' && path.at(-2) === 'ports') continue;
+      if (isBlankProtocol(key, value) && path.at(-2) === 'ports') continue;
       if (value != null) setOwn(stripped, key, stripAt(key, value));
       else if (value === null && TEXT_MAPS.has(path.at(-1))) {
         blanks.push(formatPath([...path, key]));
@@ -38,16 +38,26 @@ export function withoutNulls(input: KubeObject): { object: KubeObject; blanks: s
     return stripped;
   };
 
-  const { apiVersion, kind } = input;
-  const { name, namespace, ...metadata } = stripAt('metadata', input.metadata) as JsonObject;
+  const metadata = stripAt('metadata', input.metadata);
   const body = omit(input, 'apiVersion', 'kind', 'metadata');
-  const object = {
-    apiVersion,
-    kind,
-    metadata: nonEmpty({ name, namespace, ...metadata }),
-    ...(holdsOnlyOwnTypes(input) ? stripMap(body) : body),
-  } as KubeObject;
-  return { object, blanks };
+  const { apiVersion, kind } = input;
+  const object = { apiVersion, kind, metadata, ...(holdsOnlyOwnTypes(input) ? stripMap(body) : body) };
+  return { object: inUsualOrder(object as KubeObject), blanks };
+}
+
+/** What names the object comes first, and its metadata has no empty map or list. */
+export function inUsualOrder(input: KubeObject): KubeObject {
+  const { apiVersion, kind, metadata } = input;
+  const { name, namespace } = metadata;
+  const object: KubeObject = { apiVersion, kind, metadata };
+  for (const key in input) if (input[key] !== undefined) setOwn(object, key, input[key]);
+  object.metadata = nonEmpty(Object.assign({ name, namespace }, metadata)) as ObjectMeta;
+  return object;
+}
+
+/** A template's `protocol: ""`, which the API server reads as its default. */
+export function isBlankProtocol(key: string, value: unknown): boolean {
+  return value === '' && key === 'protocol';
 }
 
 /** Most maps and lists hold none, and need no copy. */
@@ -56,7 +66,7 @@ function mayHoldBlanks(value: Json | undefined): boolean {
   if (Array.isArray(value)) return value.some(mayHoldBlanks);
   for (const key in value) {
     const entry = value[key];
-    if (entry == null || (entry === '' && key === 'protocol') || mayHoldBlanks(entry)) return true;
+    if (entry == null || isBlankProtocol(key, entry) || mayHoldBlanks(entry)) return true;
   }
   return false;
 }

@@ -3,7 +3,7 @@ import { below, formatLocation, type SourceLocation } from '../diagnostics/locat
 import { clusterScopedKindsIn } from '../kubernetes/custom-resources/definitions';
 import { isNamespaced } from '../kubernetes/kinds';
 import { isObject, type JsonObject } from '../values/json';
-import { mapAt } from '../values/loose';
+import { mapOf } from '../values/loose';
 import { groupKindOf, type KubeObject } from '../values/object';
 import { asText } from '../values/raw';
 import { readInput, type Input, type LeftOut } from './input';
@@ -38,16 +38,15 @@ export function readObjects(
   for (const { value, location } of items) {
     const map = isObject(value) ? value : {};
     const lacks = ['apiVersion', 'kind'].filter((key) => typeof map[key] !== 'string');
-    const name = asText(mapAt(map, 'metadata').name) ?? nameFor?.(mapAt(map, 'metadata'));
+    const metadata = mapOf(map.metadata);
+    const name = asText(metadata.name) ?? nameFor?.(metadata);
     if (lacks.length === 2 || (lacks.length === 1 && map.metadata === undefined)) {
       found.others.push(location);
     } else if (lacks.length === 0 && OTHER_TOOL.test(String(map.apiVersion))) {
       leftOut.push({ what: formatLocation(location), reason: 'settings of another tool' });
     } else if (lacks.length === 0 && typeof name === 'string' && name !== '') {
-      whole.push({
-        object: { ...map, metadata: { ...mapAt(map, 'metadata'), name } } as KubeObject,
-        location,
-      });
+      const object = name === metadata.name ? map : { ...map, metadata: { ...metadata, name } };
+      whole.push({ object: object as KubeObject, location });
     } else {
       found.malformed.push({
         code: 'invalid-value',
@@ -61,12 +60,10 @@ export function readObjects(
   const isClusterScoped = scopeOf(whole.map(({ object }) => object));
   for (const { object, location } of whole) {
     const given = asText(object.metadata.namespace);
-    const metadata = {
-      ...object.metadata,
-      namespace: isClusterScoped(object) ? undefined : given || namespace,
-    };
+    const applied = isClusterScoped(object) ? undefined : given || namespace;
+    const isAsTyped = applied !== undefined && applied === object.metadata.namespace;
     found.objects.push({
-      object: { ...object, metadata } as KubeObject,
+      object: isAsTyped ? object : ({ ...object, metadata: { ...object.metadata, namespace: applied } } as KubeObject),
       location,
       namedNamespace: Boolean(given),
     });

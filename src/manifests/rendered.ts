@@ -5,15 +5,16 @@ import type { Finding } from '../diagnostics/finding';
 import { below, type SourceLocation } from '../diagnostics/location';
 import { conformObject } from '../kubernetes/conform';
 import type { Rounding } from '../kubernetes/report';
-import { groupBy } from '../values/collections';
-import { deepEqual, getIn, type Json, type JsonObject } from '../values/json';
-import { identityOf, type KubeObject } from '../values/object';
+import { addTo } from '../values/collections';
+import { deepEqual, getIn, type JsonObject } from '../values/json';
+import { groupKindOf, type KubeObject } from '../values/object';
 import { needsRounding } from '../values/quantity';
+import { TypedScalar, type Raw } from '../values/raw';
 import { jsonOfRaw } from './raw-json';
 import type { Input, LeftOut } from './input';
 import { leftOutReasons } from './left-out';
 import { isLive, lastApplied, withoutServerValues, withoutStatus } from './live';
-import { withoutNulls } from './nulls';
+import { inUsualOrder, isBlankProtocol, withoutNulls } from './nulls';
 import { readObjects } from './objects';
 
 const LONGEST_PREFIX = 58;
@@ -33,24 +34,21 @@ export function readRendered(input: Input, namespace: string): Rendered {
   const { objects, malformed, others, leftOut } = readObjects(input, namespace, hookNamer());
   const reasonFor = leftOutReasons(objects.map(({ object }) => object));
   const locations = new Map<KubeObject, SourceLocation>();
-  const firsts = new Map<string, KubeObject>();
+  const namesakes = new Map<string, [KubeObject, ...KubeObject[]]>();
   for (const { object: typed, location } of objects) {
     if (reasonFor(typed) !== undefined) continue;
     const object = asApplied(typed);
-    const identity = identityOf(object);
-    const first = firsts.get(identity);
+    const name = `${object.metadata.namespace}/${object.metadata.name}`;
+    const groupKind = groupKindOf(object);
+    const first = namesakes.get(name)?.find((other) => groupKindOf(other) === groupKind);
     // Applying an object twice does no harm. Copies that differ are a finding of the checks.
     if (first && deepEqual(first, object)) continue;
-    if (!first) firsts.set(identity, object);
+    addTo(namesakes, name, object);
     locations.set(object, location);
   }
 
   const locate: ObjectSource['locate'] = (object, path) =>
     below(locations.get(object) as SourceLocation, ...path);
-  const namesakes = groupBy(
-    [...locations.keys()],
-    ({ metadata }) => `${metadata.namespace}/${metadata.name}`,
-  );
   const sources = [...namesakes.values()].map((group): ObjectSource => {
     const { name, namespace = null } = group[0].metadata;
     return { kind: 'manifests', namespace, name, objects: group, generated: 0, allow: [], locate };
@@ -60,29 +58,33 @@ export function readRendered(input: Input, namespace: string): Rendered {
 
 /** Unlike config, a number here is not read as text where text is due, since the API server refuses that. */
 export function asApplied(typed: KubeObject): KubeObject {
-  const { object } = withoutNulls(jsonOfRaw(withoutStatus(typed)) as KubeObject);
-  if (mayHoldFractions(object)) roundUpQuantities(object);
+  const written = withoutStatus(typed) as KubeObject;
+  const object = isAppliedAsTyped(written)
+    ? inUsualOrder(written)
+    : withQuantitiesRoundedUp(withoutNulls(jsonOfRaw(written) as KubeObject).object);
   return isLive(typed) ? withoutServerValues(object, lastApplied(typed)) : object;
 }
 
-/** Goes by the keys alone, which spares nearly every object a walk through its schema. */
-function mayHoldFractions(value: Json | undefined): boolean {
-  if (typeof value !== 'object' || value === null) return false;
-  if (Array.isArray(value)) return value.some(mayHoldFractions);
+/** True of nearly every object, which is then spared a copy and a walk through its schema. */
+function isAppliedAsTyped(value: Raw | undefined): boolean {
+  if (typeof value !== 'object') return true;
+  if (value === null || value instanceof TypedScalar) return false;
+  if (Array.isArray(value)) return value.every(isAppliedAsTyped);
   for (const key in value) {
     const entry = value[key];
     const isAmount = typeof entry === 'string' || typeof entry === 'number';
-    if (isAmount ? needsRounding(key, entry) : mayHoldFractions(entry)) return true;
+    if (isAmount ? isBlankProtocol(key, entry) || needsRounding(key, entry) : !isAppliedAsTyped(entry)) return false;
   }
-  return false;
+  return true;
 }
 
 /** The API server takes a fraction of a byte or a millicore, which config may not hold. */
-function roundUpQuantities(object: KubeObject): void {
+function withQuantitiesRoundedUp(object: KubeObject): KubeObject {
   const roundings: Rounding[] = [];
   conformObject(object, [], roundings);
   for (const { path, rounded } of roundings)
     (getIn(object, path.slice(0, -1)) as JsonObject)[String(path.at(-1))] = rounded;
+  return object;
 }
 
 /** Argo CD creates a hook anew each time, so one may have only a `generateName`. It gets a name as long as the server's. */

@@ -1,5 +1,6 @@
 import path from 'node:path';
 import { isInside, realPath, shownPath } from '../config/source/disk';
+import type { SourceCache } from '../config/source/tree';
 import { Failure } from '../diagnostics/failure';
 import type { Finding } from '../diagnostics/finding';
 import { locationInFile, type SourceLocation } from '../diagnostics/location';
@@ -17,6 +18,7 @@ export interface PlanOptions {
   readonly clusters?: readonly string[];
   /** Clusters that may lose all their objects, or their folder. */
   readonly allowEmpty?: readonly string[];
+  readonly cache?: SourceCache;
 }
 
 export interface OutputPlan {
@@ -38,9 +40,9 @@ const HARMLESS = /\/(?:\.DS_Store|Thumbs\.db)$/;
 
 /** Compares the wanted output with the disk. Writes nothing. */
 export function planOutput(options: PlanOptions): OutputPlan {
-  const { outDir, files, clusters } = options;
+  const { outDir, files, clusters, cache } = options;
   refuseOverlap(options);
-  const { files: existing, foreign } = readOutput(outDir, clusters);
+  const { files: existing, foreign } = readOutput(outDir, clusters, cache);
   return planOver(existing, options, foreignFindings(foreign, files, locatorIn(options)));
 }
 

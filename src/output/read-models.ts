@@ -5,6 +5,7 @@ import { locationInFile } from '../diagnostics/location';
 import { sourceKey, type ModelPair } from '../diff/cluster-diff';
 import { groupBy } from '../values/collections';
 import { deepEqual } from '../values/json';
+import { oncePer } from '../values/once';
 import { poolsInReadme, placementLines } from './cluster-readme';
 import {
   clusterOf,
@@ -15,6 +16,14 @@ import {
   type OutputFile,
 } from './layout';
 import { sourceReader } from './read-source';
+
+const keyOfSource = oncePer((source: ObjectSource) => sourceKey(source));
+
+/** Empty for a file that holds no objects. */
+const keyOfFile = oncePer(({ path }: OutputFile) => {
+  const subject = subjectOfPath(path);
+  return subject ? sourceKey(subject) : '';
+});
 
 /**
  * Both models of each cluster whose output differs between `base` and `head`. `models` are those that `head` was
@@ -48,11 +57,10 @@ export function modelPairs(
     const readme = earlier.find(({ path }) => path === `${name}/${README}`);
     const nodePools = readme && changed.has(readme) ? earlierPools(readme, after) : after.facts.nodePools;
     const written = after.sources.filter(({ isExternal }) => !isExternal);
-    const shared = new Map(written.map((source) => [sourceKey(source), source]));
-    for (const key of sourcesInParts([...earlier, ...later])) shared.delete(key);
+    const shared = new Map(written.map((source) => [keyOfSource(source), source]));
+    for (const files of [earlier, later]) for (const key of sourcesInParts(files)) shared.delete(key);
     const sources = earlier.flatMap((file): ObjectSource | [] => {
-      const subject = subjectOfPath(file.path);
-      const same = subject && !changed.has(file) ? shared.get(sourceKey(subject)) : undefined;
+      const same = changed.has(file) ? undefined : shared.get(keyOfFile(file));
       return same ?? readSource(file, nodePools, after) ?? [];
     });
     // The output does not record external objects, so they are taken to have been there. A written one comes first.
@@ -67,10 +75,7 @@ export function modelPairs(
 
 /** The keys of the sources that a split has spread over several folders, so that no one file stands for them. */
 function sourcesInParts(files: readonly OutputFile[]): string[] {
-  return files.flatMap(({ path }) => {
-    const subject = isUnderOtherOwner(path) && subjectOfPath(path);
-    return subject ? sourceKey(subject) : [];
-  });
+  return files.filter(({ path }) => isUnderOtherOwner(path)).map(keyOfFile);
 }
 
 function bareFacts(name: string): ClusterFacts {

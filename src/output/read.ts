@@ -1,8 +1,11 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { reasonOf } from '../config/source/disk';
+import type { SourceCache } from '../config/source/tree';
+import { UnchangedFiles } from '../config/source/unchanged-files';
 import { Failure, systemCodeOf } from '../diagnostics/failure';
 import { compareText } from '../diagnostics/words';
+import { oncePer } from '../values/once';
 import { clusterOf, GITOPS_FOLDER, README, type OutputFile } from './layout';
 import { isGenerated } from './marker';
 
@@ -13,8 +16,12 @@ export interface ExistingOutput {
   readonly foreign: string[];
 }
 
+/** A process that keeps its config between builds keeps what it read of the output too. */
+const outputsOf = oncePer((_: SourceCache) => new UnchangedFiles<OutputFile | undefined>());
+
 /** What is in the output folder, or in the part of it that belongs to `clusters`. Both lists are sorted. */
-export function readOutput(outDir: string, clusters?: readonly string[]): ExistingOutput {
+export function readOutput(outDir: string, clusters?: readonly string[], cache?: SourceCache): ExistingOutput {
+  const known = cache && outputsOf(cache);
   const output: ExistingOutput = { files: [], foreign: [] };
   const wanted = (cluster: string): boolean => clusters?.includes(cluster) ?? true;
 
@@ -22,8 +29,8 @@ export function readOutput(outDir: string, clusters?: readonly string[]): Existi
     if (entry.isDirectory()) {
       for (const child of entriesOf(path.join(outDir, relative))) visit(child, `${relative}/${child.name}`);
     } else if (!relative.includes('/') || wanted(clusterOf(relative))) {
-      const text = entry.isFile() && mayBeGenerated(relative) ? textOf(`${outDir}/${relative}`) : '';
-      if (isGenerated(text)) output.files.push({ path: relative, text });
+      const file = entry.isFile() && mayBeGenerated(relative) && generatedFile(outDir, relative, known);
+      if (file) output.files.push(file);
       else output.foreign.push(relative);
     }
   }
@@ -34,6 +41,9 @@ export function readOutput(outDir: string, clusters?: readonly string[]): Existi
   }
   output.files.sort((a, b) => compareText(a.path, b.path));
   output.foreign.sort();
+  known?.keepOnly(output.files.length + output.foreign.length, () =>
+    output.files.map((file) => `${outDir}/${file.path}`),
+  );
   return output;
 }
 
@@ -51,9 +61,19 @@ function entriesOf(folder: string): fs.Dirent[] {
   }
 }
 
-function textOf(file: string): string {
+/** Undefined if the file lacks the marker. */
+function generatedFile(
+  outDir: string,
+  relative: string,
+  known?: UnchangedFiles<OutputFile | undefined>,
+): OutputFile | undefined {
+  const file = `${outDir}/${relative}`;
+  const read = (): OutputFile | undefined => {
+    const text = fs.readFileSync(file, 'utf8').replaceAll('\r\n', '\n');
+    return isGenerated(text) ? { path: relative, text } : undefined;
+  };
   try {
-    return fs.readFileSync(file, 'utf8').replaceAll('\r\n', '\n');
+    return known ? known.get(file, read) : read();
   } catch (error) {
     throw cannotRead(file, error);
   }

@@ -6,6 +6,7 @@ import type { ClusterBuild, ManifestFile } from '../constructs/manifest-file';
 import { compareText } from '../diagnostics/words';
 import { groupBy } from '../values/collections';
 import { refOf, type KubeObject } from '../values/object';
+import { oncePer } from '../values/once';
 import { clusterReadme } from './cluster-readme';
 import { emitFile } from './emit';
 import { gitOpsPath, pathUnderOwner, README, type OutputFile } from './layout';
@@ -20,7 +21,7 @@ const OWNERS_README = `${MARKDOWN_MARKER}
 Each file here syncs one folder of the cluster, and the root beside this folder syncs these files. Apply only the root.
 `;
 
-const texts = new WeakMap<ManifestFile, string>();
+const renderFile = oncePer(({ objects }: ManifestFile) => emitFile(objects));
 
 /** Every output file of these clusters, in the order in which kubectl would read them. */
 export function renderClusters(builds: readonly ClusterBuild[]): OutputFile[] {
@@ -64,10 +65,4 @@ function ownerFiles({ cluster, model }: ClusterBuild): OutputFile[] {
       text: emitFile([object]),
     })),
   ];
-}
-
-function renderFile(manifestFile: ManifestFile): string {
-  let text = texts.get(manifestFile);
-  if (text === undefined) texts.set(manifestFile, (text = emitFile(manifestFile.objects)));
-  return text;
 }

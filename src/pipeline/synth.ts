@@ -22,7 +22,7 @@ export function planSynth(project: Project, options: BuildOptions = {}): SynthPl
   const fleet = buildFleet(project, options);
   if (hasErrors(fleet.diagnostics)) return { fleet, files: [], diagnostics: fleet.diagnostics };
   const files = renderClusters(fleet.clusters);
-  const wanted = { ...project, files, allowEmpty: options.allowEmpty ?? [] };
+  const wanted = { ...project, files, allowEmpty: options.allowEmpty ?? [], cache: options.cache };
   const plan = planOutput(wanted);
   // `cdk8s synth --output` deletes the folder first. Git still knows which clusters had objects.
   const deleted = plan.existing.length === 0 ? readIndexedOutput({ ...project, known: files }) : [];

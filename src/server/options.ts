@@ -16,7 +16,7 @@ export interface ServerOptions {
   readonly log?: (line: string) => void;
 }
 
-/** What the routes share. The cache only saves work: every request reads the files again. */
+/** What the routes share. The cache only saves work: every request looks at each file again. */
 export interface Service extends ServerOptions {
   readonly cache: SourceCache;
 }

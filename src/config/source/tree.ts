@@ -1,10 +1,12 @@
 import path from 'node:path';
+import { systemCodeOf } from '../../diagnostics/failure';
 import type { Finding } from '../../diagnostics/finding';
 import { locationInFile } from '../../diagnostics/location';
 import { borrowBytes, isInside, shownPath } from './disk';
 import { LIMITS } from './limits';
 import { cannotRead, isConfigPath, listConfigFiles, type Listing } from './listing';
 import { decodeSource, parseSource, type ParsedSource, type SourceDocument, type SourceFile } from './parse';
+import { keepOnly, UnchangedFiles } from './unchanged-files';
 
 export { shownPath };
 
@@ -43,8 +45,9 @@ interface Snapshot {
   readonly files: Map<string, ReadFile>;
 }
 
-/** Gives the same documents for an unchanged file. It compares text, since size and time can both miss an edit. */
+/** Gives the same documents for a file with the same text. */
 export class SourceCache {
+  readonly onDisk = new UnchangedFiles<ReadFile>();
   /** Two versions of a file, the last used first, so that a dry run does not push out the one on disk. */
   private readonly versions = new Map<string, readonly CachedFile[]>();
   private snapshots: Map<string, Snapshot> | undefined;
@@ -75,11 +78,9 @@ export class SourceCache {
     return snapshot;
   }
 
-  /** Forgets removed files. `paths` is asked for only once there are more than `count` known. */
   keepOnly(count: number, paths: () => readonly string[]): void {
-    if (this.versions.size <= count) return;
-    const kept = new Set(paths());
-    for (const known of this.versions.keys()) if (!kept.has(known)) this.versions.delete(known);
+    keepOnly(this.versions, count, paths);
+    this.onDisk.keepOnly(count, paths);
   }
 }
 
@@ -101,7 +102,8 @@ export function readSources({ cwd, configDir, overlay, cache }: SourceOptions): 
     const given = overlaid.get(relative) ?? undefined;
     let file = given ? undefined : snapshot?.files.get(relative);
     if (!file) {
-      file = readFile(absoluteOf(relative), namePrefix + relative, given, cache);
+      const [absolute, name] = [absoluteOf(relative), namePrefix + relative];
+      file = given ? readBytes(absolute, name, given, cache) : readFile(absolute, name, cache);
       if (!given) snapshot?.files.set(relative, file);
     }
     for (const document of file.documents) sources.documents.push(document);
@@ -114,13 +116,17 @@ export function readSources({ cwd, configDir, overlay, cache }: SourceOptions): 
   return sources;
 }
 
-function readFile(absolute: string, name: string, given?: Buffer, cache?: SourceCache): ReadFile {
-  let bytes: Buffer;
+function readFile(absolute: string, name: string, cache?: SourceCache): ReadFile {
+  const read = (): ReadFile => readBytes(absolute, name, borrowBytes(absolute, LIMITS.fileBytes), cache);
   try {
-    bytes = given ?? borrowBytes(absolute, LIMITS.fileBytes);
+    return cache ? cache.onDisk.get(absolute, read) : read();
   } catch (error) {
+    if (systemCodeOf(error) === undefined) throw error;
     return { documents: [], findings: [cannotRead(name, error)] };
   }
+}
+
+function readBytes(absolute: string, name: string, bytes: Buffer, cache?: SourceCache): ReadFile {
   const file = decodeSource(absolute, name, bytes);
   if ('code' in file) return { documents: [], findings: [file], unreadable: bytes.toString('latin1') };
   const parsed = cache ? cache.parse(file) : parseSource(file);
