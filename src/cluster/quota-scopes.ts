@@ -1,4 +1,4 @@
-import { containersOf } from '../kubernetes/pod-template';
+import { containersInSpec } from '../kubernetes/pod-template';
 import { getIn, type JsonObject } from '../values/json';
 import { mapOf, mapsOf, textOf } from '../values/loose';
 import { oncePer } from '../values/once';
@@ -16,9 +16,15 @@ const requirementsOf = oncePer(({ object }: SourcedObject): readonly JsonObject[
   ];
 });
 
-/** A quota with scopes counts only pods, or only claims. Pass no `scopes` for any other object. */
-export function quotaCovers(quota: SourcedObject, scopes?: Scopes): boolean {
-  return requirementsOf(quota).every(({ scopeName, operator, values }) => {
+/**
+ * A quota with scopes counts only pods, or only claims. Pass no `scopesOf` for any other object. It is called only
+ * for such a quota, which few are.
+ */
+export function quotaCovers(quota: SourcedObject, scopesOf?: () => Scopes): boolean {
+  const requirements = requirementsOf(quota);
+  if (requirements.length === 0) return true;
+  const scopes = scopesOf?.();
+  return requirements.every(({ scopeName, operator, values }) => {
     const value = scopes?.get(String(scopeName));
     if (value === undefined) return false;
     if (operator === 'Exists') return value !== '';
@@ -45,7 +51,7 @@ export function scopesOfClaim(claim: JsonObject): Scopes {
 }
 
 function isBestEffort(spec: JsonObject): boolean {
-  const holders = [spec, ...containersOf({ path: [], labels: {}, spec }).map(({ container }) => container)];
+  const holders = [spec, ...containersInSpec(spec).map(({ container }) => container)];
   return !holders.some(({ resources }) =>
     ['requests', 'limits'].some((side) =>
       ['cpu', 'memory'].some((name) => quantityMillis(String(getIn(resources, [side, name]) ?? 0))),

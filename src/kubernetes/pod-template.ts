@@ -33,13 +33,22 @@ export function podTemplateIn(object: KubeObject): PodTemplate | undefined {
 /** Many rules ask for the containers of each pod, so the pods of a kind share their paths. */
 const pathsUnder = oncePer((_: Path) => ({ containers: [] as Path[], initContainers: [] as Path[] }));
 
+type PodSpecAt = Pick<PodTemplate, 'path' | 'spec'>;
+
+const POD_ROOT: Path = [];
+
 /** Every container, then every init container. */
-export function containersOf(pod: PodTemplate): ContainerInPod[] {
+export function containersOf(pod: PodSpecAt): ContainerInPod[] {
   const containers = containersIn(pod, 'containers');
   return pod.spec.initContainers ? containers.concat(containersIn(pod, 'initContainers')) : containers;
 }
 
-function containersIn({ path, spec }: PodTemplate, list: 'containers' | 'initContainers'): ContainerInPod[] {
+/** The same, with paths from the root of the pod. */
+export function containersInSpec(spec: JsonObject): ContainerInPod[] {
+  return containersOf({ path: POD_ROOT, spec });
+}
+
+function containersIn({ path, spec }: PodSpecAt, list: 'containers' | 'initContainers'): ContainerInPod[] {
   const paths = pathsUnder(path)[list];
   return mapsOf(spec[list]).map((container, index) => ({
     container,

@@ -6,6 +6,7 @@ import type { Workload } from '../cluster/workload';
 import { getIn, type JsonObject } from '../values/json';
 import { mapOf, mapsOf, textOf } from '../values/loose';
 import { isExtendedResource } from '../values/names';
+import { memoize } from '../values/memo';
 import { oncePer } from '../values/once';
 import { constraintsOf, type Constraint } from './constraints';
 import { eligibilityOf, poolsNamedBy, type Eligibility, type NodeWishes } from './eligibility';
@@ -36,10 +37,13 @@ export interface Pod {
   readonly seesAllNodes: boolean;
 }
 
-const requestsOf = oncePer((spec: JsonObject): ReadonlyMap<string, number> => {
+/** Pods of one size share their requests, so that what follows from a size is worked out once. */
+const requestsOfSize = memoize((_): { requests?: Pod['requests'] } => ({}));
+
+const requestsOf = oncePer((spec: JsonObject): Pod['requests'] => {
   const requests = inSchedulerUnits(podRequests(spec)).set('pods', 1);
   for (const [resource, amount] of requests) if (amount === 0) requests.delete(resource);
-  return requests;
+  return (requestsOfSize(JSON.stringify([...requests])).requests ??= requests);
 });
 
 /** Most pods ask the same of a node, so they share the answer. */

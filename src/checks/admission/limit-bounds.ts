@@ -2,7 +2,7 @@ import { limitsOf } from '../../cluster/limit-ranges';
 import type { SourcedObject } from '../../cluster/objects';
 import type { Path } from '../../diagnostics/location';
 import { quote } from '../../diagnostics/words';
-import { containersOf } from '../../kubernetes/pod-template';
+import { containersInSpec } from '../../kubernetes/pod-template';
 import { amountsOf, podRequests, type Amounts } from '../../scheduling/requests';
 import { groupBy } from '../../values/collections';
 import { isEmpty, type JsonObject } from '../../values/json';
@@ -66,7 +66,7 @@ export function claimBreaches(claim: JsonObject, limitRanges: readonly SourcedOb
 }
 
 function boundedContainers(spec: JsonObject): Bounded[] {
-  return containersOf({ path: [], labels: {}, spec }).map(({ container, path }) => ({
+  return containersInSpec(spec).map(({ container, path }) => ({
     type: 'Container',
     name: `container ${quote(String(container.name))}`,
     path: [...path, 'resources'],

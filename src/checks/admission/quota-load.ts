@@ -7,6 +7,7 @@ import { quotaCovers, scopesOfClaim, scopesOfPod, type Scopes } from '../../clus
 import type { Replicas } from '../../cluster/replicas';
 import type { Workload } from '../../cluster/workload';
 import { quote } from '../../diagnostics/words';
+import { workloadKindOf } from '../../kubernetes/workload-kinds';
 import { add, amountsOf, type Amounts } from '../../scheduling/requests';
 import { groupBy } from '../../values/collections';
 import { getIn, type JsonObject } from '../../values/json';
@@ -17,7 +18,7 @@ import { formatQuantity } from '../../values/quantity';
 import { lastingPodsOf, templatedClaims } from './lasting-pods';
 import { oneOf, usageOfClaim, usageOfObject, usageOfPod } from './quota-usage';
 
-/** What one object takes of one quota. */
+/** What one object takes of the resources that one quota limits. */
 export interface QuotaUser {
   readonly owner: SourcedObject;
   /** The owner, if it makes pods. */
@@ -47,7 +48,7 @@ export interface Excess {
 
 interface Charge {
   readonly usage: Amounts;
-  readonly scopes?: Scopes;
+  readonly scopes?: () => Scopes;
 }
 
 interface Charges extends Pick<QuotaUser, 'owner' | 'workload' | 'pods'> {
@@ -100,9 +101,17 @@ export function describeExcess({ quota }: LoadedQuota, { resource, needed, allow
 }
 
 function load(model: ClusterModel, quota: SourcedObject, all: readonly Charges[]): LoadedQuota {
+  const hard = amountsOf(getIn(quota.object, ['spec', 'hard']));
+  const limited = [...hard.keys()];
   const covered = (charges: readonly Charge[]): Amounts => {
     const total: Amounts = new Map();
-    for (const { usage, scopes } of charges) if (quotaCovers(quota, scopes)) add(total, usage);
+    for (const { usage, scopes } of charges) {
+      if (!quotaCovers(quota, scopes)) continue;
+      for (const name of limited) {
+        const amount = usage.get(name);
+        if (amount !== undefined) total.set(name, (total.get(name) ?? 0n) + amount);
+      }
+    }
     return total;
   };
   const builtIn = BUILT_IN.filter(
@@ -123,13 +132,13 @@ function load(model: ClusterModel, quota: SourcedObject, all: readonly Charges[]
       coversPods: pod !== undefined && quotaCovers(quota, pod.scopes),
     };
   });
-  return { quota, hard: amountsOf(getIn(quota.object, ['spec', 'hard'])), users, atRest: total };
+  return { quota, hard, users, atRest: total };
 }
 
 function chargesOf(model: ClusterModel, owner: SourcedObject): Charges {
   const ofClaim = (claim: JsonObject): Charge => ({
     usage: usageOfClaim(model, claim),
-    scopes: scopesOfClaim(claim),
+    scopes: () => scopesOfClaim(claim),
   });
   const once =
     owner.groupKind === '/Pod'
@@ -139,12 +148,15 @@ function chargesOf(model: ClusterModel, owner: SourcedObject): Charges {
             ? ofClaim(owner.object)
             : { usage: usageOfObject(model, owner) },
         ];
-  const workload = model.findWorkload(refOf(owner.object));
+  const workload = workloadKindOf(owner.object) && model.findWorkload(refOf(owner.object));
   if (!workload || workload.isStopped) return { owner, pods: NO_PODS, once, withEachPod: [] };
 
   const spec = admittedPodSpec(model, workload);
-  const scopes = new Map(scopesOfPod(spec));
-  if (hasUnknownDefaults(model.inNamespace('', 'LimitRange', owner.namespace))) scopes.delete('BestEffort');
+  const scopes = (): Scopes => {
+    const known = new Map(scopesOfPod(spec));
+    if (hasUnknownDefaults(model.inNamespace('', 'LimitRange', owner.namespace))) known.delete('BestEffort');
+    return known;
+  };
   // Of an external workload that gives no containers, no scope is known.
   const pod = { usage: usageOfPod(spec), scopes: spec.containers ? scopes : undefined };
   const withEachPod = claimTemplatesOf(workload).map(({ claim }) => ofClaim(claim));

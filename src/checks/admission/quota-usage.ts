@@ -5,7 +5,8 @@ import type { SourcedObject } from '../../cluster/objects';
 import { add, amountsOf, podRequests, type Amounts } from '../../scheduling/requests';
 import { getIn, isEmpty, type JsonObject } from '../../values/json';
 import { mapOf, mapsOf, textOf } from '../../values/loose';
-import { groupOf } from '../../values/object';
+import { memoize } from '../../values/memo';
+import { oncePer } from '../../values/once';
 import { podLimits } from './pod-limits';
 
 const ONE = 1000n;
@@ -28,7 +29,7 @@ export function oneOf(resource: string): Amounts {
 }
 
 /** `spec` is the pod's as the server stores it. */
-export function usageOfPod(spec: JsonObject): Amounts {
+export const usageOfPod = oncePer((spec: JsonObject): Amounts => {
   const usage = oneOf('pods');
   for (const [name, amount] of podRequests(spec)) {
     usage.set(`requests.${name}`, amount);
@@ -41,7 +42,7 @@ export function usageOfPod(spec: JsonObject): Amounts {
       usage.set(`limits.${name}`, amount + (overhead.get(name) ?? 0n));
   }
   return usage;
-}
+});
 
 export function usageOfClaim(model: ClusterModel, claim: JsonObject): Amounts {
   const { resources, storageClassName } = mapOf(claim.spec);
@@ -72,14 +73,18 @@ export function usageOfObject(model: ClusterModel, sourced: SourcedObject): Amou
 }
 
 /** As `ingresses.networking.k8s.io`. A CRD has that for its name; without one, the plural is the usual one. */
-function resourceOf(model: ClusterModel, { object, groupKind }: SourcedObject): string {
+function resourceOf(model: ClusterModel, { groupKind }: SourcedObject): string {
   const definition = definitionsOf(model).get(groupKind);
-  if (definition) return definition.name;
-  const singular = String(object.kind).toLowerCase();
+  return definition ? definition.name : usualResourceOf(groupKind);
+}
+
+const usualResourceOf = memoize((groupKind) => {
+  const slash = groupKind.indexOf('/');
+  const singular = groupKind.slice(slash + 1).toLowerCase();
   const plural =
     singular === 'endpoints' ? singular : `${singular.replace(/(?<![aeiou])y$/, 'ie').replace(/s$/, 'se')}s`;
-  return [plural, groupOf(String(object.apiVersion))].filter(Boolean).join('.');
-}
+  return [plural, groupKind.slice(0, slash)].filter(Boolean).join('.');
+});
 
 /** Of several defaults the server takes the newest, which cannot be known here. */
 function defaultStorageClass(model: ClusterModel): string | undefined {

@@ -1,4 +1,6 @@
-import { inContainers, inContexts, inItems, inPod, outside, where, type Control } from './control';
+import type { Path } from '../../diagnostics/location';
+import { own } from '../../values/json';
+import { inContainers, inContexts, inItems, inPod, outside, where, type Control, type PodField } from './control';
 
 const APP_ARMOR_ANNOTATION = 'container.apparmor.security.beta.kubernetes.io/';
 
@@ -30,13 +32,13 @@ const SELINUX_TYPES: Readonly<Record<string, number>> = {
   container_engine_t: 31,
 };
 
-const HANDLERS = [
+const HANDLER_HOSTS = [
   ['livenessProbe'],
   ['readinessProbe'],
   ['startupProbe'],
   ['lifecycle', 'postStart'],
   ['lifecycle', 'preStop'],
-];
+].flatMap((handler) => ['httpGet', 'tcpSocket'].map((action) => [...handler, action, 'host']));
 
 const CONFINED_PROFILES: readonly string[] = ['RuntimeDefault', 'Localhost'];
 
@@ -77,11 +79,7 @@ export const BASELINE: readonly Control[] = [
     demand: 'forbids a host in probes and lifecycle hooks',
     since: 34,
     violations: (pod) =>
-      HANDLERS.flatMap((handler) =>
-        ['httpGet', 'tcpSocket'].flatMap((action) =>
-          where(inContainers(pod, ...handler, action, 'host'), Boolean),
-        ),
-      ),
+      HANDLER_HOSTS.flatMap((path) => where(inContainers(pod, ...path), Boolean)),
   },
   {
     demand: 'forbids an unconfined AppArmor profile',
@@ -99,7 +97,7 @@ export const BASELINE: readonly Control[] = [
   {
     demand: 'forbids an SELinux user, role or custom type',
     violations: (pod) => [
-      ...outside(inContexts(pod, 'seLinuxOptions', 'type'), allowedIn(SELINUX_TYPES, pod.minor)),
+      ...notYetIn(SELINUX_TYPES, inContexts(pod, 'seLinuxOptions', 'type'), pod.minor),
       ...['user', 'role'].flatMap((field) => where(inContexts(pod, 'seLinuxOptions', field), Boolean)),
     ],
   },
@@ -115,10 +113,11 @@ export const BASELINE: readonly Control[] = [
   {
     demand: 'forbids sysctls outside the safe set',
     violations: (pod) =>
-      outside(inItems(inPod(pod, 'securityContext', 'sysctls'), 'name'), allowedIn(SAFE_SYSCTLS, pod.minor)),
+      notYetIn(SAFE_SYSCTLS, inItems(inPod(pod, 'securityContext', 'sysctls'), 'name'), pod.minor),
   },
 ];
 
-function allowedIn(table: Readonly<Record<string, number>>, minor: number): string[] {
-  return Object.entries(table).flatMap(([name, since]) => (since <= minor ? [name] : []));
+/** The fields whose value the table does not allow in this version. */
+function notYetIn(table: Readonly<Record<string, number>>, fields: readonly PodField[], minor: number): Path[] {
+  return where(fields, (value) => typeof value !== 'string' || (own(table, value) ?? Infinity) > minor);
 }

@@ -1,10 +1,12 @@
 import type { Path } from '../../diagnostics/location';
 import { getIn, type Json, type JsonObject } from '../../values/json';
-import { mapsOf } from '../../values/loose';
+import type { ContainerInPod } from '../pod-template';
 
 /** A pod as Pod Security sees it. */
 export interface JudgedPod {
   readonly spec: JsonObject;
+  /** With paths from the root of the pod. */
+  readonly containers: readonly ContainerInPod[];
   readonly annotations: JsonObject;
   /** The minor version of the standard that is enforced. */
   readonly minor: number;
@@ -20,24 +22,31 @@ export interface Control {
   violations(pod: JudgedPod): Path[];
 }
 
-/** A value in a pod, and where it is or would be. */
+/** A value that is set in a pod, and where it is. */
 export interface PodField {
   readonly path: Path;
-  readonly value: Json | undefined;
+  readonly value: Json;
 }
 
 export function inPod({ spec }: JudgedPod, ...path: Path): PodField[] {
-  return [{ path: ['spec', ...path], value: getIn(spec, path) ?? undefined }];
+  const value = getIn(spec, path);
+  return value == null ? [] : [{ path: ['spec', ...path], value }];
 }
 
 export function inContainers(pod: JudgedPod, ...path: Path): PodField[] {
   const fields: PodField[] = [];
-  for (const list of ['containers', 'initContainers']) {
-    mapsOf(pod.spec[list]).forEach((container, index) => {
-      fields.push({ path: ['spec', list, index, ...path], value: getIn(container, path) ?? undefined });
-    });
+  for (const { container, path: at } of pod.containers) {
+    const value = getIn(container, path);
+    if (value != null) fields.push({ path: [...at, ...path], value });
   }
   return fields;
+}
+
+/** Where a setting of each container's `securityContext` is or would be, unless it is right. */
+export function unless(pod: JudgedPod, setting: Path, isRight: (value: Json | undefined) => boolean): Path[] {
+  return pod.containers
+    .filter(({ container }) => !isRight(getIn(container.securityContext, setting)))
+    .map(({ path }) => [...path, 'securityContext', ...setting]);
 }
 
 /** A setting in the `securityContext` of the pod and of each container. */
@@ -47,19 +56,21 @@ export function inContexts(pod: JudgedPod, ...path: Path): PodField[] {
 
 /** The items of lists, or a field of each. */
 export function inItems(lists: readonly PodField[], ...below: Path): PodField[] {
-  return lists.flatMap(({ path, value }) =>
-    (Array.isArray(value) ? value : []).map((item, index) => ({
-      path: [...path, index, ...below],
-      value: getIn(item, below) ?? undefined,
-    })),
-  );
+  const fields: PodField[] = [];
+  for (const { path, value: list } of lists) {
+    (Array.isArray(list) ? list : []).forEach((item, index) => {
+      const value = getIn(item, below);
+      if (value != null) fields.push({ path: [...path, index, ...below], value });
+    });
+  }
+  return fields;
 }
 
-export function where(fields: readonly PodField[], isWrong: (value: Json | undefined) => unknown): Path[] {
+export function where(fields: readonly PodField[], isWrong: (value: Json) => unknown): Path[] {
   return fields.filter(({ value }) => isWrong(value)).map(({ path }) => path);
 }
 
-/** The fields that are set, and to none of `allowed`. */
+/** The fields that are set to none of `allowed`. */
 export function outside(fields: readonly PodField[], allowed: readonly Json[]): Path[] {
-  return where(fields, (value) => value !== undefined && !allowed.includes(value));
+  return where(fields, (value) => !allowed.includes(value));
 }

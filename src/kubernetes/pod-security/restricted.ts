@@ -7,6 +7,7 @@ import {
   inItems,
   inPod,
   outside,
+  unless,
   where,
   type Control,
   type JudgedPod,
@@ -20,18 +21,13 @@ export const RESTRICTED: readonly Control[] = [
   {
     demand: 'needs allowPrivilegeEscalation: false',
     since: 8,
-    violations: onLinux((pod) =>
-      where(inContainers(pod, 'securityContext', 'allowPrivilegeEscalation'), (value) => value !== false),
-    ),
+    violations: onLinux((pod) => unless(pod, ['allowPrivilegeEscalation'], (value) => value === false)),
   },
   {
     demand: 'needs capabilities.drop: [ALL]',
     since: 22,
     violations: onLinux((pod) =>
-      where(
-        inContainers(pod, 'securityContext', 'capabilities', 'drop'),
-        (value) => !(Array.isArray(value) && value.includes('ALL')),
-      ),
+      unless(pod, ['capabilities', 'drop'], (value) => Array.isArray(value) && value.includes('ALL')),
     ),
   },
   {
@@ -77,5 +73,5 @@ function onLinux(violations: Control['violations']): Control['violations'] {
 /** The containers that neither have a setting nor inherit it from the pod. */
 function unsetAtBothLevels(pod: JudgedPod, field: string): Path[] {
   if (getIn(pod.spec, ['securityContext', field]) != null) return [];
-  return where(inContainers(pod, 'securityContext', field), (value) => value === undefined);
+  return unless(pod, [field], (value) => value != null);
 }

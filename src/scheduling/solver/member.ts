@@ -53,16 +53,25 @@ function hasKnownDomain(group: NodeGroup, topologyKey: string): boolean {
   return topologyKey === HOSTNAME || group.label(topologyKey) !== undefined;
 }
 
+/** By eligibility and then by requests, which pods share. */
+const fittingRoomsIn = oncePer((_: ProblemFacts) => oncePer((_: Pod['eligibility']) => new Map<Pod['requests'], Room[]>()));
+
 function roomsFor(pod: Pod, requests: Member['requests'], problem: ProblemFacts): Room[] {
   const { rooms, daemons, question } = problem;
+  const known = fittingRoomsIn(problem)(pod.eligibility);
+  let fitting = known.get(pod.requests);
+  if (!fitting) {
+    fitting = rooms.filter(
+      (room) =>
+        mayUse(pod, room.group) &&
+        (!question.isCautious || isSureToAdmit(room.group, pod)) &&
+        requests.every(([resource, amount]) => amount <= room.free(resource)),
+    );
+    known.set(pod.requests, fitting);
+  }
   const mayCollide = daemons.size > 0 && (pod.constraints.length > 0 || problem.hasConstrainedDaemons);
-  return rooms.filter(
-    (room) =>
-      mayUse(pod, room.group) &&
-      (!question.isCautious || isSureToAdmit(room.group, pod)) &&
-      requests.every((request) => request[1] <= room.free(request[0])) &&
-      !(mayCollide && isKeptOffByDaemons(pod, room, rooms, (constraint) => problem.applies(constraint))),
-  );
+  if (!mayCollide) return fitting;
+  return fitting.filter((room) => !isKeptOffByDaemons(pod, room, rooms, (constraint) => problem.applies(constraint)));
 }
 
 /** Few pools state their pod limit or their disk, and few pods come near either. */

@@ -5,6 +5,7 @@ import { listOf, quote } from '../../../diagnostics/words';
 import { BASELINE } from '../../../kubernetes/pod-security/baseline';
 import type { Control } from '../../../kubernetes/pod-security/control';
 import { RESTRICTED } from '../../../kubernetes/pod-security/restricted';
+import { containersInSpec } from '../../../kubernetes/pod-template';
 import { minorOf, NEWEST_MINOR } from '../../../kubernetes/version';
 import { getIn } from '../../../values/json';
 import { mapOf, textOf } from '../../../values/loose';
@@ -37,8 +38,9 @@ export default defineRule({
       const { level, controls, minor } = policy;
       const { spec, path } = workload.pod;
       const annotations = mapOf(getIn(workload.object, [...path, 'metadata', 'annotations']));
+      const pod = { spec, containers: containersInSpec(spec), annotations, minor };
       const broken = controls
-        .map((control) => ({ control, paths: control.violations({ spec, annotations, minor }) }))
+        .map((control) => ({ control, paths: control.violations(pod) }))
         .filter(({ paths }) => paths.length > 0);
       const first = broken[0]?.paths[0];
       if (!first) continue;
