@@ -10,11 +10,16 @@ const FLAGS_BY_VERSION: Readonly<Record<string, readonly string[]>> = {
     '--semi-space-growth-factor=16',
     '--no-parallel-scavenge',
   ],
+  // Node.js 22.
+  '12.4': [
+    '--invocation-count-for-turbofan=15000',
+    '--max-inlined-bytecode-size-cumulative=100',
+    '--no-parallel-scavenge',
+  ],
   // Node.js 24. Its young generation would grow to 100 MB, which saves no time here.
   '13.6': [
     '--invocation-count-for-maglev=2000',
-    '--invocation-count-for-turbofan=15000',
-    '--no-maglev-inlining',
+    '--invocation-count-for-turbofan=150000',
     '--max-inlined-bytecode-size-cumulative=100',
     '--semi-space-growth-factor=1',
     '--no-parallel-scavenge',
