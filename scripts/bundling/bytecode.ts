@@ -9,7 +9,7 @@ import type * as entry from '../../src/cli/process';
 
 export type Bundle = typeof entry;
 
-const DIGEST_BYTES = 32;
+const DIGEST_BYTES = 20;
 
 /** Loads the bundle from its saved bytecode, if this very Node.js made that from this very source. */
 export function loadFromBytecode(file: string): Bundle | undefined {
@@ -53,8 +53,9 @@ function runtimeLine(): Buffer {
   return Buffer.from(`${version} ${platform} ${arch} ${versions.v8} ${fs.statSync(execPath).size}\n`);
 }
 
+/** This guards against accidents, not attacks, and every run pays for it. SHA-256 would take more than twice as long. */
 function digestOf(source: Buffer, bytecode: Buffer): Buffer {
-  return createHash('sha256').update(source).update(bytecode).digest();
+  return createHash('sha1').update(source).update(bytecode).digest();
 }
 
 function compile(file: string, source: Buffer, cachedData?: Buffer): vm.Script {
