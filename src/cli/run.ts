@@ -2,6 +2,7 @@ import { Command, CommanderError } from 'commander';
 import { UsageFailure } from '../diagnostics/failure';
 import { printable } from '../diagnostics/words';
 import { packageVersion } from '../pipeline/project';
+import { own } from '../values/json';
 import { printFailure, withExamples, type Context } from './command';
 import { registerCheck } from './commands/check';
 import { registerDiff } from './commands/diff';
@@ -19,26 +20,27 @@ import { registerSynth } from './commands/synth';
 import type { Io } from './io';
 import { withProgress } from './progress';
 
-const COMMANDS = [
-  registerSynth,
-  registerCheck,
-  registerDiff,
-  registerRoutes,
-  registerPools,
-  registerSimulate,
-  registerExplain,
-  registerPatch,
-  registerPromote,
-  registerServe,
-  registerInit,
-  registerImport,
-  registerSchema,
-];
+const COMMANDS = {
+  synth: registerSynth,
+  check: registerCheck,
+  diff: registerDiff,
+  routes: registerRoutes,
+  pools: registerPools,
+  simulate: registerSimulate,
+  explain: registerExplain,
+  patch: registerPatch,
+  promote: registerPromote,
+  serve: registerServe,
+  init: registerInit,
+  import: registerImport,
+  schema: registerSchema,
+};
 
 const FAILED = 1;
 const WRONG_USAGE = 2;
 
-export function createProgram(context: Context): Command {
+/** If `firstWord` names a command, the others are left out, which starts it sooner. */
+export function createProgram(context: Context, firstWord: string = ''): Command {
   const { io } = context;
   const program = new Command('berth')
     .description('Turns short service descriptions into checked Kubernetes YAML for Argo CD and Flux.')
@@ -49,7 +51,8 @@ export function createProgram(context: Context): Command {
       writeOut: (text) => io.stdout.write(text),
       writeErr: (text) => io.stderr.write(printable(text)),
     });
-  for (const register of COMMANDS) register(program, context);
+  const named = own(COMMANDS, firstWord);
+  for (const register of named ? [named] : Object.values(COMMANDS)) register(program, context);
   return withExamples(program, 'berth init', 'berth synth', 'berth diff --base main');
 }
 
@@ -57,7 +60,7 @@ export function createProgram(context: Context): Command {
 export async function run(argv: readonly string[], io: Io): Promise<number> {
   const context: Context = { io, exitCode: 0 };
   try {
-    await withProgress(io, 'Working', () => createProgram(context).parseAsync(argv, { from: 'user' }));
+    await withProgress(io, 'Working', () => createProgram(context, argv[0]).parseAsync(argv, { from: 'user' }));
     return context.exitCode;
   } catch (error) {
     if (error instanceof CommanderError) return error.exitCode === 0 ? 0 : WRONG_USAGE;

@@ -5,6 +5,11 @@ import type { Manifest, ObjectConstruct, ObjectGroup } from './manifest';
 
 let sharedChart: Chart | undefined;
 
+/** Whether this is the chart of `objectsOf`, whose constructs nothing edits or serialises. */
+export function isOutOfReach(chart: Chart): boolean {
+  return chart === sharedChart;
+}
+
 /**
  * Builds a construct where no user code can reach it, so its objects need no resolving or patching and clusters
  * can share them. The construct is then removed, to keep memory flat.

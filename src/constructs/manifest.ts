@@ -1,12 +1,16 @@
 import { ApiObject, JsonPatch } from 'cdk8s';
 import { Construct } from 'constructs';
+import { memoize } from '../values/memo';
 import type { KubeObject } from '../values/object';
+import { isOutOfReach } from './chart';
 import { ManifestMetadata } from './manifest-metadata';
 import { resolvePatch, resolveValues } from './resolve-values';
 
+const groupAndVersionOf = memoize((apiVersion) => apiVersion.split('/', 2).join('/'));
+
 /** An `ApiObject` that keeps every field, null and key order of its object. All of Berth's objects are one. */
 export class Manifest extends ApiObject {
-  override readonly metadata: ManifestMetadata;
+  declare readonly metadata: ManifestMetadata;
   /** The stack of the last patch or metadata edit. Without one, and with no resolver, `source` is final. */
   changedAt?: Error;
   private operations?: JsonPatch[];
@@ -18,9 +22,9 @@ export class Manifest extends ApiObject {
     readonly source: KubeObject,
   ) {
     // cdk8s throws on a malformed apiVersion, which the checks report at its line.
-    const apiVersion = source.apiVersion.split('/', 2).join('/');
+    const apiVersion = groupAndVersionOf(source.apiVersion);
     super(scope, id, { apiVersion, kind: source.kind, metadata: { name: source.metadata.name } });
-    this.metadata = new ManifestMetadata(this);
+    if (!isOutOfReach(this.chart)) this.metadata = new ManifestMetadata(this);
   }
 
   override addJsonPatch(...operations: JsonPatch[]): void {

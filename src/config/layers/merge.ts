@@ -94,11 +94,16 @@ function withoutRepeats(entries: JsonObject[], list: KeyedList): JsonObject[] {
 
 /** For a map that no earlier layer set, whose nulls and deletions have nothing to clear. */
 function withoutNulls(map: JsonObject, key: string): JsonObject {
+  return hasOnlyMapsAndScalars(map) ? map : mergeMaps({}, map, key);
+}
+
+function hasOnlyMapsAndScalars(map: JsonObject): boolean {
   for (const name in map) {
     const value = map[name];
-    if (value === undefined || typeof value === 'object') return mergeMaps({}, map, key);
+    if (value == null || Array.isArray(value)) return false;
+    if (typeof value === 'object' && !hasOnlyMapsAndScalars(value)) return false;
   }
-  return map;
+  return true;
 }
 
 /** An object's first appearance is kept whole, since a `null` in a custom resource may mean something. */
