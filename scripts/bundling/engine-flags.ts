@@ -1,28 +1,24 @@
 /**
- * V8 is tuned for long runs. In a run of seconds, it pays to optimise later and inline less, and to collect young
- * garbage on one thread. Flags change between versions of V8, so only those that were measured get any.
+ * V8 is tuned for long runs. In a run of seconds, it pays to optimise later and inline less, to collect young garbage
+ * on one thread, and to seldom collect the old, of which a build leaves little.
  */
+const SHORT_RUN_FLAGS: readonly string[] = [
+  '--max-inlined-bytecode-size-cumulative=100',
+  '--no-parallel-scavenge',
+  '--heap-growing-percent=900',
+];
+
+/** Flags change between versions of V8, so only those that were measured get any. */
 const FLAGS_BY_VERSION: Readonly<Record<string, readonly string[]>> = {
   // Node.js 20.
-  '11.3': [
-    '--interrupt-budget=400000',
-    '--max-inlined-bytecode-size-cumulative=100',
-    '--semi-space-growth-factor=16',
-    '--no-parallel-scavenge',
-  ],
+  '11.3': ['--interrupt-budget=400000', '--semi-space-growth-factor=16'],
   // Node.js 22.
-  '12.4': [
-    '--invocation-count-for-turbofan=15000',
-    '--max-inlined-bytecode-size-cumulative=100',
-    '--no-parallel-scavenge',
-  ],
+  '12.4': ['--invocation-count-for-turbofan=15000'],
   // Node.js 24. Its young generation would grow to 100 MB, which saves no time here.
   '13.6': [
     '--invocation-count-for-maglev=2000',
     '--invocation-count-for-turbofan=150000',
-    '--max-inlined-bytecode-size-cumulative=100',
     '--semi-space-growth-factor=1',
-    '--no-parallel-scavenge',
   ],
 };
 
@@ -30,7 +26,7 @@ export function tuneEngine(load: NodeJS.Require): void {
   const flags = FLAGS_BY_VERSION[process.versions.v8.split('.', 2).join('.')];
   if (!flags) return;
   // A changed flag voids all saved bytecode, that of Node's own modules too, so those that each run needs come first.
-  for (const name of ['child_process', 'console', 'net', 'os']) load(`node:${name}`);
+  for (const name of ['child_process', 'console', 'crypto', 'net', 'os']) load(`node:${name}`);
   const { setFlagsFromString } = load('node:v8') as typeof import('node:v8');
-  for (const flag of flags) setFlagsFromString(flag);
+  for (const flag of [...SHORT_RUN_FLAGS, ...flags]) setFlagsFromString(flag);
 }

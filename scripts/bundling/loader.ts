@@ -16,7 +16,7 @@ function loadFromSource(): Bundle {
 
 // Saved bytecode was made without the flags, and the compile cache is made with them, so each is read in that state.
 const saved = loadFromBytecode(BUNDLE);
-if (!mayServe) tuneEngine(load);
+if (!mayServe && !process.argv.includes('--watch')) tuneEngine(load);
 const bundle = saved ?? loadFromSource();
 
 export const { startApp, startCommand } = bundle;

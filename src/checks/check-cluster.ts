@@ -46,7 +46,8 @@ const findingsInSource = oncePer((source: ObjectSource): readonly Finding[] => {
     const problems: (ObjectProblem & Pick<Finding, 'code' | 'severity'>)[] = source.isExternal
       ? []
       : validateObject(object);
-    for (const rule of rules) {
+    for (let index = 0; index < rules.length; index++) {
+      const rule = rules[index] as ObjectRule;
       const found = rule.checkObject(object);
       if (found.length === 0) continue;
       for (const problem of found) problems.push({ ...problem, code: rule.code, severity: rule.severity });

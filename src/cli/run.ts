@@ -60,7 +60,9 @@ export function createProgram(context: Context, firstWord: string = ''): Command
 export async function run(argv: readonly string[], io: Io): Promise<number> {
   const context: Context = { io, exitCode: 0 };
   try {
-    await withProgress(io, 'Working', () => createProgram(context, argv[0]).parseAsync(argv, { from: 'user' }));
+    await withProgress(io, 'Working', () =>
+      createProgram(context, argv[0]).parseAsync(argv, { from: 'user' }),
+    );
     return context.exitCode;
   } catch (error) {
     if (error instanceof CommanderError) return error.exitCode === 0 ? 0 : WRONG_USAGE;

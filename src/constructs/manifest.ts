@@ -2,9 +2,9 @@ import { ApiObject, JsonPatch } from 'cdk8s';
 import { Construct } from 'constructs';
 import { memoize } from '../values/memo';
 import type { KubeObject } from '../values/object';
-import { isOutOfReach } from './chart';
 import { ManifestMetadata } from './manifest-metadata';
 import { resolvePatch, resolveValues } from './resolve-values';
+import { isSharedChart } from './shared-chart';
 
 const groupAndVersionOf = memoize((apiVersion) => apiVersion.split('/', 2).join('/'));
 
@@ -24,7 +24,7 @@ export class Manifest extends ApiObject {
     // cdk8s throws on a malformed apiVersion, which the checks report at its line.
     const apiVersion = groupAndVersionOf(source.apiVersion);
     super(scope, id, { apiVersion, kind: source.kind, metadata: { name: source.metadata.name } });
-    if (!isOutOfReach(this.chart)) this.metadata = new ManifestMetadata(this);
+    if (!isSharedChart(this.chart)) this.metadata = new ManifestMetadata(this);
   }
 
   override addJsonPatch(...operations: JsonPatch[]): void {

@@ -2,7 +2,7 @@ import { Lazy, type ApiObject } from 'cdk8s';
 import type { Construct } from 'constructs';
 import { mergeMaps } from '../config/layers/merge';
 import { Manifest } from '../constructs/manifest';
-import { hostedContainer, hostedPod, type HostingSpec } from '../constructs/objects/hosting';
+import { hostedPod, hostedResources, type HostingSpec } from '../constructs/objects/hosting';
 import type { WorkloadConstruct, WorkloadTarget } from '../constructs/objects/workload';
 import type { NodePool } from '../schemas/cluster';
 import { compact, deepEqual, getIn, mergePatch, type JsonObject } from '../values/json';
@@ -81,7 +81,7 @@ export class HostedWorkload extends Manifest implements WorkloadTarget {
       );
     }
     const [main = {}, ...sidecars] = own.containers as JsonObject[];
-    const fields = hostedContainer(hosting);
+    const fields = compact({ resources: hostedResources(hosting) });
     const isReplaced = fields.resources !== undefined && deepEqual(main.resources, STOCK_RESOURCES);
     const container = mergeMaps(isReplaced ? { ...main, resources: {} } : main, fields, 'container');
     const { topologySpreadConstraints: spread, ...podFields } = hostedPod(hosting, pool, selector);

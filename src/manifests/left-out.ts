@@ -77,7 +77,8 @@ export function leftOutReasons(all: readonly KubeObject[]): (object: KubeObject)
   }
 
   return (object) => {
-    if (object.metadata.ownerReferences && listAt(object, 'metadata', 'ownerReferences').length > 0) return 'made by the object that owns them';
+    if (object.metadata.ownerReferences && listAt(object, 'metadata', 'ownerReferences').length > 0)
+      return 'made by the object that owns them';
     if (isRuntimeRecord(object) || (isLive(object) && isMadeByCluster(object))) return KEPT_BY_CLUSTER;
     return isUnsyncableHook(object)
       ? 'Helm test, delete or rollback hooks, which a sync would run at once'

@@ -63,7 +63,9 @@ export function readObjects(
     const applied = isClusterScoped(object) ? undefined : given || namespace;
     const isAsTyped = applied !== undefined && applied === object.metadata.namespace;
     found.objects.push({
-      object: isAsTyped ? object : ({ ...object, metadata: { ...object.metadata, namespace: applied } } as KubeObject),
+      object: isAsTyped
+        ? object
+        : ({ ...object, metadata: { ...object.metadata, namespace: applied } } as KubeObject),
       location,
       namedNamespace: Boolean(given),
     });

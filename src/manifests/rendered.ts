@@ -73,7 +73,8 @@ function isAppliedAsTyped(value: Raw | undefined): boolean {
   for (const key in value) {
     const entry = value[key];
     const isAmount = typeof entry === 'string' || typeof entry === 'number';
-    if (isAmount ? isBlankProtocol(key, entry) || needsRounding(key, entry) : !isAppliedAsTyped(entry)) return false;
+    if (isAmount ? isBlankProtocol(key, entry) || needsRounding(key, entry) : !isAppliedAsTyped(entry))
+      return false;
   }
   return true;
 }

@@ -57,7 +57,8 @@ class Transaction {
     work.open();
     this.stage = work.createStage();
     this.plan.writes.forEach((file, index) => {
-      const [target, staged] = [this.turnTo(file.path), this.staged(index)];
+      const target = this.turnTo(file.path);
+      const staged = this.staged(index);
       if (index % FILES_PER_FOLDER === 0) fs.mkdirSync(path.dirname(staged));
       fs.writeFileSync(staged, file.text, 'utf8');
       if (this.onDisk.has(file.path)) backUp(target, `${staged}.replaced`);

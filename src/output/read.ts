@@ -20,7 +20,11 @@ export interface ExistingOutput {
 const outputsOf = oncePer((_: SourceCache) => new UnchangedFiles<OutputFile | undefined>());
 
 /** What is in the output folder, or in the part of it that belongs to `clusters`. Both lists are sorted. */
-export function readOutput(outDir: string, clusters?: readonly string[], cache?: SourceCache): ExistingOutput {
+export function readOutput(
+  outDir: string,
+  clusters?: readonly string[],
+  cache?: SourceCache,
+): ExistingOutput {
   const known = cache && outputsOf(cache);
   const output: ExistingOutput = { files: [], foreign: [] };
   const wanted = (cluster: string): boolean => clusters?.includes(cluster) ?? true;

@@ -32,7 +32,8 @@ function readerFor(schema: z.ZodType): QuickReader | undefined {
   if (schema instanceof z.ZodOptional) return passing(undefined, quickReaderOf(schema.unwrap()));
   if (schema instanceof z.ZodNullable) return passing(null, quickReaderOf(schema.unwrap()));
   if (schema instanceof z.ZodArray) return listReader(quickReaderOf(schema.element));
-  if (schema instanceof z.ZodObject && schema.def.catchall instanceof z.ZodNever) return mapReader(schema.shape);
+  if (schema instanceof z.ZodObject && schema.def.catchall instanceof z.ZodNever)
+    return mapReader(schema.shape);
   if (!(schema instanceof z.ZodPipe)) return undefined;
   if (schema.out === NULL_AS_ABSENT) {
     const read = quickReaderOf(schema.in);
@@ -71,7 +72,9 @@ interface MapField {
 /** The result has its keys in the schema's order, as zod's has. The bytes of the output depend on that. */
 function mapReader(shape: Readonly<Record<string, z.core.$ZodType>>): QuickReader {
   const keys = Object.keys(shape);
-  const fields = new Map(keys.map((key, position): [string, MapField] => [key, { key, position, read: undefined }]));
+  const fields = new Map(
+    keys.map((key, position): [string, MapField] => [key, { key, position, read: undefined }]),
+  );
   const required = keys.filter((key) => !(shape[key] instanceof z.ZodOptional));
   return (input) => {
     if (!isObject(input) || !required.every((key) => key in input)) return UNSURE;
@@ -86,7 +89,8 @@ function mapReader(shape: Readonly<Record<string, z.core.$ZodType>>): QuickReade
       given[index] = field;
     }
     const map: Record<string, unknown> = {};
-    for (const field of given) {
+    for (let index = 0; index < given.length; index++) {
+      const field = given[index] as MapField;
       const value = (field.read ??= quickReaderOf(shape[field.key] as z.core.$ZodType))(input[field.key]);
       if (value === UNSURE) return UNSURE;
       map[field.key] = value;

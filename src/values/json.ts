@@ -23,7 +23,8 @@ export function own<T>(map: Readonly<Record<string, T>> | null | undefined, key:
 
 export function getIn(value: unknown, path: Path): Json | undefined {
   let current = value;
-  for (const step of path) {
+  for (let index = 0; index < path.length; index++) {
+    const step = path[index] as string | number;
     if (typeof current !== 'object' || current === null || !Object.hasOwn(current, step)) return undefined;
     current = (current as Record<string | number, unknown>)[step];
   }
@@ -81,7 +82,9 @@ const MOST_UNDERESTIMATE = 9;
 /** About the size of a value as JSON, without serialising it. */
 export function roughJsonBytes(value: Json | undefined): number {
   if (typeof value === 'string')
-    return BYTES_AROUND_A_VALUE + (value.length < SHORTEST_MEASURED ? value.length : Buffer.byteLength(value));
+    return (
+      BYTES_AROUND_A_VALUE + (value.length < SHORTEST_MEASURED ? value.length : Buffer.byteLength(value))
+    );
   let total = BYTES_AROUND_A_VALUE;
   if (typeof value !== 'object' || value === null) return total;
   if (Array.isArray(value))

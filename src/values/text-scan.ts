@@ -7,7 +7,11 @@ export interface FoundText {
 }
 
 /** The strings of a value, keys included, that have at least `shortest` characters and pass the test. */
-export function findText(root: Json, shortest: number, test: (text: string) => boolean): readonly FoundText[] {
+export function findText(
+  root: Json,
+  shortest: number,
+  test: (text: string) => boolean,
+): readonly FoundText[] {
   const scan: Scan = { found: [], shortest, test };
   visit(root, scan);
   return scan.found;

@@ -131,7 +131,8 @@ function mergeEntries(
 
 /** The order of env restarts pods, so a name that is cleared and set again goes back to where it was. */
 function inFirstOrder<T>(env: Record<string, T>, layers: readonly ResourceFields[]): Record<string, T> {
-  if (!layers.some((layer) => layer.env === null || Object.values(layer.env ?? {}).includes(null))) return env;
+  if (!layers.some((layer) => layer.env === null || Object.values(layer.env ?? {}).includes(null)))
+    return env;
   const names = new Set(layers.flatMap((layer) => Object.keys(layer.env ?? {})));
   return Object.fromEntries(
     [...names].filter((name) => Object.hasOwn(env, name)).map((name) => [name, env[name] as T]),

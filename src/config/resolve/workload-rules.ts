@@ -19,11 +19,12 @@ const LONGEST_NAME = { CronJob: 52, Job: 54 };
 export function workloadFindings(resource: MergedResource): Finding[] {
   const { spec, layers } = resource;
   const workload = workloadOf(spec);
-  const findings = layers
-    .filter((layer) => !isShared(layer))
-    .flatMap(({ fields, location }) =>
-      unusableProblems(fields, workload).map((problem) => findingFrom(problem, location)),
-    );
+  const findings: Finding[] = [];
+  for (const layer of layers) {
+    if (isShared(layer)) continue;
+    for (const problem of unusableProblems(layer.fields, workload))
+      findings.push(findingFrom(problem, layer.location));
+  }
   if (workload === 'CronJob' && spec.schedule === undefined)
     findings.push(
       invalid(

@@ -24,7 +24,7 @@ const REPLACEMENT = '\ufffd';
 
 /** Never guesses: bytes that are not valid in the encoding are a problem, not replacement characters. */
 export function decodeText(bytes: Buffer): Decoded {
-  const [first, second, third] = [bytes[0], bytes[1], bytes[2]];
+  const { 0: first, 1: second, 2: third } = bytes;
   if (first === 0xff && second === 0xfe) {
     return third === 0 && bytes[3] === 0 ? problem('This file is UTF-32.') : decodeUtf16(bytes, 'utf-16le');
   }

@@ -102,7 +102,8 @@ export function readSources({ cwd, configDir, overlay, cache }: SourceOptions): 
     const given = overlaid.get(relative) ?? undefined;
     let file = given ? undefined : snapshot?.files.get(relative);
     if (!file) {
-      const [absolute, name] = [absoluteOf(relative), namePrefix + relative];
+      const absolute = absoluteOf(relative);
+      const name = namePrefix + relative;
       file = given ? readBytes(absolute, name, given, cache) : readFile(absolute, name, cache);
       if (!given) snapshot?.files.set(relative, file);
     }

@@ -24,7 +24,8 @@ export class UnchangedFiles<T> {
       return last.value;
     this.known.delete(file);
     const value = read();
-    if (now - Math.max(mtimeMs, ctimeMs) >= SETTLING_MS) this.known.set(file, { ino, size, mtimeMs, ctimeMs, value });
+    if (now - Math.max(mtimeMs, ctimeMs) >= SETTLING_MS)
+      this.known.set(file, { ino, size, mtimeMs, ctimeMs, value });
     return value;
   }
 

@@ -4,21 +4,21 @@ import type { ResolvedResource } from '../../config/resolve/resolve';
 import type { Port, ResourceSpec } from '../../schemas/resource';
 import { isEmpty, type JsonObject } from '../../values/json';
 import { fileMounts } from './files';
-import { hostedContainer } from './hosting';
+import { hostedResources } from './hosting';
 import { claimMounts } from './storage';
 import { typed } from './typed';
 
 export function mainContainer({ name, spec, files }: ResolvedResource): JsonObject {
-  const mounts = [...(files.length > 0 ? fileMounts(files) : []), ...claimMounts(spec)];
-  const ports = spec.ports?.filter(({ declared }) => declared !== false);
+  const mounts = files.length > 0 ? [...fileMounts(files), ...claimMounts(spec)] : claimMounts(spec);
+  const ports = spec.ports && containerPorts(spec.ports);
   const generated = typed<k8s.Container>({
     name,
     image: spec.image,
     command: spec.command,
     args: spec.args,
-    ports: ports?.length ? containerPorts(ports) : undefined,
+    ports: ports?.length ? ports : undefined,
     env: spec.env && !isEmpty(spec.env) ? envList(spec.env) : undefined,
-    ...hostedContainer(spec.hosting),
+    resources: hostedResources(spec.hosting),
     readinessProbe: spec.healthCheck?.readiness,
     livenessProbe: spec.healthCheck?.liveness,
     startupProbe: spec.healthCheck?.startup,
@@ -28,7 +28,8 @@ export function mainContainer({ name, spec, files }: ResolvedResource): JsonObje
 }
 
 /** Two Service ports may lead to one container port, which is then listed once. */
-function containerPorts(ports: readonly Port[]): JsonObject[] {
+function containerPorts(all: readonly Port[]): JsonObject[] {
+  const ports = all.filter(({ declared }) => declared !== false);
   const isSame = (a: Port, b: Port): boolean =>
     a.port === b.port && (a.protocol ?? 'TCP') === (b.protocol ?? 'TCP');
   return ports
@@ -37,7 +38,8 @@ function containerPorts(ports: readonly Port[]): JsonObject[] {
 }
 
 function envList(env: NonNullable<ResourceSpec['env']>): JsonObject[] {
-  return Object.entries(env).map(([name, value]) =>
-    typeof value === 'string' ? { name, value } : { name, valueFrom: value },
-  );
+  return Object.keys(env).map((name) => {
+    const value = env[name];
+    return typeof value === 'string' ? { name, value } : { name, valueFrom: value };
+  });
 }

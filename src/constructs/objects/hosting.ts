@@ -5,11 +5,16 @@ import type { NodePool } from '../../schemas/cluster';
 import { replicaRange } from '../../schemas/hosting';
 import type { ResourceSpec } from '../../schemas/resource';
 import { compact, isEmpty, type Json, type JsonObject } from '../../values/json';
+import { oncePer } from '../../values/once';
 import { typed } from './typed';
 
 export type HostingSpec = NonNullable<ResourceSpec['hosting']>;
 
 const TOPOLOGY_KEYS = { zone: ZONE, node: HOSTNAME } as const;
+
+const tolerationsOf = oncePer((tolerations: NonNullable<NodePool['tolerations']>) =>
+  tolerations.map(compact),
+);
 
 /** Undefined under an autoscaler, whose count each apply would otherwise reset. */
 export function replicas(hosting: HostingSpec | undefined, own?: JsonObject): Json | undefined {
@@ -27,22 +32,19 @@ export function hostedPod(
 ): JsonObject {
   return typed<Partial<k8s.PodSpec>>({
     nodeSelector: isEmpty(pool?.nodeSelector) ? undefined : pool?.nodeSelector,
-    tolerations: pool?.tolerations?.length ? pool.tolerations.map(compact) : undefined,
+    tolerations: pool?.tolerations?.length ? tolerationsOf(pool.tolerations) : undefined,
     topologySpreadConstraints: spreadConstraints(hosting?.spread, selector),
   });
 }
 
-/** The fields of the main container. */
-export function hostedContainer({ cpu, memory, limits }: HostingSpec = {}): JsonObject {
+/** The `resources` of the main container. */
+export function hostedResources({ cpu, memory, limits }: HostingSpec = {}): JsonObject | undefined {
   const requests =
     (cpu ?? memory) === undefined
       ? undefined
       : typed<Record<string, k8s.Quantity | undefined>>({ cpu, memory });
-  const resources = typed<k8s.ResourceRequirements>({
-    requests,
-    limits: isEmpty(limits) ? undefined : limits,
-  });
-  return typed<Partial<k8s.Container>>({ resources: requests || resources.limits ? resources : undefined });
+  if (isEmpty(limits)) return requests && { requests };
+  return typed<k8s.ResourceRequirements>({ requests, limits });
 }
 
 function spreadConstraints(

@@ -2,7 +2,7 @@ import type { k8s } from 'cdk8s-plus-28';
 import { mergeMaps } from '../../config/layers/merge';
 import type { ResolvedResource } from '../../config/resolve/resolve';
 import { selectorLabels } from '../../schemas/derived';
-import { isEmpty, sortedMap, type JsonObject } from '../../values/json';
+import { isEmpty, sortedMap, type JsonObject, type StringMap } from '../../values/json';
 import { mainContainer } from './container';
 import { filesChecksum, filesVolume } from './files';
 import { hostedPod } from './hosting';
@@ -27,16 +27,17 @@ export function podTemplate(resource: ResolvedResource): JsonObject {
       labels: spec.podLabels ? sortedMap({ ...selector, ...spec.podLabels }) : selector,
       annotations: annotations && !isEmpty(annotations) ? sortedMap(annotations) : undefined,
     }),
-    spec: podSpec(resource),
+    spec: podSpec(resource, selector),
   };
 }
 
-function podSpec(resource: ResolvedResource): JsonObject {
+function podSpec(resource: ResolvedResource, matchLabels: StringMap): JsonObject {
   const { name, spec, pool, files } = resource;
   const main = mainContainer(resource);
-  const generated = hostedPod(spec.hosting, pool, { matchLabels: selectorLabels(name, spec) });
+  const generated = hostedPod(spec.hosting, pool, { matchLabels });
   generated.containers = [main];
-  const volumes = [...(files.length > 0 ? [filesVolume(name)] : []), ...claimVolumes(name, spec)];
+  const volumes =
+    files.length > 0 ? [filesVolume(name), ...claimVolumes(name, spec)] : claimVolumes(name, spec);
   if (volumes.length > 0) generated.volumes = volumes;
   const pod = spec.pod ? withPodFields(generated, spec.pod, main) : generated;
   return spec.security === 'restricted' ? restricted(pod) : pod;

@@ -1,6 +1,15 @@
 import type { Path } from '../../diagnostics/location';
 import { own } from '../../values/json';
-import { inContainers, inContexts, inItems, inPod, outside, where, type Control, type PodField } from './control';
+import {
+  inContainers,
+  inContexts,
+  inItems,
+  inPod,
+  outside,
+  where,
+  type Control,
+  type PodField,
+} from './control';
 
 const APP_ARMOR_ANNOTATION = 'container.apparmor.security.beta.kubernetes.io/';
 
@@ -78,8 +87,7 @@ export const BASELINE: readonly Control[] = [
   {
     demand: 'forbids a host in probes and lifecycle hooks',
     since: 34,
-    violations: (pod) =>
-      HANDLER_HOSTS.flatMap((path) => where(inContainers(pod, ...path), Boolean)),
+    violations: (pod) => HANDLER_HOSTS.flatMap((path) => where(inContainers(pod, ...path), Boolean)),
   },
   {
     demand: 'forbids an unconfined AppArmor profile',
@@ -118,6 +126,10 @@ export const BASELINE: readonly Control[] = [
 ];
 
 /** The fields whose value the table does not allow in this version. */
-function notYetIn(table: Readonly<Record<string, number>>, fields: readonly PodField[], minor: number): Path[] {
+function notYetIn(
+  table: Readonly<Record<string, number>>,
+  fields: readonly PodField[],
+  minor: number,
+): Path[] {
   return where(fields, (value) => typeof value !== 'string' || (own(table, value) ?? Infinity) > minor);
 }

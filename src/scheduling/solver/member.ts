@@ -54,7 +54,9 @@ function hasKnownDomain(group: NodeGroup, topologyKey: string): boolean {
 }
 
 /** By eligibility and then by requests, which pods share. */
-const fittingRoomsIn = oncePer((_: ProblemFacts) => oncePer((_: Pod['eligibility']) => new Map<Pod['requests'], Room[]>()));
+const fittingRoomsIn = oncePer((_: ProblemFacts) =>
+  oncePer((_: Pod['eligibility']) => new Map<Pod['requests'], Room[]>()),
+);
 
 function roomsFor(pod: Pod, requests: Member['requests'], problem: ProblemFacts): Room[] {
   const { rooms, daemons, question } = problem;
@@ -71,7 +73,9 @@ function roomsFor(pod: Pod, requests: Member['requests'], problem: ProblemFacts)
   }
   const mayCollide = daemons.size > 0 && (pod.constraints.length > 0 || problem.hasConstrainedDaemons);
   if (!mayCollide) return fitting;
-  return fitting.filter((room) => !isKeptOffByDaemons(pod, room, rooms, (constraint) => problem.applies(constraint)));
+  return fitting.filter(
+    (room) => !isKeptOffByDaemons(pod, room, rooms, (constraint) => problem.applies(constraint)),
+  );
 }
 
 /** Few pools state their pod limit or their disk, and few pods come near either. */

@@ -85,7 +85,9 @@ function mayServe(model: ClusterModel, workload: Workload, target: Json, protoco
 
 function portsOf({ pod }: Workload): readonly JsonObject[] {
   const containers = lastingContainers(pod.spec);
-  return containers.length === 1 ? mapsOf(containers[0]?.ports) : containers.flatMap(({ ports }) => mapsOf(ports));
+  return containers.length === 1
+    ? mapsOf(containers[0]?.ports)
+    : containers.flatMap(({ ports }) => mapsOf(ports));
 }
 
 function describePort({ name, containerPort: port, protocol }: JsonObject): string {
