@@ -284,3 +284,20 @@ nodePools: [{name: general, nodeSelector: {pool: general}, nodes: {allocatable: 
     expect(hint.slice(-ending.length)).toBe(ending);
   });
 });
+
+test.each([
+  ['.', '.', ['app/deep/web.yaml', 'other/web.yaml']],
+  ['.', 'app/', ['app/deep/web.yaml']],
+  ['app', '..', ['../other/web.yaml', 'deep/web.yaml']],
+  ['app/deep', '../..', ['../../other/web.yaml', 'web.yaml']],
+  ['app', '../other', ['../other/web.yaml']],
+])('from %s, the files of the folder %s are named by their shortest paths', async (cwd, folder, names) => {
+  const faulty = (name: string) => `apiVersion: v1\nkind: ConfigMap\nmetadata: {name: ${name}}\ndate: {}\n`;
+  const dir = tempRepo({ 'app/deep/web.yaml': faulty('a'), 'other/web.yaml': faulty('b') });
+  const { stdout } = await berth(path.join(dir, cwd), ['check', '--manifests', folder, '--format', 'json']);
+  expect(
+    JSON.parse(stdout)
+      .diagnostics.map(({ file }: any) => file)
+      .sort(),
+  ).toEqual(names);
+});

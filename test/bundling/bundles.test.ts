@@ -1,0 +1,71 @@
+import { spawn, spawnSync } from 'node:child_process';
+import { once } from 'node:events';
+import fs from 'node:fs';
+import path from 'node:path';
+import { ROOT, tempRepo } from '../support/repo';
+
+const WIDGETS = `apiVersion: apiextensions.k8s.io/v1
+kind: CustomResourceDefinition
+metadata: {name: widgets.example.com}
+spec:
+  group: example.com
+  scope: Namespaced
+  names: {kind: Widget, plural: widgets}
+  versions:
+    - name: v1
+      served: true
+      storage: true
+      schema:
+        openAPIV3Schema: {type: object, properties: {color: {type: string, pattern: '^[a-z]+$'}}}
+---
+apiVersion: example.com/v1
+kind: Widget
+metadata: {name: one}
+color: Red
+`;
+
+/** The package with no node_modules, as it is in a new repository before "npm install". */
+function bareCommand(): string {
+  const dir = tempRepo();
+  for (const name of ['package.json', 'lib/bin.js', 'lib/bundle', 'lib/console'])
+    fs.cpSync(path.join(ROOT, name), path.join(dir, name), { recursive: true });
+  return path.join(dir, 'lib/bin.js');
+}
+
+const env = { NODE_DISABLE_COMPILE_CACHE: '1' };
+
+test("what every run reads holds neither the server, the CRD libraries nor zod's translations", () => {
+  const textOf = (name: string) =>
+    fs.readFileSync(path.join(ROOT, 'lib/bundle', name), 'utf8').replaceAll('\\\n', '');
+  const marks = {
+    'serve.js': ['OpenAPIHono', 'Ung\\xFCltige'],
+    'ajv.js': ['strictTuples'],
+    're2js.js': ['RE2JSSyntax'],
+  };
+  const isIn = (name: string, mark: string) => textOf(name).includes(mark);
+  for (const [name, own] of Object.entries(marks))
+    for (const mark of own)
+      expect([mark, isIn(name, mark), isIn('cli.js', mark)]).toEqual([mark, true, false]);
+});
+
+test("a CRD's pattern is checked with no node_modules", () => {
+  const args = [bareCommand(), 'check', '--manifests', '-'];
+  const { stdout } = spawnSync(process.execPath, args, {
+    cwd: tempRepo(),
+    env,
+    input: WIDGETS,
+    encoding: 'utf8',
+  });
+  expect(stdout).toMatch(/stdin:18:8 error[^]*\^\[a-z\]\+\$/);
+});
+
+test('the server starts with no node_modules', async () => {
+  const cwd = tempRepo({ 'config/cluster.yaml': 'kind: Cluster\nname: prod\n' });
+  const server = spawn(process.execPath, [bareCommand(), 'serve', '--port', '0'], { cwd, env });
+  try {
+    const [printed] = await Promise.race([once(server.stdout, 'data'), once(server, 'exit')]);
+    expect((await fetch(String(printed).trim())).status).toBe(200);
+  } finally {
+    server.kill();
+  }
+});
