@@ -3,8 +3,13 @@ import { formatCount, LIMITS } from './limits';
 
 /** Characters that look like a space, or like nothing, and that YAML takes for letters. */
 const ODD_SPACES = '[\\u00a0\\u2000-\\u200b\\u202f\\u205f\\u2060\\u3000\\ufeff]';
-export const ODD_SPACE = new RegExp(ODD_SPACES);
+const ODD_SPACE = new RegExp(ODD_SPACES);
 const ODD_SPACE_AS_SYNTAX = new RegExp(`${ODD_SPACES}(?:(?<=(?:^ *-?|: ?).)|(?=#|\\r?$))`, 'm');
+
+export function hasOddSpace(text: string): boolean {
+  // Measuring is far quicker than searching, and shows that most files are ASCII.
+  return Buffer.byteLength(text) > text.length && ODD_SPACE.test(text);
+}
 
 /** An odd space in `text` (which starts at `start`) where the writer must have meant a real one. */
 export function misplacedSpace(text: string, start: number): Fault | undefined {

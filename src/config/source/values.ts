@@ -14,10 +14,11 @@ import { quote } from '../../diagnostics/words';
 import { isObject } from '../../values/json';
 import { setOwn } from '../../values/maps';
 import { asText, type Raw, type RawObject } from '../../values/raw';
-import { decimalComma, misplacedSpace, ODD_SPACE, template, tooDeep, tooManyAliases } from './causes';
+import { decimalComma, hasOddSpace, misplacedSpace, template, tooDeep, tooManyAliases } from './causes';
 import { rangeOf } from './events';
 import { FatalFault, type Fault } from './fault';
 import { LIMITS } from './limits';
+import { recentKey } from './recent-keys';
 import { kubectlReading, readKey, readPlainScalar, readTaggedScalar, type Dialect } from './scalars';
 
 type WrittenEvent = ScalarEvent | MappingEvent | SequenceEvent;
@@ -65,7 +66,7 @@ export class ValueBuilder {
     /** Where `text` starts in its file. */
     private readonly start: number = 0,
   ) {
-    this.hasOddSpaces = ODD_SPACE.test(text);
+    this.hasOddSpaces = hasOddSpace(text);
   }
 
   /** The next document's value, or `undefined` after the last. Throws a `FatalFault`. */
@@ -198,7 +199,7 @@ export class ValueBuilder {
           message,
           key === '<<' ? 'To merge, remove the quotes.' : 'Rename it.',
         );
-      } else if (Object.hasOwn(map, key) && !merged?.delete(key) && this.dialect === 'core') {
+      } else if (this.dialect === 'core' && Object.hasOwn(map, key) && !merged?.delete(key)) {
         const hint = 'Keep one of the two. If a new document starts here, put a "---" line before it.';
         this.report('duplicate', event, `Duplicate key ${quote(key)}: this map already has it.`, hint);
       } else {
@@ -216,6 +217,12 @@ export class ValueBuilder {
       const comma = this.text[event.valueStart - 1] === ',' && decimalComma(this.text, event.valueStart);
       if (comma) throw new FatalFault(comma);
       this.next++;
+      const isSimple = event.fast && event.style === SCALAR_STYLE.PLAIN && !this.hasOddSpaces;
+      const recent = isSimple ? recentKey(this.text, event.valueStart, event.valueEnd) : undefined;
+      if (recent !== undefined) {
+        this.size.written++;
+        return recent;
+      }
       return readKey(this.textOf(event), event, this.dialect);
     }
     const key = event.type === EVENT_ID.ALIAS ? asText(this.node(depth)) : undefined;
