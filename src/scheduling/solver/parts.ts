@@ -48,23 +48,22 @@ function connected(members: readonly Member[], linksOf: (member: Member) => read
   const holders = new Map<unknown, number[]>();
   links.forEach((own, index) => own.forEach((link) => addTo(holders, link, index)));
   const seen = new Uint8Array(members.length);
+  // Each loop has a function of its own. Nested in one, Node.js 24 can undo their optimisation on every turn.
+  const setFrom = (first: number): Member[] => {
+    const set: number[] = [];
+    const take = (index: number): void => {
+      if (!seen[index]) set.push(index);
+      seen[index] = 1;
+    };
+    const follow = (link: unknown): void => {
+      holders.get(link)?.forEach(take);
+      holders.delete(link);
+    };
+    take(first);
+    for (const index of set) links[index]?.forEach(follow);
+    return set.map((index) => members[index] as Member);
+  };
   const sets: Member[][] = [];
-  for (let first = 0; first < members.length; first++) {
-    if (seen[first]) continue;
-    const set = [first];
-    seen[first] = 1;
-    for (const index of set) {
-      for (const link of links[index] ?? []) {
-        const others = holders.get(link);
-        if (!others) continue;
-        holders.delete(link);
-        for (const other of others) {
-          if (!seen[other]) set.push(other);
-          seen[other] = 1;
-        }
-      }
-    }
-    sets.push(set.map((index) => members[index] as Member));
-  }
+  for (let first = 0; first < members.length; first++) if (!seen[first]) sets.push(setFrom(first));
   return sets;
 }
