@@ -34,6 +34,12 @@ function readerFor(schema: z.ZodType): QuickReader | undefined {
   if (schema instanceof z.ZodArray) return listReader(quickReaderOf(schema.element));
   if (schema instanceof z.ZodObject && schema.def.catchall instanceof z.ZodNever)
     return mapReader(schema.shape);
+  if (
+    schema instanceof z.ZodRecord &&
+    schema.keyType instanceof z.ZodString &&
+    !schema.keyType.def.checks?.length
+  )
+    return recordReader(quickReaderOf(schema.valueType));
   if (!(schema instanceof z.ZodPipe)) return undefined;
   if (schema.out === NULL_AS_ABSENT) {
     const read = quickReaderOf(schema.in);
@@ -59,6 +65,18 @@ function listReader(read: QuickReader): QuickReader {
   return (input) => {
     const items = Array.isArray(input) && [...input].map(read);
     return items && !items.includes(UNSURE) ? items : UNSURE;
+  };
+}
+
+function recordReader(read: QuickReader): QuickReader {
+  return (input) => {
+    if (!isObject(input)) return UNSURE;
+    const record: Record<string, unknown> = {};
+    for (const key in input) {
+      // zod has its own rules for a key such as `constructor`.
+      if (key in record || (record[key] = read(input[key])) === UNSURE) return UNSURE;
+    }
+    return record;
   };
 }
 

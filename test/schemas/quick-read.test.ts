@@ -32,7 +32,9 @@ const shown = (value: unknown) =>
 function agreesWithZod(kind: string, document: unknown): boolean {
   const { success, data } = SCHEMAS[kind].safeParse(document);
   const quick = quickRead(SCHEMAS[kind], document);
-  expect(quick === UNSURE ? 'refused' : shown(quick)).toBe(success ? shown(data) : 'refused');
+  // It may leave a key that every JavaScript object has to zod, and nothing else that is valid.
+  if (quick === UNSURE) expect(!success || /"(constructor|__proto__)":/.test(shown(document))).toBe(true);
+  else expect(shown(quick)).toBe(shown(data));
   return success;
 }
 
