@@ -16,11 +16,12 @@ export function loadFromBytecode(file: string): Bundle | undefined {
   let saved: Buffer;
   let runtime: Buffer;
   try {
-    [saved, runtime] = [fs.readFileSync(bytecodeFileOf(file)), runtimeLine()];
+    runtime = runtimeLine();
+    if (!startsWith(bytecodeFileOf(file), runtime)) return undefined;
+    saved = fs.readFileSync(bytecodeFileOf(file));
   } catch {
     return undefined;
   }
-  if (!saved.subarray(0, runtime.length).equals(runtime)) return undefined;
 
   const source = fs.readFileSync(file);
   const digest = saved.subarray(runtime.length, runtime.length + DIGEST_BYTES);
@@ -41,6 +42,18 @@ export async function saveBytecode(file: string, exercise: (bundle: Bundle) => P
     bytecodeFileOf(file),
     Buffer.concat([runtimeLine(), digestOf(source, bytecode), bytecode]),
   );
+}
+
+/** Reads no further, since most runs are on another Node.js than the one that made the build. */
+function startsWith(file: string, start: Buffer): boolean {
+  const found = Buffer.alloc(start.length);
+  const descriptor = fs.openSync(file, 'r');
+  try {
+    fs.readSync(descriptor, found);
+  } finally {
+    fs.closeSync(descriptor);
+  }
+  return found.equals(start);
 }
 
 function bytecodeFileOf(file: string): string {

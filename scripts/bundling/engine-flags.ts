@@ -1,12 +1,21 @@
 /**
- * V8 is tuned for long runs. In a run of seconds, it pays to optimise later and inline less, to collect young garbage
- * on one thread, and to seldom collect the old, of which a build leaves little.
+ * V8 is tuned for long runs. In a run of seconds, it pays to optimise later and inline less, and to collect young
+ * garbage on one thread.
  */
 const SHORT_RUN_FLAGS: readonly string[] = [
   '--max-inlined-bytecode-size-cumulative=100',
   '--no-parallel-scavenge',
-  '--heap-growing-percent=900',
 ];
+
+/**
+ * How far the heap may grow between two full collections. A build keeps nearly all that it makes, so these free little.
+ * A diff leaves much behind for each large file, and must stay near a build's memory.
+ */
+const HEAP_FLAGS_BY_COMMAND: ReadonlyMap<string, string> = new Map([
+  ['synth', '--heap-growing-percent=900'],
+  ['check', '--heap-growing-percent=900'],
+  ['diff', '--heap-growing-percent=30'],
+]);
 
 /** Flags change between versions of V8, so only those that were measured get any. */
 const FLAGS_BY_VERSION: Readonly<Record<string, readonly string[]>> = {
@@ -22,11 +31,12 @@ const FLAGS_BY_VERSION: Readonly<Record<string, readonly string[]>> = {
   ],
 };
 
-export function tuneEngine(load: NodeJS.Require): void {
+export function tuneEngine(load: NodeJS.Require, command: string): void {
   const flags = FLAGS_BY_VERSION[process.versions.v8.split('.', 2).join('.')];
   if (!flags) return;
   // A changed flag voids all saved bytecode, that of Node's own modules too, so those that each run needs come first.
   for (const name of ['child_process', 'console', 'crypto', 'net', 'os']) load(`node:${name}`);
   const { setFlagsFromString } = load('node:v8') as typeof import('node:v8');
-  for (const flag of [...SHORT_RUN_FLAGS, ...flags]) setFlagsFromString(flag);
+  for (const flag of [SHORT_RUN_FLAGS, flags, HEAP_FLAGS_BY_COMMAND.get(command) ?? []].flat())
+    setFlagsFromString(flag);
 }
