@@ -3,15 +3,8 @@ import nodeModule from 'node:module';
 import os from 'node:os';
 import path from 'node:path';
 
-/**
- * An entry holds only what its first run compiled, and fits only that run's flags. So neither `--help` nor a diff must
- * make the one that a synth starts from.
- */
-const FOLDERS: ReadonlyMap<string, string> = new Map([
-  ['synth', 'build'],
-  ['check', 'build'],
-  ['diff', 'diff'],
-]);
+/** An entry holds only what its first run compiled, so `--help` must not make the one that a synth starts from. */
+const BUILDS_FLEET = /^(synth|check|diff)$/;
 
 /**
  * Lets Node.js 22.8 and later keep what they compile. Node.js checks that an entry fits its own version and the
@@ -23,7 +16,7 @@ export function useCompileCache(command: string): void {
   if (!enableCompileCache) return;
   try {
     const caches = process.env.XDG_CACHE_HOME || path.join(os.homedir(), '.cache');
-    const folder = path.join(caches, 'berth', FOLDERS.get(command) ?? 'other');
+    const folder = path.join(caches, 'berth', BUILDS_FLEET.test(command) ? 'build' : 'other');
     if (path.isAbsolute(folder) && !isInRepository(realPathOf(folder))) enableCompileCache(folder);
   } catch {
     // A user with no home folder only starts a little more slowly.

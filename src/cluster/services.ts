@@ -56,14 +56,13 @@ export function serviceSelector({ object }: SourcedObject): StringMap | undefine
   return type === 'ExternalName' || isEmpty(mapOf(selector)) ? undefined : (selector as StringMap);
 }
 
-const answersOf = oncePer((_: ClusterModel) => new Map<SourcedObject, readonly Workload[]>());
+const finderFor = oncePer((model: ClusterModel) =>
+  oncePer((service: SourcedObject) => findWorkloadsBehind(model, service)),
+);
 
 /** The workloads whose pods a Service selects, counting the labels that pods get only as they run. */
 export function workloadsBehind(model: ClusterModel, service: SourcedObject): readonly Workload[] {
-  const answers = answersOf(model);
-  let workloads = answers.get(service);
-  if (!workloads) answers.set(service, (workloads = findWorkloadsBehind(model, service)));
-  return workloads;
+  return finderFor(model)(service);
 }
 
 function findWorkloadsBehind(model: ClusterModel, service: SourcedObject): readonly Workload[] {

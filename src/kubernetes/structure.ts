@@ -20,12 +20,9 @@ export function checkStructure(struct: Struct, value: unknown, at: Report): void
   }
 }
 
-/** This runs for every value of every object, so it spares the calls that `at.field` would make. */
+/** Most values are text where text is due, and need no further look. */
 function checkField(step: Step, value: unknown, at: Report, shape: Shape): void {
-  if (value == null || (shape === TEXT && typeof value === 'string')) return;
-  at.path.push(step);
-  checkShape(value, at, shape);
-  at.path.pop();
+  if (shape !== TEXT || typeof value !== 'string') at.field(step, value, checkShape, shape);
 }
 
 function checkShape(value: unknown, at: Report, shape: Shape): void {

@@ -84,8 +84,9 @@ export function readInput({ cwd, paths, stdin }: Input): { items: InputDocument[
   }
 
   for (const given of new Set(paths)) {
+    const file = path.resolve(cwd, given);
     if (given === '-') addFile('stdin', 'stdin', stdin ?? Buffer.alloc(0));
-    else visit(path.resolve(cwd, given), shownPath(cwd, path.resolve(cwd, given)));
+    else visit(file, shownPath(cwd, file));
   }
   if (findings.length > 0)
     throw new UnreadableInput(

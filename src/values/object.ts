@@ -42,14 +42,13 @@ export function refOf({ apiVersion, kind, metadata }: KubeObject): ObjectRef {
 }
 
 export function identityOfRef({ group, kind, namespace, name }: ObjectRef): string {
+  // Joining gives one flat text, where a template would keep a chain of its parts for as long as the object lives.
   return [group, kind, namespace, name].join('/');
 }
 
 /** What Kubernetes, Argo CD and Flux know an object by. */
 export function identityOf(object: KubeObject): string {
-  const { namespace, name } = object.metadata;
-  // Joining gives one flat text, where a template would keep a chain of its parts for as long as the object lives.
-  return [groupKindOf(object), namespace, name].join('/');
+  return identityOfRef(refOf(object));
 }
 
 /** Checks the group too, since a custom resource may be called Service or Deployment. */

@@ -9,7 +9,7 @@ import { claimMounts } from './storage';
 import { typed } from './typed';
 
 export function mainContainer({ name, spec, files }: ResolvedResource): JsonObject {
-  const mounts = files.length > 0 ? [...fileMounts(files), ...claimMounts(spec)] : claimMounts(spec);
+  const mounts = [...(files.length > 0 ? fileMounts(files) : []), ...claimMounts(spec)];
   const ports = spec.ports && containerPorts(spec.ports);
   const generated = typed<k8s.Container>({
     name,

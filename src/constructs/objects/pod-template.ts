@@ -36,8 +36,7 @@ function podSpec(resource: ResolvedResource, matchLabels: StringMap): JsonObject
   const main = mainContainer(resource);
   const generated = hostedPod(spec.hosting, pool, { matchLabels });
   generated.containers = [main];
-  const volumes =
-    files.length > 0 ? [filesVolume(name), ...claimVolumes(name, spec)] : claimVolumes(name, spec);
+  const volumes = [...(files.length > 0 ? [filesVolume(name)] : []), ...claimVolumes(name, spec)];
   if (volumes.length > 0) generated.volumes = volumes;
   const pod = spec.pod ? withPodFields(generated, spec.pod, main) : generated;
   return spec.security === 'restricted' ? restricted(pod) : pod;

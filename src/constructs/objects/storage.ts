@@ -42,7 +42,7 @@ export function claimTemplates(spec: ResourceSpec): JsonObject[] | undefined {
 }
 
 export function claimVolumes(resourceName: string, spec: ResourceSpec): JsonObject[] {
-  if (!spec.storage || hasClaimTemplates(spec)) return [];
+  if (hasClaimTemplates(spec)) return [];
   return volumesOf(spec).map(([name]) => ({
     name,
     persistentVolumeClaim: { claimName: claimName(resourceName, name) },
