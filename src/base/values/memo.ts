@@ -14,3 +14,12 @@ export function memoize<T, Key extends string | number = string>(
     return answer;
   };
 }
+
+/** Bounds what a long-running server keeps of a document's earlier forms. */
+const MOST_FORMS = 64;
+
+/** Adds an item to a list that forgets its oldest, and returns the item. */
+export function remember<T>(list: T[], item: T): T {
+  if (list.push(item) > MOST_FORMS) list.shift();
+  return item;
+}

@@ -1,6 +1,6 @@
 import { isWrittenAlike } from '../../base/values/json';
 import type { KubeObject } from '../../base/values/object';
-import type { ResolvedResource } from '../config/resolve/resolve';
+import { giveSameObjects, type ResolvedResource } from '../config/resolve/resolve';
 import { objectsOf } from './chart';
 import type { ManifestFile } from './manifest-file';
 import { ResourceObjects } from './resource';
@@ -9,11 +9,18 @@ import { hasGuessedNamespace } from './written-objects';
 
 const NOTHING_ALLOWED: readonly string[] = [];
 
-/** `earlier` is the file of the same document on another cluster. */
-export function resourceFile(resource: ResolvedResource, earlier?: ManifestFile): ManifestFile {
+/** `earlier` holds files of the same document on other clusters. */
+export function resourceFile(
+  resource: ResolvedResource,
+  earlier: readonly ManifestFile[] = [],
+): ManifestFile {
   const { name, namespace, spec } = resource;
-  const made = objectsOf((scope, id) => new ResourceObjects(scope, id, { resource }));
-  const objects = earlier ? reusing(earlier.objects, made) : made;
+  const objects =
+    earlier.find((file) => file.resource && giveSameObjects(file.resource, resource))?.objects ??
+    reusing(
+      earlier.at(-1)?.objects,
+      objectsOf((scope, id) => new ResourceObjects(scope, id, { resource })),
+    );
   const generated = objects.length - (spec.objects?.length ?? 0);
   return {
     kind: 'resource',
@@ -28,7 +35,11 @@ export function resourceFile(resource: ResolvedResource, earlier?: ManifestFile)
 }
 
 /** Other defaults or pools leave most objects as they are. Clusters share those, so each is checked and kept once. */
-function reusing(earlier: readonly KubeObject[], made: readonly KubeObject[]): readonly KubeObject[] {
+function reusing(
+  earlier: readonly KubeObject[] | undefined,
+  made: readonly KubeObject[],
+): readonly KubeObject[] {
+  if (!earlier) return made;
   const objects = made.map((object, index) => {
     const known = earlier[index];
     const isSame =

@@ -20,6 +20,7 @@ import { slugOf, type ResourceConfig } from '../schemas/resource';
 import type { RoutingTableConfig } from '../schemas/routing-table';
 import { duplicateTasks, resolveTable, type ResolvedTable } from '../routing/table';
 import { unroutableFindings } from '../routing/unroutable';
+import { remember } from '../../base/values/memo';
 import { oncePer } from '../../base/values/once';
 import { buildBundles } from './bundles';
 import { modelOf } from './cluster-model';
@@ -44,8 +45,7 @@ export interface BuiltCluster {
   readonly findings: readonly Finding[];
 }
 
-const files = new WeakMap<ResolvedResource, ManifestFile>();
-const latestFiles = new WeakMap<Located<ResourceConfig>, ManifestFile>();
+const filesOf = oncePer((_: Located<ResourceConfig>): ManifestFile[] => []);
 const slugsOf = oncePer((input: BuildInput) => new Set(input.resources.map(({ value }) => slugOf(value))));
 
 /** Resolves, synthesizes and checks one cluster. What has an error is left out, and the rest is built. */
@@ -102,12 +102,8 @@ export function buildCluster(declared: Located<ClusterConfig>, input: BuildInput
 }
 
 function fileOf(resource: ResolvedResource, document: Located<ResourceConfig>): ManifestFile {
-  let file = files.get(resource);
-  if (!file) {
-    files.set(resource, (file = resourceFile(resource, latestFiles.get(document))));
-    latestFiles.set(document, file);
-  }
-  return file;
+  const files = filesOf(document);
+  return files.find((file) => file.resource === resource) ?? remember(files, resourceFile(resource, files));
 }
 
 function finalFiles(

@@ -49,3 +49,43 @@ test('a namespace that one cluster writes out stays, where another only guessed 
   const namespaceOn = (name: string) => objectOf(fleet, 'Widget', name).metadata.namespace;
   expect(['a', 'b'].map(namespaceOn)).toEqual([undefined, 'default']);
 });
+
+describe('pools of one name', () => {
+  const hosted = {
+    ...WEB,
+    hosting: { nodePool: 'main' },
+    workers: { mail: { hosting: { nodePool: 'spot' } } },
+  };
+  const withPools = (name: string, main: object, spot: object = {}) => ({
+    kind: 'Cluster',
+    name,
+    nodePools: [
+      { name: 'main', nodeSelector: { pool: 'main' }, ...main },
+      { name: 'spot', nodeSelector: { pool: 'spot' }, ...spot },
+    ],
+  });
+
+  test('that differ only in their nodes give one file, which is judged against each', () => {
+    const nodes = (cpu: number) => ({ nodes: { allocatable: { cpu } } });
+    const large = { ...hosted, hosting: { nodePool: 'main', cpu: 3 } };
+    const fleet = build([withPools('a', nodes(4)), withPools('b', nodes(2)), large]);
+    const [onA, onB] = fleet.clusters.map(({ manifestFiles }) => manifestFiles[0]);
+    expect(onB).toBe(onA);
+    expect(fleet.diagnostics).toMatchObject([{ code: 'pod-exceeds-node', clusters: ['b'] }]);
+  });
+
+  test.each([
+    [{ nodeSelector: { pool: 'other' } }, {}],
+    [{ tolerations: [{ key: 'gpu', operator: 'Exists' }] }, {}],
+    [{}, { nodeSelector: { pool: 'other' } }],
+  ])('that differ by %j and %j give each cluster its own pods, under the same defaults', (main, spot) => {
+    const defaults = { env: { MODE: 'on' } };
+    const [first, second] = [
+      { ...withPools('a', {}), defaults },
+      { ...withPools('b', main, spot), defaults },
+    ];
+    const together = build([first, second, hosted]);
+    expect(objectsOf(together, 'b')).toEqual(objectsOf(build([second, hosted]), 'b'));
+    expect(objectsOf(together, 'b')).not.toEqual(objectsOf(together, 'a'));
+  });
+});

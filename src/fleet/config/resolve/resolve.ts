@@ -2,7 +2,9 @@ import type { Finding } from '../../../base/diagnostics/finding';
 import type { ClusterConfig, NodePool } from '../../schemas/cluster';
 import { DEFAULT_NAMESPACE } from '../../schemas/common';
 import { slugOf, type ResourceConfig } from '../../schemas/resource';
-import { deepEqual } from '../../../base/values/json';
+import { memoize, remember } from '../../../base/values/memo';
+import { oncePer } from '../../../base/values/once';
+import { deepEqual, isWrittenAlike } from '../../../base/values/json';
 import { canJudgeRest } from '../documents/dropped-fields';
 import { hasDroppedField, type Located } from '../documents/documents';
 import type { Layer, MergedResource } from '../layers/layer';
@@ -18,6 +20,7 @@ export { layersOn, type Layer, type MergedResource };
 
 /** A merged resource with its pool and files looked up. Clusters on which it is the same share one. */
 export interface ResolvedResource extends MergedResource {
+  /** Without its `nodes`, which differ between clusters and change no object. */
   readonly pool?: NodePool;
   readonly files: readonly MountedFile[];
   /** Its workers and jobs. */
@@ -40,10 +43,12 @@ interface Variant {
   readonly resolved: ResolvedResource[];
 }
 
-/** Bounds what a long-running server remembers of earlier versions of clusters and files. */
-const MOST_VARIANTS = 64;
-
 const variantsByDocument = new WeakMap<Located<ResourceConfig>, Variant[]>();
+
+const poolsByText = memoize((text) => JSON.parse(text) as NodePool);
+
+/** Pools that give their pods the same are one object. */
+const withoutNodes = oncePer((pool: NodePool) => poolsByText(JSON.stringify({ ...pool, nodes: undefined })));
 
 export function mergeOn(resource: Located<ResourceConfig>, cluster: Located<ClusterConfig>): MergedResource {
   return variantFor(resource, layersOn(resource, cluster)).merged;
@@ -69,7 +74,7 @@ export function resolveResource(
     const pool = cluster.value.nodePools?.find(({ name }) => name === poolName);
     if (stack.isComplete && !hasDroppedField(stack, 'overrides', 'clusters', 'use'))
       findings.push(...poolFindings(owner, poolName, pool, cluster));
-    return pool;
+    return pool && withoutNodes(pool);
   };
   const pool = poolOf(merged);
   const files = mountedFiles(merged, readFile, stack.isComplete ? findings : []);
@@ -77,35 +82,61 @@ export function resolveResource(
     ? componentsOf(merged).map((each) => ({ ...each, pool: poolOf(each), files }))
     : undefined;
 
-  let resource = variant.resolved.find(
-    (known) =>
-      deepEqual(known.pool, pool) &&
-      deepEqual(known.files, files) &&
-      (components ?? []).every((each, index) => deepEqual(each.pool, known.components?.[index]?.pool)),
-  );
-  if (!resource) remember(variant.resolved, (resource = { pool, files, components, ...merged }));
+  const found = { pool, files, components };
+  const resource =
+    variant.resolved.find((known) => haveSamePoolsAndFiles(known, found)) ??
+    remember(variant.resolved, { pool, files, components, ...merged });
   // A resource is still checked if its pool or a file is missing, so that its other mistakes are found.
   return { resource, findings, sound: isCheckable && variant.findings.length === 0 };
+}
+
+/** Whether two resolved forms of a document give the same objects, although other lines may have set their fields. */
+export function giveSameObjects(a: ResolvedResource, b: ResolvedResource): boolean {
+  return a.spec === b.spec && haveSamePoolsAndFiles(a, b);
+}
+
+type PoolsAndFiles = Pick<ResolvedResource, 'pool' | 'files' | 'components'>;
+
+function haveSamePoolsAndFiles(a: PoolsAndFiles, b: PoolsAndFiles): boolean {
+  return (
+    a.pool === b.pool &&
+    deepEqual(a.files, b.files) &&
+    (a.components?.every(({ pool }, index) => pool === b.components?.[index]?.pool) ?? true)
+  );
 }
 
 function variantFor(declared: Located<ResourceConfig>, layers: readonly Layer[]): Variant {
   let variants = variantsByDocument.get(declared);
   if (!variants) variantsByDocument.set(declared, (variants = []));
-  const known = variants.find(
-    ({ merged }) =>
-      merged.layers.length === layers.length &&
-      merged.layers.every((layer, index) => layer.fields === layers[index]?.fields),
-  );
+  const known = variantWith(layers, variants, hasSameFields);
   if (known) return known;
 
-  const spec = usableSpec(mergeLayers(layers.map((layer) => layer.fields)), layers);
+  // Clusters often write the same defaults. Their layers stay apart, so that each finding names its own cluster's line.
+  const spec =
+    variantWith(layers, variants, saysTheSame)?.merged.spec ??
+    usableSpec(mergeLayers(layers.map((layer) => layer.fields)), layers);
   const namespace = spec.namespace ?? DEFAULT_NAMESPACE;
   const merged = { slug: slugOf(declared.value), name: declared.value.name, namespace, spec, layers };
-  const variant = { merged, findings: specFindings(merged), resolved: [] };
-  remember(variants, variant);
-  return variant;
+  return remember(variants, { merged, findings: specFindings(merged), resolved: [] });
 }
 
-function remember<T>(list: T[], item: T): void {
-  if (list.push(item) > MOST_VARIANTS) list.shift();
+function variantWith(
+  layers: readonly Layer[],
+  variants: readonly Variant[],
+  isMatch: (a: Layer, b: Layer) => boolean,
+): Variant | undefined {
+  for (const variant of variants) {
+    const known = variant.merged.layers;
+    if (known.length === layers.length && known.every((layer, at) => isMatch(layer, layers[at] as Layer)))
+      return variant;
+  }
+  return undefined;
+}
+
+function hasSameFields(a: Layer, b: Layer): boolean {
+  return a.fields === b.fields;
+}
+
+function saysTheSame(a: Layer, b: Layer): boolean {
+  return a.kind === b.kind && isWrittenAlike(a.fields, b.fields);
 }
