@@ -59,11 +59,11 @@ export const assess = oncePer((model: Snapshot): Assessment => {
  * A Job demands 0 pods, since it does not always run. A DaemonSet has no demand, as its pods are counted with the
  * nodes.
  */
-export function demandsOf(pods: readonly Pod[]): Demand[] {
-  return pods
+export const demandsOf = oncePer((pods: readonly Pod[]): readonly Demand[] =>
+  pods
     .filter(({ wishes }) => !wishes.isDaemon)
-    .map((pod) => ({ pod, count: pod.workload.replicas?.min ?? 0 }));
-}
+    .map((pod) => ({ pod, count: pod.workload.replicas?.min ?? 0 })),
+);
 
 export function runsToCompletion({ workload }: Pod): boolean {
   return workload.kind.pods === 'run-to-completion';

@@ -23,10 +23,11 @@ export interface Stranded {
   readonly cause: Omit<Misfit, 'isCertain'> | Shortage;
 }
 
+const daemonsAmong = oncePer((pods: readonly Pod[]) => pods.filter(({ wishes }) => wishes.isDaemon));
+
 /** A cluster's pods, and the nodes that a loss leaves them. */
 export function questionAfter(model: Snapshot, pods: readonly Pod[], lost: LostNodes): Question {
-  const daemons = pods.filter(({ wishes }) => wishes.isDaemon);
-  const rooms = placeDaemons(nodeGroupsOf(model.facts), daemons).rooms.map((room): Room => {
+  const rooms = placeDaemons(nodeGroupsOf(model.facts), daemonsAmong(pods)).rooms.map((room): Room => {
     const nodes = lost.get(room.group) ?? 0;
     return nodes === 0 ? room : room.withCount(nodes >= room.count ? 0 : room.count - nodes);
   });
@@ -75,8 +76,8 @@ export function stoppedWorkloads(
   { rooms }: Question,
   stranded: readonly Stranded[],
 ): Workload[] {
-  const daemons = podsOf(model).filter((pod) => {
-    if (!pod.wishes.isDaemon || pod.confinement !== 'certain') return false;
+  const daemons = daemonsAmong(podsOf(model)).filter((pod) => {
+    if (pod.confinement !== 'certain') return false;
     const own = rooms.filter(({ group }) => group.count > 0 && mayUse(pod, group));
     return own.length > 0 && own.every(({ count }) => count === 0);
   });
@@ -91,8 +92,7 @@ export function cautiously(
   pods: readonly Pod[],
   doubted: readonly NodePoolFacts[],
 ): Question {
-  const daemons = pods.filter(({ wishes }) => wishes.isDaemon);
-  const daemonsOn = (group: NodeGroup): Pod[] => daemons.filter((daemon) => mayUse(daemon, group));
+  const daemonsOn = (group: NodeGroup): Pod[] => daemonsAmong(pods).filter((daemon) => mayUse(daemon, group));
   const rooms = question.rooms
     .filter(({ group }) => !doubted.includes(group.pool))
     .map(({ group, count }) => new Room(group, count, daemonsOn(group)));

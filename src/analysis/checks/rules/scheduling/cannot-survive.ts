@@ -1,12 +1,14 @@
 import type { Snapshot } from '../../../snapshot/snapshot';
 import { quote, quoteAll, someOf } from '../../../../base/diagnostics/words';
+import { pooledDemandsOf } from '../../../scheduling/alike';
+import type { Question } from '../../../scheduling/solver/question';
 import { assess } from '../../../scheduling/assessment';
 import { faultsOf } from '../../../scheduling/faults';
 import type { LostNodes } from '../../../scheduling/loss';
 import { nodeGroupsOf, poolsOf, zonesOf, type NodeGroup } from '../../../scheduling/nodes';
 import { mayUse, type Pod } from '../../../scheduling/pod';
 import { Steps } from '../../../scheduling/solver/steps';
-import { questionAfter, stoppedWorkloads, strandedIn } from '../../../scheduling/survival';
+import { questionAfter, stoppedWorkloads, strandedIn, type Stranded } from '../../../scheduling/survival';
 import { describeStranded } from '../../placement/misfit-text';
 import { describePools } from '../../placement/shortage-text';
 import { podsOf, subjectsOf } from '../../placement/subjects';
@@ -55,11 +57,15 @@ export default defineRule({
 function checkOutages(model: Snapshot, outages: readonly Outage[], index: number, report: Report): void {
   const reported = new Set<unknown>();
   const location = model.facts.locate('survive', index);
+  const all = assess(model).pods;
   for (const { what, lost } of outages) {
     const lostTo = (pods: readonly Pod[]): NodeGroup[] =>
       [...lost.keys()].filter((group) => pods.some((pod) => mayUse(pod, group)));
-    const question = questionAfter(model, assess(model).pods, lost);
-    const stranded = strandedIn(question, new Steps(STEPS_FOR_ONE_OUTAGE));
+    const question = questionAfter(model, all, lost);
+    const strandedOf = (demands: Question['demands']): Stranded[] =>
+      strandedIn({ ...question, demands }, new Steps(STEPS_FOR_ONE_OUTAGE));
+    // Most outages strand nothing, which the pooled demands show at little cost.
+    const stranded = strandedOf(pooledDemandsOf(all)).length === 0 ? [] : strandedOf(question.demands);
     const causes = new Map(
       stranded.filter(({ pod }) => !model.allows(CODE, pod.workload)).map((each) => [each.cause, each]),
     );
@@ -79,7 +85,7 @@ function checkOutages(model: Snapshot, outages: readonly Outage[], index: number
     if (tasks.length === 0 || reported.size === reported.add(tasks.join()).size) continue;
     report({
       location,
-      subjects: subjectsOf(lostTo(assess(model).pods.filter(({ workload }) => stopped.includes(workload)))),
+      subjects: subjectsOf(lostTo(all.filter(({ workload }) => stopped.includes(workload)))),
       message: onClusters(
         `losing ${what} would leave no runner for ${tasks.length === 1 ? 'task' : 'tasks'} ${someOf(tasks, quote)}.`,
       ),
