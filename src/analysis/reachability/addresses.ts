@@ -4,7 +4,7 @@ import { own } from '../../base/values/json';
 import { memoize } from '../../base/values/memo';
 import { oncePer } from '../../base/values/once';
 import { NOT_CALLED, settingsOf } from '../snapshot/container-settings';
-import type { Workload } from '../snapshot/workload';
+import type { TypedPod } from '../snapshot/workload';
 
 export interface Address {
   readonly host: string;
@@ -26,8 +26,8 @@ const FOR_OTHERS = /advertis|public|external|issuer|audience|redirect|callback|l
 
 const DEFAULT_PORTS: Readonly<Record<string, number>> = { http: 80, https: 443, ws: 80, wss: 443 };
 
-export const addressesIn = oncePer((workload: Workload): readonly Address[] =>
-  settingsOf(workload, mayNameHost).flatMap(({ text, path, container, variable, flag = '' }) => {
+export const addressesIn = oncePer((pod: TypedPod): readonly Address[] =>
+  settingsOf(pod, mayNameHost).flatMap(({ text, path, container, variable, flag = '' }) => {
     if (variable === undefined) return addressesOf(text, flag, path);
     const portName = variable.endsWith('HOST') && variable.replace(/HOST$/, 'PORT');
     const port = portName && Number(container.env?.findLast(({ name }) => name === portName)?.value);

@@ -24,7 +24,7 @@ export const FULL_NAME = /^(?:[^.]+\.)?([^.]+)\.([^.]+)\.svc(?:\.cluster\.local\
 export const callsIn = oncePer((model: Snapshot): readonly Call[] => {
   const calls: Call[] = [];
   for (const from of model.running) {
-    for (const { host, port, isPortInDoubt, path } of addressesIn(from)) {
+    for (const { host, port, isPortInDoubt, path } of addressesIn(from.pod)) {
       const target = serviceAt(model, from, host);
       const service = target && model.find(target);
       calls.push({ host, port, isPortInDoubt, path, from, target, service });

@@ -25,7 +25,7 @@ export function dnsServersFor(
   if (isElsewhere || isAliased || !(isService || isCalledOutside(model, workload, address))) return [];
   // A resolver turns to TCP only for a long answer, unless it is told to.
   const usesTcp = dnsConfig?.options?.some(({ name }) => name === 'use-vc');
-  return serversIn(model)[usesTcp ? 'TCP' : 'UDP'];
+  return dnsServersIn(model)[usesTcp ? 'TCP' : 'UDP'];
 }
 
 /** A setting may hold any URL. An isolated pod is taken to call it only if a rule opens its port to the outside. */
@@ -42,7 +42,7 @@ function isCalledOutside(model: Snapshot, workload: Workload, { host, port }: Ad
 }
 
 /** The DNS is in `kube-system`, or in a namespace such as `openshift-dns` that a policy names. */
-const serversIn = oncePer((model: Snapshot) => {
+export const dnsServersIn = oncePer((model: Snapshot) => {
   const named = model
     .ofKind(...NETWORK_POLICY)
     .flatMap((policy) => isolationOf(policy, 'egress')?.permits ?? [])

@@ -10,8 +10,10 @@ import { declaredPortsOf, selectionsIn } from '../snapshot/selections';
 import { workloadsBehind, serviceSpecOf } from '../snapshot/services';
 import { surroundingsOf } from '../snapshot/surroundings';
 import { Workload } from '../snapshot/workload';
-import { callsIn, FULL_NAME, isToItself } from './calls';
-import { dnsServersFor } from './dns';
+import { callsIn, FULL_NAME, isToItself, type Call } from './calls';
+import { gateOf } from './gates';
+import type { Direction } from './policies';
+import { dnsServersFor, dnsServersIn } from './dns';
 import { podsOf, type Destination, type Pods } from './ends';
 import { lastingContainers } from '../snapshot/typed';
 
@@ -28,7 +30,22 @@ export interface DeclaredPath {
   readonly destinations: readonly Destination[];
 }
 
-export const pathsIn = oncePer((model: Snapshot): ReadonlyMap<string, DeclaredPath> => {
+export const pathsIn = oncePer((model: Snapshot) => pathsWith(model, callsIn(model)));
+
+/** The same, without the calls that no policy stands between. In most fleets those are nearly all. */
+export function guardedPathsIn(model: Snapshot): ReadonlyMap<string, DeclaredPath> {
+  const isIsolated = (pods: Pods, direction: Direction): boolean =>
+    gateOf(model, pods.namespace, direction).isolating(pods) !== undefined;
+  const isDnsIsolated = dnsServersIn(model).UDP.some(({ pods }) => isIsolated(pods, 'ingress'));
+  const isGuarded = ({ from, target, service }: Call): boolean =>
+    isIsolated(podsOf(from), 'egress') ||
+    (service
+      ? workloadsBehind(model, service).some((workload) => isIsolated(podsOf(workload), 'ingress'))
+      : target !== undefined);
+  return isDnsIsolated ? pathsIn(model) : pathsWith(model, callsIn(model).filter(isGuarded));
+}
+
+function pathsWith(model: Snapshot, calls: readonly Call[]): ReadonlyMap<string, DeclaredPath> {
   const paths = new Map<string, DeclaredPath>();
   const add = (path: Omit<DeclaredPath, 'id'>, port?: unknown): void => {
     const id = `${path.from.identity} ${path.to?.identity ?? 'DNS'} ${String(port)}`;
@@ -55,7 +72,7 @@ export const pathsIn = oncePer((model: Snapshot): ReadonlyMap<string, DeclaredPa
       }
     }
   }
-  for (const call of callsIn(model)) {
+  for (const call of calls) {
     if (isToItself(model, call)) continue;
     const { from, path: at, port, target, service } = call;
     const senders = [podsOf(from)];
@@ -74,7 +91,7 @@ export const pathsIn = oncePer((model: Snapshot): ReadonlyMap<string, DeclaredPa
     add({ from, at, senders, destinations: dnsServersFor(model, from, call, isService) });
   }
   return paths;
-});
+}
 
 /** The pods behind one port of a Service, or behind all if none is given. Empty if one of them is unknown. */
 function behind(model: Snapshot, service: SourcedObject, port: unknown, isByName = false): Destination[] {

@@ -5,7 +5,7 @@ import type { Snapshot } from '../snapshot/snapshot';
 import type { SourcedObject } from '../snapshot/objects';
 import type { Destination, Pods } from './ends';
 import { gateOf, type Gate } from './gates';
-import { pathsIn, type DeclaredPath } from './paths';
+import { guardedPathsIn, type DeclaredPath } from './paths';
 import { hasPolicies, isUnreadable, NETWORK_POLICY, type Direction } from './policies';
 import { allOf, MAYBE, NO, YES, type Answer } from '../../base/values/answer';
 
@@ -29,8 +29,9 @@ export interface Verdict {
   readonly checkpoints: readonly Checkpoint[];
 }
 
+/** Paths that meet no policy may be left out. */
 export const verdictsIn = oncePer((model: Snapshot): readonly Verdict[] =>
-  hasPolicies(model) ? [...pathsIn(model).values()].map((path) => verdictOn(model, path)) : [],
+  hasPolicies(model) ? [...guardedPathsIn(model).values()].map((path) => verdictOn(model, path)) : [],
 );
 
 export function verdictOn(model: Snapshot, path: DeclaredPath): Verdict {

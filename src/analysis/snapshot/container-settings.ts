@@ -1,6 +1,6 @@
 import type { Path } from '../../base/diagnostics/location';
 import { containersOf, type Container } from './typed';
-import type { Workload } from './workload';
+import type { TypedPod } from './workload';
 
 /** The value of one of a container's variables, or a word of its `command` or `args`. */
 export interface Setting {
@@ -19,8 +19,8 @@ export const NOT_CALLED =
 
 const FLAG = /^--?[\w.-]+$/;
 
-/** The settings of a workload's containers that pass a test, which gets each one's text and its variable or flag. */
-export function settingsOf({ pod }: Workload, isWanted: (text: string, name: string) => boolean): Setting[] {
+/** The settings of a pod's containers that pass a test, which gets each one's text and its variable or flag. */
+export function settingsOf(pod: TypedPod, isWanted: (text: string, name: string) => boolean): Setting[] {
   const settings: Setting[] = [];
   for (const { container, path } of containersOf(pod)) {
     container.env?.forEach(({ name: variable = '', value: text }, index) => {

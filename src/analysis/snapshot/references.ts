@@ -60,7 +60,7 @@ export const referencesIn = oncePer((model: Snapshot): readonly Reference[] => {
   for (const from of model.running) for (const reference of podReferences(from)) all.push(reference);
   for (const from of routesOf(model)) add(from, backendsOf(from));
   for (const from of model.withTrait('scales')) add(from, [from.traits.scales?.(from.root) as KindReference]);
-  for (const from of model.running) add(from, [...pullSecretsAndClasses(from), ...servicesNamedBy(from)]);
+  for (const from of model.running) add(from, looseReferences(from));
   for (const from of model.withTrait('references')) add(from, from.traits.references?.(from.root));
   for (const from of model.withTrait('needs'))
     if (!from.isExternal) add(from, from.traits.needs?.(from.root, surroundingsOf(model)), 'neighbours');
@@ -78,6 +78,10 @@ const isClusterScoped = memoize((group) => memoize((kind) => isNamespaced(`${gro
 export function scoped(target: ObjectRef): ObjectRef {
   return isClusterScoped(target.group)(target.kind) ? { ...target, namespace: undefined } : target;
 }
+
+const looseReferences = oncePer((from: Workload) =>
+  pullSecretsAndClasses(from).concat(servicesNamedBy(from)),
+);
 
 /** These usually live outside Git, and a pod may well start without them. */
 function pullSecretsAndClasses(from: Workload): readonly KindReference[] {
@@ -100,7 +104,7 @@ function pullSecretsAndClasses(from: Workload): readonly KindReference[] {
 
 /** The Services that a workload's containers name by their cluster DNS name. */
 function servicesNamedBy(from: Workload): KindReference[] {
-  return settingsOf(from, (text) => text.includes('.svc'))
+  return settingsOf(from.pod, (text) => text.includes('.svc'))
     .filter(({ variable, text, flag = '' }) => !NOT_CALLED.test(variable ?? `${flag} ${text}`))
     .flatMap(({ text, path }) =>
       [...text.matchAll(SERVICE_NAME)].map(([, name = '', namespace]) => ({

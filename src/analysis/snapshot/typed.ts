@@ -2,7 +2,7 @@
 import type { Path } from '../../base/diagnostics/location';
 import { isObject, type Json, type JsonObject, compact } from '../../base/values/json';
 import * as template from '../../kubernetes/pod-template';
-import { structNamed, type Shape, TEXT } from '../../kubernetes/schema';
+import { structOf, type Shape, TEXT } from '../../kubernetes/schema';
 import type * as k8s from '../../kubernetes/types.generated';
 
 /** A Kubernetes type in which nothing is null. Any field may be absent, since an external object lists only a few. */
@@ -68,7 +68,7 @@ function fitted(shape: Shape, value: unknown): unknown {
 }
 
 function fittedFields(shape: Shape, map: JsonObject): JsonObject {
-  const fields = shape.form === 'struct' ? structNamed(shape.name).fields : undefined;
+  const fields = shape.form === 'struct' ? structOf(shape).fields : undefined;
   let result = map;
   for (const key in map) {
     const inner = shape.form === 'map' ? shape.of : fields?.get(key);

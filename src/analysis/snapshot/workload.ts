@@ -5,7 +5,6 @@ import { mapOf } from '../../base/values/loose';
 import { SourcedObject } from './objects';
 import { autoscalerKindOf, pauseOf, replicasOf, type Replicas, NO_PODS } from './replicas';
 import { typed, type PodSpec } from './typed';
-import { oncePer } from '../../base/values/once';
 
 /** One workload runs the pod template of another. */
 export interface TemplateLoan {
@@ -14,12 +13,22 @@ export interface TemplateLoan {
   readonly scalesDown: boolean;
 }
 
-/** The diff compares specs by identity, so one that had to be copied is copied only once. */
-const typedSpecOf = oncePer((spec: object) => typed('PodSpec', spec));
+export type TypedPod = Omit<PodTemplate, 'spec'> & { readonly spec: PodSpec };
+
+const podsBySpec = new WeakMap<object, TypedPod>();
+
+/** Clusters that share a template share its pod, and what rules work out from it. The diff compares specs by identity. */
+function typedPod({ path, labels, spec }: PodTemplate): TypedPod {
+  const known = podsBySpec.get(spec);
+  if (known?.path === path && known.labels === labels) return known;
+  const pod = { path, labels, spec: known?.spec ?? typed('PodSpec', spec) };
+  podsBySpec.set(spec, pod);
+  return pod;
+}
 
 /** An object that makes pods. */
 export class Workload extends SourcedObject {
-  readonly pod: Omit<PodTemplate, 'spec'> & { readonly spec: PodSpec };
+  readonly pod: TypedPod;
   /** Absent where pods come and go, or follow the nodes: a Job, a bare Pod, a DaemonSet. */
   readonly replicas?: Replicas;
 
@@ -32,8 +41,7 @@ export class Workload extends SourcedObject {
     private readonly loan?: TemplateLoan,
   ) {
     super(source, object, isGenerated, groupKind, identity);
-    const { path, labels, spec } = podTemplateOf(this.lender?.object ?? object, kind);
-    this.pod = { path, labels, spec: typedSpecOf(spec) };
+    this.pod = typedPod(podTemplateOf(this.lender?.object ?? object, kind));
     if (loan?.lender.identity === identity && loan.scalesDown) this.replicas = NO_PODS;
     else if (kind.pods === 'replicated')
       this.replicas = replicasOf(object, autoscaler?.object, this.generator?.externalReplicas);

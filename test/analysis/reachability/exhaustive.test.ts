@@ -1,5 +1,6 @@
 /** The indexed search, against a plain reading of every rule of every policy that shares no code with it. */
 import fc from 'fast-check';
+import { pathsIn } from '../../../src/analysis/reachability/paths';
 import { verdictsIn } from '../../../src/analysis/reachability/verdicts';
 import { unknownCluster } from '../../../src/analysis/snapshot/facts';
 import { Snapshot } from '../../../src/analysis/snapshot/snapshot';
@@ -140,9 +141,12 @@ function verdictsOn({ teams, apps, policies }: any, hasNamespaces: boolean) {
   const model = new Snapshot(unknownCluster(), [
     { ...source, objects: JSON.parse(JSON.stringify(objects)), locate: () => locationInFile('a') },
   ]);
-  return verdictsIn(model).flatMap(({ path: { from, to }, passes }) =>
-    to ? { source: APPS.indexOf(from.name), target: APPS.indexOf(to.name), passes } : [],
-  );
+  const verdicts = new Map(verdictsIn(model).map(({ path, passes }) => [path.id, passes]));
+  return [...pathsIn(model).values()].flatMap(({ id, from, to }) => {
+    // A path that gets no verdict is claimed to be open.
+    const passes = verdicts.has(id) ? verdicts.get(id)! : YES;
+    return to ? { source: APPS.indexOf(from.name), target: APPS.indexOf(to.name), passes } : [];
+  });
 }
 
 test('every verdict agrees with it, and hiding the Namespaces only turns some into doubt', () => {

@@ -1,4 +1,4 @@
-import type { Workload } from '../../../snapshot/workload';
+import type { TypedPod } from '../../../snapshot/workload';
 import type { Path } from '../../../../base/diagnostics/location';
 import { quote } from '../../../../base/diagnostics/words';
 import { faultsOf } from '../../../scheduling/faults';
@@ -30,7 +30,7 @@ export default defineRule({
       faultsOf(model).flatMap(({ code, about }) => (code === 'pod-exceeds-node' ? [about] : [])),
     );
     for (const workload of model.written) {
-      for (const { path, ...slip } of slipsIn(workload)) {
+      for (const { path, ...slip } of slipsIn(workload.pod)) {
         if (path.at(-1) === 'cpu' && tooLarge.has(workload)) continue;
         report({ about: workload, location: workload.locate(...path), ...slip });
       }
@@ -38,7 +38,7 @@ export default defineRule({
   },
 });
 
-const slipsIn = oncePer(({ pod }: Workload): readonly (Slip & { readonly path: Path })[] => {
+const slipsIn = oncePer((pod: TypedPod): readonly (Slip & { readonly path: Path })[] => {
   const slips: (Slip & { readonly path: Path })[] = [];
   for (const { container, path } of containersOf(pod)) {
     for (const side of SIDES) {

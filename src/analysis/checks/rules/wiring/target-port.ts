@@ -97,11 +97,11 @@ function isSlip(
 }
 
 function mayServe(model: Snapshot, workload: Workload, target: string | number, protocol: string): boolean {
-  if (lastingContainers(workload.pod.spec).some(({ image }) => INJECTED_IMAGES.has(image))) return true;
   const declared = declaredPortsOf(workload);
   const isIt = (port: DeclaredPort): boolean =>
     (port.name === target || port.containerPort === target) && (port.protocol ?? 'TCP') === protocol;
   if (declared.some(isIt)) return true;
+  if (lastingContainers(workload.pod.spec).some(({ image }) => INJECTED_IMAGES.has(image))) return true;
   if (typeof target !== 'number') return workload.isExternal && declared.length === 0;
   // A container can listen on a number that it does not declare. That is doubted only if it declares other ports.
   if (declared.length === 0 || declared.some(({ containerPort }) => containerPort === target)) return true;
