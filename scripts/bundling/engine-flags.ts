@@ -35,7 +35,7 @@ export function tuneEngine(load: NodeJS.Require, command: string): void {
   const flags = FLAGS_BY_VERSION[process.versions.v8.split('.', 2).join('.')];
   if (!flags) return;
   // Node.js must compile its own modules anew once a flag has changed, so those that each run needs are loaded first.
-  for (const name of ['child_process', 'console', 'crypto', 'net', 'os']) load(`node:${name}`);
+  for (const name of ['child_process', 'console', 'net', 'os']) load(`node:${name}`);
   const { setFlagsFromString } = load('node:v8') as typeof import('node:v8');
   for (const flag of [SHORT_RUN_FLAGS, flags, HEAP_FLAGS_BY_COMMAND.get(command) ?? []].flat())
     setFlagsFromString(flag);

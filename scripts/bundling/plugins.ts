@@ -5,6 +5,9 @@ import type { Plugin } from 'esbuild';
 /** Only CRDs, charts, manifests and `berth init` need these. Each is a bundle of its own, so the command needs no node_modules. */
 export const SELDOM_NEEDED: readonly string[] = ['ajv', 'js-yaml-4', 're2js', 'tar'];
 
+/** These load modules at once that only extend.js can make them use, such as cdk8s' own YAML writer. */
+const EAGER_LIBRARIES = /node_modules[\\/](cdk8s|constructs)[\\/]/;
+
 export const besideTheBundle: Plugin = {
   name: 'beside-the-bundle',
   setup(build) {
@@ -12,11 +15,14 @@ export const besideTheBundle: Plugin = {
       path: `./${name}.js`,
       external: true,
     }));
-    build.onResolve({ filter: /^yaml$/ }, ({ importer }) =>
-      /node_modules[\\/]cdk8s[\\/]/.test(importer)
-        ? { path: path.join(__dirname, 'lazy-yaml.js') }
+    build.onResolve({ filter: /^(yaml|crypto)$/ }, ({ path: name, importer }) =>
+      EAGER_LIBRARIES.test(importer)
+        ? { path: name === 'yaml' ? './cdk8s-yaml.js' : name, namespace: 'on-first-use' }
         : undefined,
     );
+    build.onLoad({ filter: /./, namespace: 'on-first-use' }, ({ path: name }) => ({
+      contents: `module.exports = new Proxy({}, { get: (_, key) => key === '__esModule' || require('${name}')[key] });`,
+    }));
     build.onResolve({ filter: /^\.\/cdk8s-yaml\.js$/ }, () => ({ external: true }));
     build.onResolve({ filter: /^\.\/engine$/ }, ({ resolveDir }) =>
       path.basename(resolveDir) === 'cel' ? { path: './cel.js', external: true } : undefined,
