@@ -10,7 +10,7 @@ import { preferredTypeOf, typeOf } from './kinds';
 import { keepsUnknownFields } from './newer-fields';
 import { HERE, Report, type Rounding, type Step } from './report';
 import { checkScalar, unknownField, wrongType } from './scalars';
-import { CUSTOM_RESOURCE, structNamed, TEXT, type Shape, type Struct } from './schema';
+import { CUSTOM_RESOURCE, structNamed, structOf, TEXT, type Shape, type Struct } from './schema';
 import { encryptedStruct, isEncrypted } from './sops';
 
 const ANY: Shape = { form: 'any' };
@@ -53,7 +53,7 @@ export function conformUntypedMap(raw: unknown, problems: Problem[]): JsonObject
 function conform(shape: Shape, raw: unknown, at: Report): Json | undefined {
   switch (shape.form) {
     case 'struct':
-      return conformStruct(structNamed(shape.name), raw, at);
+      return conformStruct(structOf(shape), raw, at);
     case 'map':
       return conformMap(shape.of, raw, at);
     case 'list':

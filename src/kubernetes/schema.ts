@@ -12,7 +12,14 @@ export type Shape =
   | { readonly form: 'choice'; readonly choices: readonly string[] }
   /** `keys` are the fields that identify an item of a list. */
   | { readonly form: 'list' | 'map'; readonly of: Shape; readonly keys: readonly string[] }
-  | { readonly form: 'struct'; readonly name: string };
+  | StructShape;
+
+interface StructShape {
+  readonly form: 'struct';
+  readonly name: string;
+  /** Kept by `structOf`, since every walk asks at every map. */
+  struct?: Struct;
+}
 
 export interface Struct {
   readonly name: string;
@@ -30,6 +37,10 @@ export const TEXT: Shape = { form: 'string' };
 
 /** A type is decoded on first use, since a run needs few of them. */
 export const structNamed = memoize(decodeStruct);
+
+export function structOf(shape: StructShape): Struct {
+  return (shape.struct ??= structNamed(shape.name));
+}
 
 /** Undefined for a path that the type does not have. */
 export function shapeAt(type: string, path: Path): Shape | undefined {
@@ -68,5 +79,7 @@ const decodeShape = memoize((text): Shape => {
   if (item) return { form: 'list', of: decodeShape(item), keys: keys ? keys.split(',') : [] };
   if (text.startsWith('{}')) return { form: 'map', of: decodeShape(text.slice(2)), keys: [] };
   if (text.startsWith('=')) return { form: 'choice', choices: text.slice(1).split('|') };
-  return Object.hasOwn(TYPES, text) ? { form: 'struct', name: text } : { form: text as ScalarForm };
+  return Object.hasOwn(TYPES, text)
+    ? { form: 'struct', name: text, struct: undefined }
+    : { form: text as ScalarForm };
 });

@@ -1,7 +1,7 @@
 import { isObject, type JsonObject } from '../base/values/json';
 import { HERE, type Report, type Step } from './report';
 import { checkScalar, unknownField, wrongType } from './scalars';
-import { structNamed, TEXT, type Shape, type Struct } from './schema';
+import { structOf, TEXT, type Shape, type Struct } from './schema';
 import { reportRepeat } from './repeated-items';
 
 /** Checks a final object's types, field names, choices and required fields against Kubernetes' schema. */
@@ -28,7 +28,7 @@ function checkField(step: Step, value: unknown, at: Report, shape: Shape): void 
 function checkShape(value: unknown, at: Report, shape: Shape): void {
   switch (shape.form) {
     case 'struct':
-      return checkStructure(structNamed(shape.name), value, at);
+      return checkStructure(structOf(shape), value, at);
     case 'map':
       if (!isObject(value)) return wrongType('a map', value, at);
       for (const key in value) checkField(key, value[key], at, shape.of);

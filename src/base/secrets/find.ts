@@ -65,15 +65,10 @@ function visit(value: unknown, name: string, search: Search): void {
   else if (typeof value !== 'boolean') {
     const text = asText(value);
     if (typeof text !== 'string' || text === '') return;
-    if (
-      text.length <= LONGEST_CACHED &&
-      name !== LAST_APPLIED &&
-      !cachedNamingOf(name) &&
-      holdsNoSecret(text)
-    )
-      return;
+    const inside = text.length <= LONGEST_CACHED ? cachedSecretsIn(text) : secretsInText(text);
+    if (inside.length === 0 && name !== LAST_APPLIED && !cachedNamingOf(name)) return;
     const isSealed = search.path.at(-2) === 'encryptedData' && SEALED.test(text);
-    if (!isSealed) add(search, name, text, rangesIn(text, name));
+    if (!isSealed) add(search, name, text, rangesIn(text, name, inside));
     else if (cachedNamingOf(name)) add(search, name, text, whole(text, 'possible'));
   }
 }
@@ -132,9 +127,9 @@ function flagFor(word: unknown, previous: unknown): string | undefined {
   return typeof word === 'string' && word.startsWith('--') ? undefined : previous;
 }
 
-function rangesIn(text: string, name: string): readonly SecretRange[] {
+function rangesIn(text: string, name: string, found: readonly SecretRange[]): readonly SecretRange[] {
   if (name === LAST_APPLIED) return copyHoldsSecret(text) ? whole(text, 'possible') : [];
-  const inside = secretsInText(text).map((range): SecretRange => {
+  const inside = found.map((range): SecretRange => {
     // In a program, only what stands in quotes is a value.
     const isCode =
       range.confidence === 'likely' &&
@@ -197,4 +192,4 @@ const cachedNamingOf = memoize((name) => namingOf(name) ?? null);
 const LONGEST_CACHED = 4096;
 
 /** A fleet repeats the same texts too, in many objects and on each cluster. */
-const holdsNoSecret = memoize((text) => secretsInText(text).length === 0);
+const cachedSecretsIn = memoize(secretsInText);

@@ -14,9 +14,12 @@ export function mapValues<T>(
   map: JsonObject,
   change: (value: Json, key: string) => T,
 ): Record<string, T | undefined> {
-  return Object.fromEntries(
-    Object.entries(map).map(([key, value]) => [key, value === undefined ? value : change(value, key)]),
-  );
+  const changed: Record<string, T | undefined> = {};
+  for (const key in map) {
+    const value = map[key];
+    setOwn(changed, key, value === undefined ? value : change(value, key));
+  }
+  return changed;
 }
 
 /**

@@ -1,4 +1,6 @@
+import type { Json } from './json';
 import { withTexts } from './maps';
+import { findText } from './text-scan';
 
 /** `${vars.NAME}` or `${berth.NAME}`. With a second `$` before it, it stands for that text itself. */
 const PLACEHOLDER = /(\$?)\$\{((?:vars|berth)\.[\w.-]+)\}/g;
@@ -20,6 +22,11 @@ export function withComponentDeferred(text: string): string {
 
 /** Fills in `${berth.component}` in each text of a value. */
 export function withComponent<T>(value: T, key: string): T {
+  if (
+    findText(value as Json, COMPONENT_VARIABLE.length, (text) => text.includes(COMPONENT_VARIABLE)).length ===
+    0
+  )
+    return value;
   return withTexts(value, (text) =>
     text.replace(COMPONENT_PLACEHOLDER, (written, escape: string) => (escape ? written.slice(1) : key)),
   );

@@ -53,6 +53,8 @@ function numberOf(text: string, { least, words = '' }: CronField): number {
 }
 
 const isTimeZone = memoize((text): boolean => {
+  // Most schedules use this one, and Intl takes long to load its zones.
+  if (text === 'Etc/UTC' || text === 'UTC') return true;
   try {
     // Intl also takes offsets and any letter case, which the server does not.
     const known = new Intl.DateTimeFormat('en', { timeZone: text }).resolvedOptions().timeZone;

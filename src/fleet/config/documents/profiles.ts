@@ -2,6 +2,8 @@ import type { Finding } from '../../../base/diagnostics/finding';
 import { below } from '../../../base/diagnostics/location';
 import { KnownNames } from '../../../base/diagnostics/suggest';
 import { quote } from '../../../base/diagnostics/words';
+import { addTo } from '../../../base/values/collections';
+import { oncePer } from '../../../base/values/once';
 import type { ProfileConfig } from '../../schemas/profile';
 import type { ResourceConfig } from '../../schemas/resource';
 import type { Located } from './documents';
@@ -33,9 +35,16 @@ export function withProfiles<R extends Resource>(
   });
 }
 
-export function usersOf<R extends Resource>(profile: Profile, resources: readonly R[]): R[] {
-  return resources.filter(({ profiles }) => profiles?.includes(profile));
+export function usersOf<R extends Resource>(profile: Profile, resources: readonly R[]): readonly R[] {
+  return (usersByProfile(resources).get(profile) ?? []) as R[];
 }
+
+const usersByProfile = oncePer((resources: readonly Resource[]) => {
+  const users = new Map<Profile, Resource[]>();
+  for (const resource of resources)
+    for (const profile of resource.profiles ?? []) addTo(users, profile, resource);
+  return users;
+});
 
 /** Each entry of `use` that names no profile, or repeats an earlier entry. */
 export function profileUseFindings(

@@ -2,6 +2,7 @@ import type { Finding } from '../../../base/diagnostics/finding';
 import { below } from '../../../base/diagnostics/location';
 import { LIMITS } from '../../../base/source/limits';
 import { getIn, isObject } from '../../../base/values/json';
+import { memoize } from '../../../base/values/memo';
 import { oncePer } from '../../../base/values/once';
 import { declaredName, soleVariableIn } from '../../../base/values/variables';
 import { readDocument, type Located, type Reading, type Template } from '../documents/documents';
@@ -38,39 +39,38 @@ export function readOn<T>(document: Located<T>, scope: VariableScope): ReadingOn
   const placeholders = template.placeholders.filter(
     ({ path }) => path[0] !== 'overrides' || applies(String(path[1])),
   );
-  const used = new Set<Variable | undefined>();
+  const byReference = new Map<string, Variable | undefined>();
   let addedLength = 0;
   for (const { path, references } of placeholders) {
-    const usedAt = below(location, ...path);
     for (const reference of references) {
-      const variable = scope.get(reference, usedAt);
-      used.add(variable);
+      let variable = byReference.get(reference);
+      if (!variable) byReference.set(reference, (variable = scope.get(reference, below(location, ...path))));
       addedLength += variable?.text.length ?? 0;
     }
     if (addedLength > LIMITS.fileBytes)
-      return { located: document, findings: [tooLarge(usedAt)], isFilled: false };
+      return { located: document, findings: [tooLarge(below(location, ...path))], isFilled: false };
   }
+  const used = [...byReference.values()];
   // With no resource at hand, a cluster's defaults are filled in as far as they can be.
-  if (used.has(undefined) && scope.subject)
+  if (used.includes(undefined) && scope.subject)
     return { located: document, findings: scope.findings.splice(0), isFilled: false };
 
   const { overrides } = template.written;
   const applying = isObject(overrides)
     ? Object.entries(overrides).filter(([key]) => applies(key))
     : undefined;
-  const values = [...used].map((variable) => [variable?.reference, typeof variable?.value, variable?.text]);
+  const values = used.map((variable) => [variable?.reference, typeof variable?.value, variable?.text]);
   const key = JSON.stringify([applying?.map(([overrideKey]) => overrideKey), values]);
-  const readings = readingsOf((([...used] as Variable[]).some(isParticular) && scope.subject) || template)(
-    template,
-  );
+  const readings = readingsOf((used.some(isParticular) && scope.subject) || template)(template);
   let reading = readings.get(key) as Reading<T> | undefined;
   if (!reading) {
     const written = applying
       ? { ...template.written, overrides: Object.fromEntries(applying) }
       : template.written;
-    const filled = withPlaceholdersFilled(written, placeholders, ({ text }) => scope.valueOf(text));
+    const valueOf = memoize((text) => scope.valueOf(text));
+    const filled = withPlaceholdersFilled(written, placeholders, ({ text }) => valueOf(text));
     const { located, findings } = readDocument(template.kind, filled, location) as Reading<T>;
-    const variables = new Map([...used].flatMap((one) => (one ? [[one.reference, one.text] as const] : [])));
+    const variables = new Map(used.flatMap((one) => (one ? [[one.reference, one.text] as const] : [])));
     reading = { located: located && { ...located, variables }, findings };
     if (readings.size >= MOST_READINGS) readings.clear();
     readings.set(key, reading);

@@ -51,17 +51,17 @@ export function withPlaceholdersFilled(
 ): JsonObject {
   type Parent = Record<string | number, unknown>;
   const root = { ...document };
-  const copies = new Set<unknown>();
   for (const placeholder of placeholders) {
     const { path } = placeholder;
-    let parent: Parent = root;
-    for (const step of path.slice(0, -1)) {
-      const child = parent[step];
-      if (!copies.has(child))
-        copies.add((parent[step] = Array.isArray(child) ? [...child] : { ...(child as Parent) }));
-      parent = parent[step] as Parent;
+    let original: Parent = document;
+    let copy: Parent = root;
+    for (let depth = 0; depth < path.length - 1; depth++) {
+      const step = path[depth] as string | number;
+      original = original[step] as Parent;
+      if (copy[step] === original) copy[step] = Array.isArray(original) ? [...original] : { ...original };
+      copy = copy[step] as Parent;
     }
-    parent[path.at(-1) as string | number] = valueOf(placeholder);
+    copy[path.at(-1) as string | number] = valueOf(placeholder);
   }
   return root;
 }
