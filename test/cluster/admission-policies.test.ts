@@ -185,3 +185,34 @@ test('policies give the verdicts of the API server, on Deployments and on their 
   for (const word of ['accepts', 'refuses'])
     expect(tally[`Berth ${word}, the server ${word}`]).toBeGreaterThan((numRuns * CASES.length) / 4);
 });
+
+test("a policy sees the labels that the server gives a Job's template", async () => {
+  const LABELS = 'object.spec.template.metadata.labels';
+  const expressions = [
+    `${LABELS}['job-name'] == object.metadata.name`,
+    `'batch.kubernetes.io/controller-uid' in ${LABELS}`,
+    `has(${LABELS})`,
+    `'team' in ${LABELS}`,
+  ];
+  const policies = expressions.flatMap((expression, index) =>
+    policy(`j${index}.example.com`, 'batch/jobs', expression, {}, { validationActions: ['Warn'] }),
+  );
+  for (const object of policies) await cluster.create(object);
+  const named = (text: string) => [...new Set(text.match(/\bj\d(?=\.example)/g))];
+
+  for (const labels of [{ app: 'once' }, undefined]) {
+    const spec = { restartPolicy: 'Never', containers: [{ name: 'app', image: 'app:1' }] };
+    const job = {
+      apiVersion: 'batch/v1',
+      kind: 'Job',
+      metadata: { name: 'once', namespace: 'default' },
+      spec: { template: { metadata: { labels }, spec } },
+    };
+    await eventually(async () =>
+      expect(named((await cluster.apply(job, { dryRun: true })).warnings.join())).toEqual(['j3']),
+    );
+    const stdin = Buffer.from([...policies, job].map((each) => JSON.stringify(each)).join('\n---\n'));
+    const { diagnostics } = checkManifests(projectIn('/'), { cwd: '/', paths: ['-'], stdin }, {});
+    expect(named(diagnostics.map(({ message }) => message).join())).toEqual(labels ? ['j3'] : []);
+  }
+});

@@ -61,7 +61,7 @@ export function admittedValueOf(object: KubeObject, reading: Reading): Value {
     const entries = celEntriesOf(isKnown ? storedForm(object, definition) : object, {}, isOpen || !isKnown);
     return cel().map([...entries, metadata], { mayHave: (key) => isOpen || !isKnown || key === 'status' });
   }
-  const context = { isOpen: isOpen || !KNOWN_KINDS.test(groupKindOf(object)), isPod: object.kind === 'Pod' };
+  const context = { isOpen: isOpen || !KNOWN_KINDS.test(groupKindOf(object)), kind: object.kind };
   const type = typeOf(object.apiVersion, object.kind, new Report());
   const { stringData, ...written } = { ...object, status: undefined } as JsonObject;
   const { entries, unknown } = fieldsOf(written, type, shapeOf(object), context);
@@ -90,13 +90,10 @@ export function mayBeAdded(key: string): boolean {
 function metadataOf(object: KubeObject, { isOpen, isMade }: Reading): Value {
   const { map, UNKNOWN } = cel();
   const marks = { labels: labelsOf(object), annotations: mapOf(object.metadata.annotations) };
-  const mayHave = (key: string): boolean => isOpen === true || mayBeAdded(key);
   return map(
     [
       ...celEntriesOf(mapOf(object.metadata), {}, false),
-      ...Object.entries(marks).map(
-        ([key, value]) => [key, map(celEntriesOf(value, {}, false), { mayHave })] as const,
-      ),
+      ...Object.entries(marks).map(([key, value]) => [key, marksOf(value, isOpen)] as const),
       ...(isMade ? [['name', UNKNOWN] as const] : []),
     ],
     {
@@ -106,9 +103,14 @@ function metadataOf(object: KubeObject, { isOpen, isMade }: Reading): Value {
   );
 }
 
+/** Labels or annotations, which may gain keys on their way to the policy. */
+function marksOf(written: JsonObject, isOpen: boolean = false): Value {
+  return cel().map(celEntriesOf(written, {}, false), { mayHave: (key) => isOpen || mayBeAdded(key) });
+}
+
 interface Context {
   readonly isOpen: boolean;
-  readonly isPod: boolean;
+  readonly kind: string;
 }
 
 function valueOf(value: Json, shape: Shape, defaults: Defaults, context: Context): Value {
@@ -150,10 +152,14 @@ function fieldsOf(
       (isCollection
         ? Object.keys(value).length > 0
         : !!value || required.includes(key) || (value !== '' && KEEPS_ZERO.test(`${type}.${key}`)));
-    if (isKept) entries.push([key, valueOf(value, shape, own(defaults.fields, key) ?? {}, context)]);
+    // The server labels a Job's template with the Job's name and id.
+    const gainsLabels = context.kind === 'Job' && type === 'ObjectMeta' && key === 'labels';
+    if (isKept && gainsLabels) entries.push([key, marksOf(mapOf(value), context.isOpen)]);
+    else if (isKept) entries.push([key, valueOf(value, shape, own(defaults.fields, key) ?? {}, context)]);
     else if (
+      gainsLabels ||
       own(FILLED, type)?.test(key) ||
-      (context.isPod && type === 'PodSpec' && FILLED_IN_PODS.test(key)) ||
+      (context.kind === 'Pod' && type === 'PodSpec' && FILLED_IN_PODS.test(key)) ||
       required.includes(key) ||
       (fallback === undefined ? value != null && !isCollection : !!fallback && shape.form !== 'map')
     )
