@@ -67,6 +67,9 @@ const VALUE_OF_PAIR =
   /["']?(?:\r?\n +\w.{0,200}){0,3}?(?:,?\s{1,200}|,)["']?value["']?:[ \t]*|<\/name>\s{0,200}<value>|" value=/y;
 const PAIR_NAME =
   /\b(?:(?:name|key)(?:["']?:[ \t]*["']?|>|=")|path["']?:[ \t]*["']?\/(?:[\w.~/-]{0,200}\/)?)([\w.-]{1,80})/g;
+/** The start of an entry of `env` whose value is written before its name. */
+const VALUE_THEN_NAME =
+  /(?:- |\{ ?)["']?value["']?: *(?=[^{}\n]{1,300}?(?:,|\r?\n) *["']?name["']?: *["']?([\w.-]{1,80}))/g;
 const QUOTED = /"((?:[^"\\\n]|\\.)*)"(?=[\s,;)\]}/>]|$)|'((?:[^'\n]|'')*)'(?=[\s,;)\]}/>]|$)/y;
 const COMMENT = /^\s*(#|\/\/|;|--\s|<!--)/;
 /** A script takes the value from a command, or it is hidden already. */
@@ -171,6 +174,10 @@ function bySetting(text: string): SecretRange[] {
     const at = VALUE_OF_PAIR.lastIndex;
     const lead = separator.endsWith('>') ? '<' : leadOf(text, text.lastIndexOf('value', at));
     done = add(naming, at, valueOf({ lead, name, separator: separator.trimEnd().slice(-1) }, text, at));
+  }
+  for (const { 0: start, 1: name = '', index } of text.matchAll(VALUE_THEN_NAME)) {
+    const [naming, at] = [namingOf(name), index + start.length];
+    if (naming) add(naming, at, valueOf({ lead: start.charAt(0), name, separator: ':' }, text, at));
   }
   return found;
 }

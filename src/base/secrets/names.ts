@@ -8,16 +8,18 @@
 export type Naming = 'password' | 'token' | 'qualified' | 'related';
 
 /** Every name that has a `Naming` matches this, and few others do. */
-export const HINT = /pass|pw|secret|token|credential|key|auth|dsn|salt|webhook|cookie|jks|p12|pfx/i;
+export const HINT =
+  /pass|pw|secret|token|credential|key|auth|dsn|salt|webhook|cookie|jks|p12|pfx|otlp|honeycomb/i;
 
 const PASSWORD =
   'passw(or)?ds?|passphrase|(^|_|pg|require|ssh)pass|(?<=.)_pwd|(^|_)pw|(master|neo4j_|redis_|rediscli_)auth|(erlang|release|node)_cookie|api_?keys?|secret_(access_key|key_base)';
 const TOKEN =
-  'secret|tokens?|(access|account|app|auth|encryption|fernet|hmac|licen[cs]e|master|private|secret|session|shared|signing)_?key';
+  'secret|tokens?|x_honeycomb_team|(access|account|app|auth|encryption|fernet|hmac|ingestion|licen[cs]e|master|private|secret|session|shared|signing)_?key';
 const ENDS_AS_PASSWORD = new RegExp(`(${PASSWORD})$`);
 const ENDS_AS_TOKEN = new RegExp(`(${TOKEN})$`);
 const MENTIONS = new RegExp(`(${PASSWORD}|${TOKEN}|credentials?|authorization|basic_auth)(_|$)`);
-const ENDS_AS_RELATED = /(^|_)(pwd|auth|salt|jks|p12|pfx)$/;
+/** OpenTelemetry's headers carry a vendor's key, under a name of the vendor's choice. */
+const ENDS_AS_RELATED = /(^|_)(pwd|auth|salt|jks|p12|pfx|otlp_([a-z]+_)?headers)$/;
 /** These look generated too, and open nothing. */
 const NO_CREDENTIAL =
   /(^|_)(hash(e[dr])?|checksum|sha\d*|digest|salt|public|encrypted|alg(o|orithm)?|encoder|regexp?|pattern|chars(et)?|contract|revision|template|table|role|param(eter)?|encryption|(k|u|uu)?ids?|names?)(_|$)/;

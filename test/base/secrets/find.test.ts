@@ -23,6 +23,12 @@ test.each<[string, object]>([
   ['likely', env('DB_PASSWORD_PROD', 'sesame')],
   ['likely', env('PASSWORD_DB', 'q9Zsesame')],
   ['likely', env('API_TOKEN_GITHUB', '0a1b2c3d4242f5a6b7c8')],
+  ['likely', env('OTEL_EXPORTER_OTLP_HEADERS', 'x-honeycomb-team=q9Zsesame')],
+  ['likely', file('headers:\n  signoz-ingestion-key: q9Zsesame\n')],
+  ['possible', env('OTEL_EXPORTER_OTLP_TRACES_HEADERS', 'x-vendor=sesame')],
+  ['likely', file('env:\n  - value: sesame\n    name: DB_PASSWORD\n')],
+  ['likely', file('{"env": [{"value": "sesame", "name": "DB_PASSWORD"}]}')],
+  ['possible', file('env: [{value: sesame, name: DB_PASSWORD}]')],
   ['likely', env('NEO4J_AUTH', 'neo4j/sesame')],
   ['likely', env('RABBITMQ_ERLANG_COOKIE', 'sesame')],
   ['likely', env('DB_PASSWORD', '$uperS3cret9sesame')],
@@ -123,6 +129,8 @@ test.each<[object]>([
   [file('server_tokens off;\nproxy_pass http://web;\n')],
   [file('export DB_PASSWORD="$(cat /run/password)"\necho the password is set\n')],
   [file('password:\n  secretName: db\n')],
+  [file('env:\n  - value: debug\n    name: LOG_LEVEL\n  - name: DB_PASSWORD\n    valueFrom: {}\n')],
+  [file('[{value: debug}, {type: text, name: DB_PASSWORD}]')],
   [{ kind: 'CustomResourceDefinition', spec: { description: 'Such as https://user:password@host.' } }],
 ])('there is none in %j', (value) => {
   expect(findSecrets(value)).toEqual([]);
