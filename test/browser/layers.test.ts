@@ -82,6 +82,16 @@ test('a spread that only one cluster inherits shows as mixed, and outlasts an ed
   ]);
 });
 
+test('a spread that a variable gives is ticked, and an edit keeps it as written', async () => {
+  const web = `vars: {spreadBy: zone}\n${WEB.replace('hosting:\n', '$&  spread: ["${vars.spreadBy}"]\n')}`;
+  const { page, read } = await editWeb({ ...FLEET, 'config/web.yaml': web });
+  const box = (name: string) => page.getByRole('checkbox', { name });
+  expect(await box('Across ${vars.spreadBy}').isChecked()).toBe(true);
+  await box('Across nodes').check();
+  await save(page);
+  expect(parse(read('config/web.yaml')).hosting.spread).toEqual(['${vars.spreadBy}', 'node']);
+});
+
 test("a pod's own selector and a secret's name read the same everywhere", async () => {
   const web = WEB.replace('  nodePool: general\n', '').replace(
     'name: db, key: password',

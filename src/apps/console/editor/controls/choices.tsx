@@ -73,8 +73,11 @@ export function BudgetField({ form, component }: HostingProps): JSX.Element {
 
 export function SpreadField({ form, component }: HostingProps): JSX.Element {
   const field = fieldIn(component, FIELDS.spread);
-  const options = ['zone', 'node'];
   const value = form.value(field);
+  const variables = [...readField(field, form.scope).value, ...value].flatMap(
+    (entry) => /^.*\$\{.*\}/.exec(entry) ?? [],
+  );
+  const options = [...new Set(['zone', 'node', ...variables])];
   const mixed = options.filter((option) => value.includes(onSome(option)));
   const choose = (chosen: string[]): void =>
     form.set(
@@ -88,7 +91,7 @@ export function SpreadField({ form, component }: HostingProps): JSX.Element {
           {...control}
           label={field.label}
           options={options}
-          labelOf={(option) => `Across ${option}s`}
+          labelOf={(option) => (variables.includes(option) ? `Across ${option}` : `Across ${option}s`)}
           chosen={value}
           mixed={mixed}
           onChange={choose}

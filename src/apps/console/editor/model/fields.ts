@@ -41,7 +41,8 @@ export function onSome(entry: string): string {
 
 const spread: Field<string[]> = {
   ...names('Spread pods', 'hosting spread'),
-  read: (merged) => listOf(merged).map((item) => textOf(item).toLowerCase()),
+  // The case of a variable's name counts.
+  read: (merged) => listOf(merged).map((item) => textOf(item).replace(/^\w+$/, (word) => word.toLowerCase())),
   wholeList: {
     union: (lists) =>
       [...new Set(lists.flat())].map((entry) =>
