@@ -4,7 +4,8 @@ import { isInside, realPath, reasonOf, shownPath } from '../../base/source/disk'
 import { FILES_FOLDER } from '../../base/source/listing';
 import { mountableNames } from '../../base/source/mounted';
 import { quote } from '../../base/diagnostics/words';
-import { digestOf } from '../../base/values/digest';
+import { digestOf, hashOf } from '../../base/values/digest';
+import { filesIn } from './chart-sources';
 import { HelmFault } from './fault';
 
 export interface Chart {
@@ -20,30 +21,22 @@ export interface Chart {
 export function readChart(configDir: string, written: string): Chart {
   const folder = path.join(realPath(configDir), FILES_FOLDER);
   const shown = (file: string): string => quote(shownPath(folder, file));
-  const contents: [name: string, digest: string][] = [];
-  const filesWithCrlf: string[] = [];
   const chart = findChart(folder, written, configDir);
-
-  function visit(file: string): void {
-    if (!isInside(folder, fs.realpathSync.native(file))) throw outside(shown(file));
-    const stats = fs.statSync(file);
-    if (stats.isDirectory()) {
-      for (const name of fs.readdirSync(file).sort()) if (name !== '.git') visit(path.join(file, name));
-    } else if (stats.isFile()) {
-      const text = fs.readFileSync(file, 'latin1');
-      contents.push([shownPath(chart, file), digestOf(text)]);
-      if (file !== chart && text.includes('\r\n')) filesWithCrlf.push(shownPath(folder, file));
-    }
-  }
-
   try {
-    visit(chart);
+    const files = filesIn(chart, (file) => {
+      if (!isInside(folder, fs.realpathSync.native(file))) throw outside(shown(file));
+    });
+    const filesWithCrlf = files
+      .map(([name, bytes]) => ({ file: path.join(chart, name), bytes }))
+      .filter(({ file, bytes }) => file !== chart && bytes.includes('\r\n'))
+      .map(({ file }) => shownPath(folder, file));
+    const digest = digestOf(files.map(([name, bytes]) => [name, hashOf(bytes.toString('latin1'))]));
+    return { path: chart, digest, filesWithCrlf };
   } catch (error) {
     if (error instanceof HelmFault) throw error;
     const message = `Cannot read the chart ${shown(chart)}: ${reasonOf(error)}.`;
     throw new HelmFault('unknown-reference', message, 'Make each of its files readable.');
   }
-  return { path: chart, digest: digestOf(contents), filesWithCrlf };
 }
 
 /** As for a mounted file, a path starts from `config/files/`, or else from `config/`. */

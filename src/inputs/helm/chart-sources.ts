@@ -9,7 +9,7 @@ const PACKAGED_SUBCHART = /^((?:charts\/[^/]+\/)*charts\/[^/]+)\.tgz$/;
 
 /** Reads a chart's folder or archive, and unpacks each subchart that is an archive. */
 export function chartSources(chart: string): ChartSources {
-  const files = fs.statSync(chart).isDirectory() ? filesIn(chart, chart) : unpack(fs.readFileSync(chart));
+  const files = fs.statSync(chart).isDirectory() ? filesIn(chart) : unpack(fs.readFileSync(chart));
   return new Map(withSubcharts(files).map(([name, bytes]) => [name, bytes.toString('latin1')]));
 }
 
@@ -22,11 +22,16 @@ export function actionsIn(texts: readonly string[]): string[] {
 
 type ChartFile = readonly [name: string, bytes: Buffer];
 
-function filesIn(chart: string, file: string): ChartFile[] {
-  const stats = fs.statSync(file);
-  if (stats.isFile()) return [[shownPath(chart, file), fs.readFileSync(file)]];
-  const names = stats.isDirectory() ? fs.readdirSync(file).sort() : [];
-  return names.flatMap((name) => (name === '.git' ? [] : filesIn(chart, path.join(file, name))));
+/** The files of a chart's folder, or the archive itself. `beforeReading` gets each path, and may throw. */
+export function filesIn(chart: string, beforeReading?: (file: string) => void): ChartFile[] {
+  const under = (file: string): ChartFile[] => {
+    beforeReading?.(file);
+    const stats = fs.statSync(file);
+    if (stats.isFile()) return [[shownPath(chart, file), fs.readFileSync(file)]];
+    const names = stats.isDirectory() ? fs.readdirSync(file).sort() : [];
+    return names.flatMap((name) => (name === '.git' ? [] : under(path.join(file, name))));
+  };
+  return under(chart);
 }
 
 function withSubcharts(files: readonly ChartFile[]): ChartFile[] {
