@@ -47,6 +47,21 @@ test.each([
     ],
     /^error: "web" has no worker "mail"/,
   ],
+  [
+    'the environment of a job that was renamed',
+    [web('jobs: {db-setup: {args: [m]}}\noverrides: {prod: {jobs: {migrate: {env: {DB: prod}}}}}')],
+    /^warning: "web" has no job "migrate"/,
+  ],
+  [
+    'the schedule of a job that is gone',
+    [web("overrides: {prod: {jobs: {report: {schedule: '0 2 * * *'}}}}")],
+    /^warning: "web" has no job "report"/,
+  ],
+  [
+    'the size of a worker that is gone, under defaults with no command',
+    [web('workerDefaults: {env: {A: b}}\noverrides: {prod: {workers: {mail: {hosting: {minReplicas: 3}}}}}')],
+    /^warning: "web" has no worker "mail"/,
+  ],
   ['a misspelt job to drop', [inProd('jobs', 'mialer: null')], /"mailer" still runs/],
   [
     'a misspelt variable of an extending cluster',
@@ -80,6 +95,14 @@ test.each([
     [
       web(
         'workerDefaults: {args: [work]}\noverrides: {prod: {workers: {mail: {hosting: {minReplicas: 3}}}}}',
+      ),
+    ],
+  ],
+  [
+    'one more worker that its environment sets apart, like the others',
+    [
+      web(
+        'workers: {mail: {env: {ROLE: mail}}}\noverrides: {prod: {workers: {export: {env: {ROLE: export}}}}}',
       ),
     ],
   ],

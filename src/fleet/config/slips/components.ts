@@ -3,6 +3,7 @@ import { atKey, below } from '../../../base/diagnostics/location';
 import { nearest } from '../../../base/diagnostics/suggest';
 import { quote } from '../../../base/diagnostics/words';
 import { getIn, isEmpty } from '../../../base/values/json';
+import type { ComponentId } from '../../../inputs/stored/component-labels';
 import { COMPONENT_GROUPS, DEFAULTS_OF, NOUN_OF } from '../../schemas/components';
 import type { ResourceConfig } from '../../schemas/resource';
 import type { Config } from '../documents/load';
@@ -35,7 +36,7 @@ export function strayComponentFindings(config: Config): Finding[] {
   });
 }
 
-/** An override that sizes a worker or job outlives its removal, and would then run a copy of the main container. */
+/** An override that adjusts a worker or job outlives its removal, and would then run a copy of the main container. */
 function leftOverIn(stack: readonly Layer[], resourceName: string): Finding[] {
   return COMPONENT_GROUPS.flatMap((group) => {
     const keys = stack.flatMap(({ key, fields }) =>
@@ -46,16 +47,36 @@ function leftOverIn(stack: readonly Layer[], resourceName: string): Finding[] {
       const [first] = entries;
       if (first?.key === undefined || isEmpty(first.fields)) return [];
       const all = [...layersAt(stack, [DEFAULTS_OF[group]]), ...entries];
-      if (all.some(({ fields }) => hasAny(fields, PURPOSEFUL_FIELDS))) return [];
+      if (all.some(({ fields }) => hasAny(fields, DEFINING_FIELDS))) return [];
+      const mayBeMeant = all.some(({ fields }) => hasAny(fields, PURPOSEFUL_FIELDS));
+      if (mayBeMeant && hasPrecedent(stack, { group, key })) return [];
       const noun = NOUN_OF[group];
       return {
         code: 'unknown-reference',
+        severity: mayBeMeant ? 'warning' : 'error',
         location: atKey(first.location),
         message: `${quote(resourceName)} has no ${noun} ${quote(key)} for this override to change, so the override adds one that runs the resource's own command.`,
         hint: `Remove it here too, or give the ${noun} its "command" or "args".`,
       };
     });
   });
+}
+
+/** Whether an entry outside the overrides runs the resource's command too, or has this key with another number. */
+function hasPrecedent(stack: readonly Layer[], { group, key }: ComponentId): boolean {
+  const others = stack.flatMap((layer) =>
+    layer.key === undefined ? Object.keys(layer.fields[group] ?? {}) : [],
+  );
+  return others.some((other) => {
+    const entries = layersAt(stack, [group, other]);
+    if (other === key || entries.length === 0) return false;
+    return differOnlyInNumbers(other, key) || !entries.some(({ fields }) => hasAny(fields, DEFINING_FIELDS));
+  });
+}
+
+/** Keys such as shard-1 and shard-2 are told apart by their numbers. */
+function differOnlyInNumbers(a: string, b: string): boolean {
+  return a.replace(/[\d-]/g, '') === b.replace(/[\d-]/g, '');
 }
 
 function hasAny(entry: unknown, fields: readonly string[]): boolean {
@@ -74,9 +95,8 @@ function misspeltIn(layer: Layer, layers: readonly Layer[]): Finding[] {
     return here.flatMap((key): Finding | [] => {
       const entry = layer.fields[group]?.[key];
       if (elsewhere.includes(key) || hasAny(entry, DEFINING_FIELDS)) return [];
-      // Keys such as shard-1 and shard-2 are told apart by their numbers.
       const candidates = elsewhere.filter(
-        (other) => !here.includes(other) && other.replace(/[\d-]/g, '') !== key.replace(/[\d-]/g, ''),
+        (other) => !here.includes(other) && !differOnlyInNumbers(other, key),
       );
       const meant = nearest(key, candidates);
       if (meant === undefined) return [];
