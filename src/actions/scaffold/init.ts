@@ -1,6 +1,8 @@
 import fs from 'node:fs';
 import path from 'node:path';
-import { reasonOf, shownPath } from '../../base/source/disk';
+import { realPath, reasonOf, shownPath } from '../../base/source/disk';
+import { quote } from '../../base/diagnostics/words';
+import { findWorkTree } from '../../inputs/git/work-tree';
 import { readSources } from '../../base/source/tree';
 import { Failure } from '../../base/diagnostics/failure';
 import { configJsonSchema } from '../../fleet/schemas/json-schema';
@@ -98,7 +100,7 @@ export function initRepository({ cwd, dir, ci, packageRoot }: InitOptions): Init
   wanted.set('package.json', manifestText);
 
   const kept = [...wanted.keys()].filter(exists);
-  const notes = [...notesOnKept(kept, read), ...notesOnScripts(completed)];
+  const notes = [...notesOnKept(kept, read), ...notesOnScripts(completed), ...notesOnSubfolder(dir, ci)];
   const updates = original !== undefined && !deepEqual(manifest, completed);
   const created = [...wanted].filter(([name]) => !kept.includes(name));
   createFilesAtomically(created.map(([name, bytes]) => ({ path: at(name), bytes })));
@@ -140,6 +142,16 @@ function notesOnKept(kept: readonly string[], read: (name: string) => string): s
       !mentions.every((word) => text.includes(word)) || matches?.test(text) === false || never?.test(text)
     );
   }).map(({ file, remedy }) => `${file} was kept. ${remedy}`);
+}
+
+/** A CI service reads its file only at the root of a repository. */
+export function notesOnSubfolder(dir: string, ci: CiService): string[] {
+  const root = findWorkTree(dir)?.root;
+  const folder = root === undefined ? '.' : shownPath(root, realPath(dir));
+  return Object.keys(folder === '.' ? {} : CI_FILES[ci]).map(
+    (name) =>
+      `This folder is inside a Git repository. Move ${name} to its root, and have the jobs run in ${quote(folder)}.`,
+  );
 }
 
 function notesOnScripts(manifest: JsonObject): string[] {

@@ -4,7 +4,14 @@ import path from 'node:path';
 import { getIn } from '../../base/values/json';
 import { textOf } from '../../base/values/loose';
 import { createFilesAtomically } from '../../fleet/output/atomic';
-import { CI_FILES, readText, type CiService, type InitOptions, type InitResult } from './init';
+import {
+  CI_FILES,
+  notesOnSubfolder,
+  readText,
+  type CiService,
+  type InitOptions,
+  type InitResult,
+} from './init';
 import { ownManifest, remoteOf } from './own-package';
 import { parsePackageJson } from './package-json';
 
@@ -37,6 +44,7 @@ export function initRenderCi(options: RenderOptions): InitResult {
   createFilesAtomically([{ path: path.join(dir, name), bytes }]);
   const notes = [
     `In ${name}, install what the command needs, and put --namespace or --allow under BERTH_FLAGS.`,
+    ...notesOnSubfolder(dir, ci),
     ...(source
       ? []
       : [

@@ -22,6 +22,7 @@ import { buildCluster, type BuildInput } from './cluster-build';
 import { requireClusters } from './cluster-names';
 import { loadCheckedOutConfig } from './load';
 import type { Project } from './project';
+import { syncPathFindings } from './sync-path';
 
 export interface BuildOptions {
   readonly overlay?: Overlay;
@@ -91,6 +92,7 @@ export function buildFleet(
     // A mistake in a document may be the reason why nothing runs.
     input.isWhole ? emptyClusterFindings(config) : [],
     sharedDestinationFindings(clusters),
+    syncPathFindings(project, clusters),
     ...clusters.map(({ value, location }) => gitOpsSourceFindings(value, location)),
     ...built.map((cluster) => cluster.findings),
   ].flat();

@@ -33,6 +33,17 @@ async function initialized(files: Record<string, string> = {}, ...flags: string[
   return { dir, ...result };
 }
 
+test('inside a Git repository, it says that CI reads its file only at the root', async () => {
+  const root = tempRepo();
+  execFileSync('git', ['init', '--quiet'], { cwd: root });
+  const printed = async (...args: string[]) => Object.values(await berth(root, ['init', ...args])).join();
+  expect(await printed('fleet')).toContain(
+    'Move .github/workflows/berth.yml to its root, and have the jobs run in "fleet".',
+  );
+  expect(await printed('other', '--ci', 'none')).not.toContain('Move');
+  expect(await printed()).not.toContain('Move');
+});
+
 describe('a new repository', () => {
   test('synthesizes at once, with no warning', async () => {
     const parent = tempRepo();

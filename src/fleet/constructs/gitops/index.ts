@@ -79,8 +79,10 @@ function syncObject(
     : flux && objectOf(FluxKustomization, { target, flux });
 }
 
+export const DEFAULT_OUTPUT_PATH = 'dist';
+
 function folderIn(gitops: GitOpsConfig, cluster: string, folder: string): Omit<SyncTarget, 'role'> {
-  const { repoURL, revision = 'main', path: output = 'dist' } = gitops;
+  const { repoURL, revision = 'main', path: output = DEFAULT_OUTPUT_PATH } = gitops;
   const split = gitops.split === 'resource' ? gitops.split : undefined;
   return { cluster, repoURL, revision, split, path: path.posix.join(output, folder) };
 }

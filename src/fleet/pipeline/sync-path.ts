@@ -1,0 +1,35 @@
+import fs from 'node:fs';
+import path from 'node:path';
+import type { Finding } from '../../base/diagnostics/finding';
+import { atKey, below } from '../../base/diagnostics/location';
+import { quote } from '../../base/diagnostics/words';
+import { realPath, shownPath } from '../../base/source/disk';
+import { findWorkTree } from '../../inputs/git/work-tree';
+import type { Located } from '../config/documents/documents';
+import { DEFAULT_OUTPUT_PATH } from '../constructs/gitops';
+import type { ClusterConfig } from '../schemas/cluster';
+import type { Project } from './project';
+
+/**
+ * Reports a cluster that is synced from the default folder, although its output lies elsewhere in the repository.
+ * Berth does not fill the path in, since the output would then depend on how the config was checked out.
+ */
+export function syncPathFindings(
+  { outDir }: Project,
+  clusters: readonly Located<ClusterConfig>[],
+): Finding[] {
+  const defaulted = clusters.filter(({ value }) => value.gitops && value.gitops.path === undefined);
+  const root = defaulted.length > 0 && findWorkTree(outDir)?.root;
+  const actual = root && shownPath(root, realPath(outDir));
+  if (!root || !actual || actual === DEFAULT_OUTPUT_PATH) return [];
+  // Where the default folder has the cluster's output too, this run is a preview.
+  return defaulted
+    .filter(({ value }) => !fs.existsSync(path.join(root, DEFAULT_OUTPUT_PATH, value.name)))
+    .map(({ location }) => ({
+      code: 'sync-fails',
+      severity: 'warning',
+      location: atKey(below(location, 'gitops')),
+      message: `The sync reads ${quote(DEFAULT_OUTPUT_PATH)} at the root of the Git repository, but the output goes to ${quote(actual)}.`,
+      hint: `Set gitops.path: ${actual}. If the output is copied to another repository, give its path there.`,
+    }));
+}
