@@ -104,6 +104,10 @@ const OUTCOMES: Record<string, (title: string) => Promise<void>> = {
     expect(Deployment.spec).not.toHaveProperty('replicas');
     expect(Rollout.spec.selector).toEqual(Deployment.spec.selector);
     expect(Service.spec.selector).toEqual(Rollout.spec.selector.matchLabels);
+    const scaled = '{"hosting": {"autoscaler": null, "minReplicas": 2, "maxReplicas": 10}}';
+    expect(await outputOf(dir, `berth patch web '${scaled}'`)).toMatch(
+      /minReplicas: added \(2\)[^]*maxReplicas: added \(10\)[^]*scales nothing/,
+    );
   },
 
   async 'Add a cluster'(title) {

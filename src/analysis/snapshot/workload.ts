@@ -42,7 +42,7 @@ export class Workload extends SourcedObject {
   ) {
     super(source, object, isGenerated, groupKind, identity);
     this.pod = typedPod(podTemplateOf(this.lender?.object ?? object, kind));
-    if (loan?.lender.identity === identity && loan.scalesDown) this.replicas = NO_PODS;
+    if (this.isTakenOver) this.replicas = NO_PODS;
     else if (kind.pods === 'replicated')
       this.replicas = replicasOf(object, autoscaler?.object, this.generator?.externalReplicas);
   }
@@ -58,7 +58,13 @@ export class Workload extends SourcedObject {
     return (containers.find(({ name }) => name === this.generator?.mainContainer) ?? containers[0])?.image;
   }
 
-  private get lender(): SourcedObject | undefined {
+  /** Another workload runs its pod template, and scales it to 0. */
+  get isTakenOver(): boolean {
+    return this.loan?.lender.identity === this.identity && this.loan.scalesDown;
+  }
+
+  /** The object whose pod template it runs, if that is not its own. */
+  get lender(): SourcedObject | undefined {
     return this.loan?.lender.identity === this.identity ? undefined : this.loan?.lender;
   }
 

@@ -1,4 +1,4 @@
-import { writtenReplicas } from '../../analysis/snapshot/replicas';
+import { replicasOf, writtenReplicas } from '../../analysis/snapshot/replicas';
 import type { Workload } from '../../analysis/snapshot/workload';
 import type { Difference } from '../../kubernetes/updates/compare';
 import type { WorkloadDiff } from '../../analysis/diff/cluster-diff';
@@ -25,8 +25,8 @@ export function countDifferences(workload: WorkloadDiff): Difference[] {
 }
 
 /** An autoscaler that the user wrote under `objects` is reported separately. */
-function countsOf({ object, autoscaler, replicas }: Workload): Counts {
-  return autoscaler?.isGenerated
-    ? { minReplicas: replicas?.min, maxReplicas: replicas?.max }
-    : { minReplicas: writtenReplicas(object) };
+function countsOf({ object, autoscaler }: Workload): Counts {
+  if (!autoscaler?.isGenerated) return { minReplicas: writtenReplicas(object) };
+  const { min, max } = replicasOf(object, autoscaler.object);
+  return { minReplicas: min, maxReplicas: max };
 }

@@ -86,6 +86,13 @@ const account = plain('v1', 'ServiceAccount');
 const calling = (value: string) => deployment('web', { env: [{ name: 'DB', value }] });
 const rollout = (strategy: object) =>
   kind('argoproj.io/v1alpha1', 'Rollout')('web', { ...deployment('web').spec, strategy });
+const borrowing = (spec: object = {}, scaleDown = 'onsuccess') =>
+  kind('argoproj.io/v1alpha1', 'Rollout')('web', {
+    replicas: 5,
+    workloadRef: { apiVersion: 'apps/v1', kind: 'Deployment', name: 'web', scaleDown },
+    strategy: { canary: {} },
+    ...spec,
+  });
 const analysisTemplate = kind('argoproj.io/v1alpha1', 'AnalysisTemplate');
 const canary = kind('flagger.app/v1beta1', 'Canary')('web', { targetRef: { name: 'web' } });
 
@@ -302,6 +309,43 @@ test.each<[string, string, (isWrong: boolean) => object[]]>([
       service('a'),
       service('b'),
       rollout({ blueGreen: { activeService: 'a', previewService: no ? 'a' : 'b' } }),
+    ],
+  ],
+  [
+    "a Rollout's selector",
+    ERROR,
+    (no) => {
+      const own = rollout({ canary: {} });
+      return [{ ...own, spec: { ...own.spec, selector: { matchLabels: { app: no ? 'shop' : 'web' } } } }];
+    },
+  ],
+  [
+    'the selector of a Rollout that borrows its template',
+    ERROR,
+    (no) => [deployment('web'), borrowing({ selector: { matchLabels: { app: no ? 'shop' : 'web' } } })],
+  ],
+  [
+    'the replicas of a Deployment that a Rollout scales down',
+    WARNING,
+    (no) => [deployment('web', {}, { replicas: no ? 5 : 0 }), borrowing()],
+  ],
+  [
+    'the replicas of a Deployment that a Rollout leaves running',
+    WARNING,
+    (no) => [deployment('web', {}, { replicas: 5 }), borrowing({}, no ? 'progressively' : 'never')],
+  ],
+  [
+    'an autoscaler beside a Rollout that borrows its template',
+    WARNING,
+    (no) => [
+      requesting,
+      borrowing({ replicas: undefined }),
+      kind('autoscaling/v2', 'HorizontalPodAutoscaler')('web', {
+        maxReplicas: 9,
+        scaleTargetRef: no
+          ? { apiVersion: 'apps/v1', kind: 'Deployment', name: 'web' }
+          : { apiVersion: 'argoproj.io/v1alpha1', kind: 'Rollout', name: 'web' },
+      }),
     ],
   ],
   [
@@ -807,6 +851,15 @@ test('a sealed password is no secret in Git, unless it was never sealed', () => 
     ).map(({ code }) => code);
   expect(found(`Ag${'B7y3i4OJSWK/'.repeat(60)}==`)).toEqual([]);
   expect(found('hunter2-Xk29fLq')).toEqual(['secret-in-git']);
+});
+
+test('a Rollout that takes over from a Deployment stops no service, unless it has no pods itself', () => {
+  const hazardsWith = (replicas: number) =>
+    hazards([deployment('web', {}, { replicas: 5 })], [deployment('web'), borrowing({ replicas })]);
+  expect(hazardsWith(5)).toMatchObject([
+    { code: 'autoscaler-handover', message: expect.stringContaining('hands its pods to another workload') },
+  ]);
+  expect(hazardsWith(0).map(({ code }) => code)).toContain('scaled-to-zero');
 });
 
 test('pausing KEDA at 0 stops all pods, and at another count does not', () => {

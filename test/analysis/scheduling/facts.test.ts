@@ -176,9 +176,11 @@ describe('an Argo Rollout', () => {
         workload('Deployment', 'web', pod, { replicas: 2 }),
         rollout({ replicas, template: undefined, workloadRef, strategy: canary }),
       );
-    expect(found(open, objects(2))).toEqual([]);
+    // The Deployment's own count is a mistake, and takes no room.
+    expect(found(open, objects(2))).toEqual(['warning add-on-mistake']);
     expect(diagnosticsOf(open, objects(3))).toMatchObject([
       { code: 'pool-over-capacity', path: 'objects[1].spec.replicas' },
+      { code: 'add-on-mistake' },
     ]);
   });
 });

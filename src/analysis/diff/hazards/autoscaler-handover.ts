@@ -11,11 +11,15 @@ export const autoscalerHandover: HazardRule = ({ workloads }) =>
     if (replicas <= 1) return [];
     // Only rendered manifests have no way to say that an autoscaler exists elsewhere.
     const isUnscaled = !after.autoscaler && after.source.kind === 'manifests';
+    const drop = `The sync drops it from ${count(replicas, 'pod')} to 1`;
+    const outcome = after.isTakenOver
+      ? `hands its pods to another workload. ${drop}, before those of the other are ready.`
+      : isUnscaled
+        ? `loses its replica count, and no autoscaler among the objects aims at it. ${drop}.`
+        : `hands its replica count to an autoscaler. ${drop}, until the autoscaler raises it to its own minimum.`;
     return {
       object: after.object,
-      message: isUnscaled
-        ? `${titleOf(after.object)} loses its replica count, and no autoscaler among the objects aims at it. The sync drops it from ${count(replicas, 'pod')} to 1.`
-        : `${titleOf(after.object)} hands its replica count to an autoscaler. The sync drops it from ${count(replicas, 'pod')} to 1, until the autoscaler raises it to its own minimum.`,
+      message: `${titleOf(after.object)} ${outcome}`,
       hint: handoverSteps(after.object, replicas),
     };
   });
