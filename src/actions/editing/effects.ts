@@ -93,7 +93,7 @@ export function otherClusterRisks(project: Project, { before, after }: OutputCha
     location: outputLocation(project, cluster),
     cluster,
     message: `The change gives new output for ${quote(cluster)}, which --cluster leaves out.`,
-    hint: "To change one cluster only, edit the override with that cluster's name.",
+    hint: "Edit the override with one cluster's name. A cluster that extends that one follows, unless an override of its own holds the old value.",
   }));
 }
 

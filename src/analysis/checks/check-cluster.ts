@@ -13,7 +13,7 @@ import { memoize } from '../../base/values/memo';
 import { oncePer } from '../../base/values/once';
 import { NEEDS, type ClusterRule, type ObjectProblem, type ObjectRule, type ReportUnseen } from './rule';
 import { RULES } from './rules.generated';
-import { countGaps, unrendered, type Gap, type Unseen } from './unseen';
+import { countGaps, RULE, unrendered, type Gap, type Unseen } from './unseen';
 
 const CLUSTER_RULES = RULES.filter((rule): rule is ClusterRule => 'check' in rule);
 const OBJECT_RULES = RULES.filter((rule): rule is ObjectRule => 'checkObject' in rule);
@@ -55,7 +55,7 @@ const judge = oncePer((model: Snapshot): { findings: readonly Finding[]; gaps: r
     const lacking = rule.needs?.find((need) => !NEEDS[need](facts));
     // A cluster that lists no pools has not asked whether its pods fit.
     if (lacking === 'all-objects' || (lacking && facts.hasFaultyPools))
-      gaps.push({ kind: 'Rule', identity: code, reason: NOT_RUN });
+      gaps.push({ kind: RULE, identity: code, reason: NOT_RUN });
     if (lacking) continue;
     rule.check(
       model,

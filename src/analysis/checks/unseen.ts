@@ -7,6 +7,9 @@ import { oncePer } from '../../base/values/once';
 
 const MOST_KINDS_NAMED = 5;
 
+/** The kind of a gap that is a whole check, and not an object. */
+export const RULE = 'Rule';
+
 export interface Unseen {
   readonly kind: string;
   readonly count: number;
@@ -50,7 +53,9 @@ export function unrendered(model: Snapshot): Gap[] {
 /** Undefined if everything was seen. */
 export function unseenLine(unseen: readonly Unseen[] = []): string | undefined {
   const parts = [...groupBy(unseen, ({ reason }) => reason)].map(([reason, group]) => {
-    const kinds = group.slice(0, MOST_KINDS_NAMED).map((each) => `${each.count} ${each.kind}`);
+    const kinds = group
+      .slice(0, MOST_KINDS_NAMED)
+      .map((each) => (each.kind === RULE ? count(each.count, 'check') : `${each.count} ${each.kind}`));
     const more = group.length - kinds.length;
     return `${listOf(more > 0 ? [...kinds, count(more, 'more kind')] : kinds)} (${reason})`;
   });
