@@ -11,7 +11,7 @@ import { byClient, CLIENT_HINT } from './in-commands';
 import { HINT, namingOf, type Naming } from './names';
 
 const SHAPE_HINT =
-  /@|-----|LS0tLS1|gh[pousr]_|github_pat_|glpat-|xox|[rs]k_live_|hooks\.slack|eyJ|Bearer |-u |--user|(?:PASSWORD|[Pp]assword|BY|by)[\s=]+'|IDENTIFIED|(?:user|USER) \S+ (?:on|off|reset) |" "/;
+  /@|-----|LS0tLS1|gh[pousr]_|github_pat_|glpat-|xox|[rs]k_live_|hooks\.slack|eyJ|Bearer |-u |--user|(?:PASSWORD|[Pp]assword|BY|by)[\s=]+'|IDENTIFIED|identified|PASSWORD FOR|(?:user|USER) \S+ (?:on |off |reset |["']?>)|" "/;
 /** Nearly no text matches this, and so needs no further search. */
 const ANY_HINT = new RegExp(`${HINT.source}|${SHAPE_HINT.source}|${CLIENT_HINT.source}`, 'i');
 const PRIVATE_KEY =
@@ -27,14 +27,15 @@ const SQL_LEADS = {
 };
 
 function inSql(lead: keyof typeof SQL_LEADS, value: RegExp): RegExp {
-  const keyword = /\b(?:PASSWORD|IDENTIFIED\s+(?:WITH \w+\s+)?BY)[\s=]+/;
+  const keyword = /\b(?:PASSWORD|IDENTIFIED\s+(?:WITH '?\w+'?\s+)?BY)[\s=]+/;
   return new RegExp(SQL_LEADS[lead].source + keyword.source + value.source, 'dgi');
 }
 
-function inRedisAcl(start: RegExp): RegExp {
-  const lead = /(?<=[ "'])>(?<=(?:^user|SETUSER) \S{1,80} (?:on|off|reset) .{0,400})/;
-  return new RegExp(`${lead.source}${start.source}([^\\s"']{1,256})`, 'dgm');
-}
+/** A rule in Redis' list of users, up to its settings, of which one turns the user on or off. */
+const REDIS_RULE = /(?:(?:^[ \t]*|["'])user|SETUSER|setuser) \S{1,80} (?=(.{0,400}))/gm;
+const REDIS_STATE = /(?<![^ "'])(on|off|reset)(?![^ "'])/;
+/** ">&2" and ">>" are the shell's. A quote belongs to the password if more of it follows. */
+const REDIS_PASSWORD = /(?<![^ "'])>(?!&[\d-]|[>`])((?:[^\s"']|["'](?=[^\s"';,)\]]))+)/g;
 
 /** Credentials that can be recognised by their form or their context. The capture group is the secret. */
 const SHAPES: readonly (readonly [RegExp, Confidence])[] = [
@@ -45,10 +46,11 @@ const SHAPES: readonly (readonly [RegExp, Confidence])[] = [
   // What a script joins into a statement lies between two quotes too, and starts with a space or a sign.
   [inSql('sure', /'(?![\s"'`]|#\{|\$\$)((?:[^'\n]|''){1,256})'/), 'likely'],
   [inSql('any', /'((?:[^'\n]|''){1,256})'/), 'possible'],
+  [/\bIDENTIFIED\s+(?:WITH '?\w+'?\s+)?BY\s+'((?:[^'\n]|''){1,256})'/dgi, 'possible'],
+  [/\bSET PASSWORD FOR \S{1,200} ?= ?(?:PASSWORD\()?'((?:[^'\n]|''){1,256})'/dg, 'possible'],
+  // Inside the text of an EXECUTE, each quote is doubled.
+  [/\bPASSWORD ''([^'\n]{1,256})''/dg, 'possible'],
   [/\bIDENTIFIED BY "?([^\s;"']{1,256})/dg, 'possible'],
-  // Redis' list of users. A word with no digit is often one that a script replaces.
-  [inRedisAcl(/(?=[^\s"'`]{0,256}\d)/), 'likely'],
-  [inRedisAcl(/(?!`)/), 'possible'],
   // PgBouncer's.
   [/^"[\w.@-]{1,80}" "([^"\n]{1,256})"(?: "")?\r?$/dgm, 'possible'],
   [/(?<![^\s"'=])[\w.-]{1,80}:(?!\/\/)([^\s"]{1,256})@(?:tcp|unix)\(/dg, 'likely'],
@@ -112,16 +114,31 @@ export function byShape(text: string): SecretRange[] {
     if (Buffer.from(encoded, 'base64').includes('PRIVATE KEY-----'))
       found.push({ start, end: start + encoded.length, confidence: 'certain' });
   }
-  for (const [pattern, confidence] of SHAPES) {
-    for (const { 1: value = '', indices } of text.matchAll(pattern)) {
-      const [start = 0, end = 0] = indices?.[1] ?? [];
-      if (isHarmless(value)) continue;
-      const isExample =
-        isStandIn(value) || opensExpression(text, { start, end }) || COMMENT.test(leadOf(text, start));
-      found.push({ start, end, confidence: isExample ? 'possible' : confidence });
-    }
-  }
+  const add = (start: number, value: string, confidence: Confidence): void => {
+    if (isHarmless(value)) return;
+    const end = start + value.length;
+    const isExample =
+      isStandIn(value) || opensExpression(text, { start, end }) || COMMENT.test(leadOf(text, start));
+    found.push({ start, end, confidence: isExample ? 'possible' : confidence });
+  };
+  for (const [pattern, confidence] of SHAPES)
+    for (const { 1: value = '', indices } of text.matchAll(pattern))
+      add(indices?.[1]?.[0] ?? 0, value, confidence);
+  // A word with no digit is often one that a script replaces.
+  for (const [start, value] of redisPasswordsIn(text))
+    add(start, value, /^[^`]*\d/.test(value) ? 'likely' : 'possible');
   return found;
+}
+
+/** Each password by where it starts. */
+function redisPasswordsIn(text: string): Map<number, string> {
+  const passwords = new Map<number, string>();
+  for (const { 0: lead, 1: settings = '', index: rule } of text.matchAll(REDIS_RULE)) {
+    if (!REDIS_STATE.test(settings)) continue;
+    for (const { 1: value = '', index } of settings.matchAll(REDIS_PASSWORD))
+      passwords.set(rule + lead.length + index + 1, value);
+  }
+  return passwords;
 }
 
 function inScript(text: string): SecretRange[] {
