@@ -17,7 +17,7 @@ export function isEncrypted(object: JsonObject): boolean {
 
 /** A value that SOPS encrypted, without the `sops` block of its file, which holds the key. */
 export function holdsLostCiphertext(text: string): boolean {
-  return text.includes('ENC[AES256_GCM,data:') && !/\bsops[_":]/.test(text);
+  return /ENC\[AES256_GCM,data:[\w+/=]*,iv:/.test(text) && !/\bsops[_":\]]/.test(text);
 }
 
 function isCiphertext(value: unknown): boolean {
@@ -31,11 +31,12 @@ const PLACEHOLDER = 'e30=';
 export function asDecrypted(secret: KubeObject): KubeObject {
   const replaced = (values: Json | undefined, by: string): Json | undefined =>
     isObject(values) ? mapValues(values, (value) => (isCiphertext(value) ? by : value)) : values;
-  const { data, stringData } = secret;
+  const { data, binaryData, stringData } = secret;
   return compact({
     ...secret,
     sops: undefined,
     data: replaced(data, PLACEHOLDER),
+    binaryData: replaced(binaryData, PLACEHOLDER),
     stringData: replaced(stringData, '{}'),
   });
 }
@@ -43,5 +44,6 @@ export function asDecrypted(secret: KubeObject): KubeObject {
 /** The schema of a Secret while it is encrypted: its `data` is not base64, and it has `sops`. */
 export function encryptedStruct(secret: Struct): Struct {
   const text: Shape = { form: 'map', of: TEXT, keys: [] };
-  return { ...secret, fields: new Map([...secret.fields, ['data', text], ['sops', { form: 'any' }]]) };
+  const fields = new Map(secret.fields).set('data', text).set('sops', { form: 'any' });
+  return { ...secret, fields: fields.has('binaryData') ? fields.set('binaryData', text) : fields };
 }

@@ -147,3 +147,21 @@ test('nor one in a pod, though Flux decrypts a whole file in a Secret', () => {
   const secret = { apiVersion: 'v1', kind: 'Secret', metadata: { name: 'db' }, data: { 'a.yaml': file } };
   expect(findings(CLUSTER, bundleIn('shop', secret))).toEqual([]);
 });
+
+test("nor one in a Resource's own environment", () => {
+  const web = resourceIn('shop', 'web', { env: { A: ciphertext('cA==') } });
+  expect(findings(CLUSTER, web)).toEqual(['sync-fails env.A']);
+});
+
+test.each([
+  `[db]\npassword = ${ciphertext('cA==')}\n[sops]\nmac = ${ciphertext('bWFj')}\n`,
+  "grep -qF 'ENC[AES256_GCM,data:' file",
+])('a file that holds %j has lost nothing', (text) => {
+  const settings = { apiVersion: 'v1', kind: 'ConfigMap', metadata: { name: 'db' }, data: { file: text } };
+  expect(findings(CLUSTER, bundleIn('shop', settings))).toEqual([]);
+});
+
+test("a ConfigMap's binaryData may be encrypted too", () => {
+  const settings = { ...encrypted(), kind: 'ConfigMap', binaryData: { a: ciphertext('cA==') } };
+  expect(findings(CLUSTER, bundleIn('shop', settings))).toEqual([]);
+});
