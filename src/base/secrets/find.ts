@@ -60,17 +60,23 @@ interface Search {
 }
 
 function visit(value: unknown, name: string, search: Search): void {
-  if (Array.isArray(value)) visitList(value, name, search);
+  if (typeof value === 'string') visitText(value, name, search);
+  else if (Array.isArray(value)) visitList(value, name, search);
   else if (isObject(value)) visitMap(value, name, search);
-  else if (typeof value !== 'boolean') {
+  else if (typeof value !== 'boolean' && cachedNamingOf(name)) {
+    // A number is a secret only by its name.
     const text = asText(value);
-    if (typeof text !== 'string' || text === '') return;
-    const inside = text.length <= LONGEST_CACHED ? cachedSecretsIn(text) : secretsInText(text);
-    if (inside.length === 0 && name !== LAST_APPLIED && !cachedNamingOf(name)) return;
-    const isSealed = search.path.at(-2) === 'encryptedData' && SEALED.test(text);
-    if (!isSealed) add(search, name, text, rangesIn(text, name, inside));
-    else if (cachedNamingOf(name)) add(search, name, text, whole(text, 'possible'));
+    if (typeof text === 'string') visitText(text, name, search);
   }
+}
+
+function visitText(text: string, name: string, search: Search): void {
+  if (text === '') return;
+  const inside = text.length <= LONGEST_CACHED ? cachedSecretsIn(text) : secretsInText(text);
+  if (inside.length === 0 && name !== LAST_APPLIED && !cachedNamingOf(name)) return;
+  const isSealed = search.path.at(-2) === 'encryptedData' && SEALED.test(text);
+  if (!isSealed) add(search, name, text, rangesIn(text, name, inside));
+  else if (cachedNamingOf(name)) add(search, name, text, whole(text, 'possible'));
 }
 
 function visitList(list: readonly unknown[], name: string, search: Search): void {
@@ -87,12 +93,13 @@ function visitList(list: readonly unknown[], name: string, search: Search): void
 }
 
 function visitMap(map: JsonObject, name: string, search: Search): void {
+  const { kind } = map;
   // A schema's descriptions and examples are full of passwords that open nothing.
-  if (map.kind === 'CustomResourceDefinition') return;
+  if (kind === 'CustomResourceDefinition') return;
   const role = roleOf(name);
   for (const key in map) {
     search.path.push(key);
-    if (map.kind === 'Secret' && isData(key, map)) visitData(map[key], key, map, search);
+    if (kind === 'Secret' && isData(key, map)) visitData(map[key], key, map, search);
     else visit(map[key], nameOf(key, map, name, role), search);
     search.path.pop();
   }
