@@ -7,11 +7,12 @@ import {
   type Confidence,
   type SecretRange,
 } from './confidence';
+import { redisPasswordsIn } from './in-redis-rules';
 import { byClient, CLIENT_HINT } from './in-commands';
 import { HINT, namingOf, type Naming } from './names';
 
 const SHAPE_HINT =
-  /@|-----|LS0tLS1|gh[pousr]_|github_pat_|glpat-|xox|[rs]k_live_|hooks\.slack|eyJ|Bearer |-u |--user|(?:PASSWORD|[Pp]assword|BY|by)[\s=]+'|IDENTIFIED|identified|PASSWORD FOR|(?:user|USER) \S+ (?:on |off |reset |["']?>)|" "/;
+  /@|-----|LS0tLS1|gh[pousr]_|github_pat_|glpat-|xox|[rs]k_live_|hooks\.slack|eyJ|Bearer |-u |--user|(?:PASSWORD|[Pp]assword|BY|by)[\s=]+'|IDENTIFIED|identified|PASSWORD FOR|password for|setuser|SETUSER|\buser \S+ .{0,40}?(?:\bo(?:n|ff) |reset|>)|" "/;
 /** Nearly no text matches this, and so needs no further search. */
 const ANY_HINT = new RegExp(`${HINT.source}|${SHAPE_HINT.source}|${CLIENT_HINT.source}`, 'i');
 const PRIVATE_KEY =
@@ -31,12 +32,6 @@ function inSql(lead: keyof typeof SQL_LEADS, value: RegExp): RegExp {
   return new RegExp(SQL_LEADS[lead].source + keyword.source + value.source, 'dgi');
 }
 
-/** A rule in Redis' list of users, up to its settings, of which one turns the user on or off. */
-const REDIS_RULE = /(?:(?:^[ \t]*|["'])user|SETUSER|setuser) \S{1,80} (?=(.{0,400}))/gm;
-const REDIS_STATE = /(?<![^ "'])(on|off|reset)(?![^ "'])/;
-/** ">&2" and ">>" are the shell's. A quote belongs to the password if more of it follows. */
-const REDIS_PASSWORD = /(?<![^ "'])>(?!&[\d-]|[>`])((?:[^\s"']|["'](?=[^\s"';,)\]]))+)/g;
-
 /** Credentials that can be recognised by their form or their context. The capture group is the secret. */
 const SHAPES: readonly (readonly [RegExp, Confidence])[] = [
   // A password may hold "/" or "@", so it runs to the last "@". Digits and then a path are a port.
@@ -47,9 +42,9 @@ const SHAPES: readonly (readonly [RegExp, Confidence])[] = [
   [inSql('sure', /'(?![\s"'`]|#\{|\$\$)((?:[^'\n]|''){1,256})'/), 'likely'],
   [inSql('any', /'((?:[^'\n]|''){1,256})'/), 'possible'],
   [/\bIDENTIFIED\s+(?:WITH '?\w+'?\s+)?BY\s+'((?:[^'\n]|''){1,256})'/dgi, 'possible'],
-  [/\bSET PASSWORD FOR \S{1,200} ?= ?(?:PASSWORD\()?'((?:[^'\n]|''){1,256})'/dg, 'possible'],
+  [/\bSET PASSWORD FOR \S{1,200} ?= ?(?:PASSWORD\()?'((?:[^'\n]|''){1,256})'/dgi, 'possible'],
   // Inside the text of an EXECUTE, each quote is doubled.
-  [/\bPASSWORD ''([^'\n]{1,256})''/dg, 'possible'],
+  [/\bPASSWORD ''([^'\n]{1,256})''/dgi, 'possible'],
   [/\bIDENTIFIED BY "?([^\s;"']{1,256})/dg, 'possible'],
   // PgBouncer's.
   [/^"[\w.@-]{1,80}" "([^"\n]{1,256})"(?: "")?\r?$/dgm, 'possible'],
@@ -71,7 +66,7 @@ const PAIR_NAME =
   /\b(?:(?:name|key)(?:["']?:[ \t]*["']?|>|=")|path["']?:[ \t]*["']?\/(?:[\w.~/-]{0,200}\/)?)([\w.-]{1,80})/g;
 /** The start of an entry of `env` whose value is written before its name. */
 const VALUE_THEN_NAME =
-  /(?:- |\{ ?)["']?value["']?: *(?=[^{}\n]{1,300}?(?:,|\r?\n) *["']?name["']?: *["']?([\w.-]{1,80}))/g;
+  /(?:- |\{\s{0,40})["']?value["']?: *(?=(?:"[^"\n]{1,300}"|[^{}\n]{1,300}?)(?:,\s{0,40}|\r?\n {1,40})["']?name["']?: *["']?([A-Z][A-Z\d_]{0,80})(?![\w -]))/g;
 const QUOTED = /"((?:[^"\\\n]|\\.)*)"(?=[\s,;)\]}/>]|$)|'((?:[^'\n]|'')*)'(?=[\s,;)\]}/>]|$)/y;
 const COMMENT = /^\s*(#|\/\/|;|--\s|<!--)/;
 /** A script takes the value from a command, or it is hidden already. */
@@ -128,17 +123,6 @@ export function byShape(text: string): SecretRange[] {
   for (const [start, value] of redisPasswordsIn(text))
     add(start, value, /^[^`]*\d/.test(value) ? 'likely' : 'possible');
   return found;
-}
-
-/** Each password by where it starts. */
-function redisPasswordsIn(text: string): Map<number, string> {
-  const passwords = new Map<number, string>();
-  for (const { 0: lead, 1: settings = '', index: rule } of text.matchAll(REDIS_RULE)) {
-    if (!REDIS_STATE.test(settings)) continue;
-    for (const { 1: value = '', index } of settings.matchAll(REDIS_PASSWORD))
-      passwords.set(rule + lead.length + index + 1, value);
-  }
-  return passwords;
 }
 
 function inScript(text: string): SecretRange[] {

@@ -176,11 +176,9 @@ describe('an Argo Rollout', () => {
         workload('Deployment', 'web', pod, { replicas: 2 }),
         rollout({ replicas, template: undefined, workloadRef, strategy: canary }),
       );
-    // The Deployment's own count is a mistake, and takes no room.
-    expect(found(open, objects(2))).toEqual(['warning add-on-mistake']);
+    expect(found(open, objects(2))).toEqual([]);
     expect(diagnosticsOf(open, objects(3))).toMatchObject([
       { code: 'pool-over-capacity', path: 'objects[1].spec.replicas' },
-      { code: 'add-on-mistake' },
     ]);
   });
 });
