@@ -331,3 +331,14 @@ test('a template in a value does not decide how a merge writes braces', async ()
   await merge(dir, 'prod', [shop, budget('shop', { minAvailable: 1 })]);
   expect(Object.values(readTree(dir)).join('')).toContain('pdb: {minAvailable: 1}');
 });
+
+test('workers and jobs that only one cluster has, and that only their environment sets apart, pass every check', async () => {
+  const role = (name: string) => ({ name: 'shop', env: envOf({ ROLE: name }) });
+  const dir = tempRepo(THREE_CLUSTERS);
+  await merge(dir, 'staging', [app('shop', role('web'))]);
+  const more = [app('shop-mail', role('mail')), job('shop-report', '0 2 * * *', role('report'))];
+  expect((await merge(dir, 'prod', [app('shop', role('web')), ...more])).stdout).toContain(PROVEN);
+  const fleet = buildFleet(projectIn(dir));
+  expect(Object.keys(fleet.config.resources[0]!.value.overrides!.prod!)).toEqual(['workers', 'jobs']);
+  expect(fleet.diagnostics.filter(({ code }) => code !== 'empty-cluster')).toEqual([]);
+});

@@ -1,8 +1,9 @@
 /** Gives one cluster of a Resource the input's workers and jobs. */
 import { podTemplateIn } from '../../../analysis/kinds/lookup';
-import { deepEqual, isEmpty, own, type JsonObject } from '../../../base/values/json';
+import { deepEqual, getIn, isEmpty, isObject, own, type JsonObject } from '../../../base/values/json';
 import { mapAt } from '../../../base/values/loose';
 import { identityOf, type KubeObject } from '../../../base/values/object';
+import { saysWhatItRuns } from '../../../fleet/config/slips/components';
 import type { ManifestFile } from '../../../fleet/constructs/manifest-file';
 import { COMPONENT_GROUPS } from '../../../fleet/schemas/components';
 import { componentIdOf, type ComponentId } from '../../../inputs/stored/component-labels';
@@ -90,8 +91,18 @@ export function foldComponents(
     (each, id) => withValue(each, [id.group, id.key], undefined),
     edited.layer,
   );
-  const { layer, unfit } = edited.unfit.length > 0 ? fitFrom(emptied) : edited;
+  const { layer: fitted, unfit } = edited.unfit.length > 0 ? fitFrom(emptied) : edited;
   const before = own(start.overrides, key) ?? {};
+  // With neither a name nor a command, a new entry in an override would read as left over from one that was removed.
+  const layer = components.reduce((each, { group, key: entry, workload }) => {
+    const written = getIn(each, [group, entry]);
+    const isNew = [start.top, before].every((fields) => getIn(fields, [group, entry]) === undefined);
+    if (!isNew || !isObject(written) || saysWhatItRuns(written)) return each;
+    const known = task.synthesize(before)?.resource?.components ?? [];
+    return known.some((other) => other.group === group && other.key === entry)
+      ? each
+      : withValue(each, [group, entry, 'name'], workload.metadata.name);
+  }, fitted);
   const paths = COMPONENT_GROUPS.flatMap((group) =>
     Object.entries(mapAt(layer, group)).flatMap(([entry, value]): Steps[] => {
       const earlier = own(mapAt(before, group), entry);

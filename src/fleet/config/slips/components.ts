@@ -47,7 +47,7 @@ function leftOverIn(stack: readonly Layer[], resourceName: string): Finding[] {
       const [first] = entries;
       if (first?.key === undefined || isEmpty(first.fields)) return [];
       const all = [...layersAt(stack, [DEFAULTS_OF[group]]), ...entries];
-      if (all.some(({ fields }) => hasAny(fields, DEFINING_FIELDS))) return [];
+      if (all.some(({ fields }) => saysWhatItRuns(fields))) return [];
       const mayBeMeant = all.some(({ fields }) => hasAny(fields, PURPOSEFUL_FIELDS));
       if (mayBeMeant && hasPrecedent(stack, { group, key })) return [];
       const noun = NOUN_OF[group];
@@ -70,13 +70,17 @@ function hasPrecedent(stack: readonly Layer[], { group, key }: ComponentId): boo
   return others.some((other) => {
     const entries = layersAt(stack, [group, other]);
     if (other === key || entries.length === 0) return false;
-    return differOnlyInNumbers(other, key) || !entries.some(({ fields }) => hasAny(fields, DEFINING_FIELDS));
+    return differOnlyInNumbers(other, key) || !entries.some(({ fields }) => saysWhatItRuns(fields));
   });
 }
 
 /** Keys such as shard-1 and shard-2 are told apart by their numbers. */
 function differOnlyInNumbers(a: string, b: string): boolean {
   return a.replace(/[\d-]/g, '') === b.replace(/[\d-]/g, '');
+}
+
+export function saysWhatItRuns(entry: unknown): boolean {
+  return hasAny(entry, DEFINING_FIELDS);
 }
 
 function hasAny(entry: unknown, fields: readonly string[]): boolean {
@@ -94,7 +98,7 @@ function misspeltIn(layer: Layer, layers: readonly Layer[]): Finding[] {
     const here = Object.keys(layer.fields[group] ?? {});
     return here.flatMap((key): Finding | [] => {
       const entry = layer.fields[group]?.[key];
-      if (elsewhere.includes(key) || hasAny(entry, DEFINING_FIELDS)) return [];
+      if (elsewhere.includes(key) || saysWhatItRuns(entry)) return [];
       const candidates = elsewhere.filter(
         (other) => !here.includes(other) && !differOnlyInNumbers(other, key),
       );
