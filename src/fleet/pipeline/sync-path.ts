@@ -15,21 +15,21 @@ import type { Project } from './project';
  * Berth does not fill the path in, since the output would then depend on how the config was checked out.
  */
 export function syncPathFindings(
-  { outDir }: Project,
+  { cwd, outDir }: Project,
   clusters: readonly Located<ClusterConfig>[],
 ): Finding[] {
   const defaulted = clusters.filter(({ value }) => value.gitops && value.gitops.path === undefined);
-  const root = defaulted.length > 0 && findWorkTree(outDir)?.root;
-  const actual = root && shownPath(root, realPath(outDir));
-  if (!root || !actual || actual === DEFAULT_OUTPUT_PATH) return [];
-  // Where the default folder has the cluster's output too, this run is a preview.
-  return defaulted
-    .filter(({ value }) => !fs.existsSync(path.join(root, DEFAULT_OUTPUT_PATH, value.name)))
-    .map(({ location }) => ({
-      code: 'sync-fails',
-      severity: 'warning',
-      location: atKey(below(location, 'gitops')),
-      message: `The sync reads ${quote(DEFAULT_OUTPUT_PATH)} at the root of the Git repository, but the output goes to ${quote(actual)}.`,
-      hint: `Set gitops.path: ${actual}. If the output is copied to another repository, give its path there.`,
-    }));
+  if (defaulted.length === 0) return [];
+  // Beside the usual output folder, any other is a preview.
+  const output = [path.join(cwd, DEFAULT_OUTPUT_PATH)].find(fs.existsSync) ?? outDir;
+  const root = findWorkTree(output)?.root;
+  const actual = root && shownPath(root, realPath(output));
+  if (!actual || actual === DEFAULT_OUTPUT_PATH) return [];
+  return defaulted.map(({ location }) => ({
+    code: 'sync-fails',
+    severity: 'warning',
+    location: atKey(below(location, 'gitops')),
+    message: `The sync reads ${quote(DEFAULT_OUTPUT_PATH)} at the root of the Git repository, but the output goes to ${quote(actual)}.`,
+    hint: `Set gitops.path to ${quote(actual)}. If the output is copied to another repository, give its path there.`,
+  }));
 }

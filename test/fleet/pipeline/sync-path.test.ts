@@ -1,6 +1,6 @@
 import path from 'node:path';
 import { berth } from '../../support/cli';
-import { tempRepo } from '../../support/repo';
+import { tempRepo, writeFiles } from '../../support/repo';
 import { commitAll } from '../../support/served';
 
 const WEB = 'kind: Resource\nname: web\nimage: web:1\n';
@@ -19,7 +19,7 @@ function fleetIn(folder: string, more?: string) {
 test('a fleet in a folder of its repository is told the path that its sync needs', async () => {
   for (const command of ['check', 'synth']) {
     const { status, stdout, stderr } = await berth(fleetIn('fleet'), [command, '--strict']);
-    expect(stdout + stderr).toMatch(/warning sync-fails[^]*Set gitops\.path: fleet\/dist\./);
+    expect(stdout + stderr).toMatch(/warning sync-fails[^]*Set gitops\.path to "fleet\/dist"/);
     expect(status).toBe(1);
   }
 });
@@ -35,7 +35,21 @@ test.each([
 test('another output folder is a mistake, unless the synced one is there too', async () => {
   const dir = fleetIn('.');
   const elsewhere = () => berth(dir, ['synth', '--strict', '--out', 'rendered']);
-  expect(await elsewhere()).toMatchObject({ status: 1, stderr: expect.stringContaining('path: rendered.') });
+  expect(await elsewhere()).toMatchObject({
+    status: 1,
+    stderr: expect.stringContaining('path to "rendered"'),
+  });
   await berth(dir, ['synth']);
+  writeFiles(dir, {
+    'config/web.yaml': `${WEB}clusters: all`,
+    'config/new.yaml': cluster().replaceAll('prod', 'new'),
+  });
   expect(await elsewhere()).toMatchObject({ status: 0 });
+});
+
+test('a second fleet is told, although the first has output for a cluster of that name', async () => {
+  const dir = fleetIn('.');
+  await berth(dir, ['synth']);
+  writeFiles(dir, { 'team/config/prod.yaml': cluster(), 'team/config/web.yaml': WEB });
+  expect((await berth(path.join(dir, 'team'), ['synth'])).stderr).toContain('path to "team/dist"');
 });
