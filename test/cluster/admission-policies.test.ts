@@ -213,6 +213,6 @@ test("a policy sees the labels that the server gives a Job's template", async ()
     );
     const stdin = Buffer.from([...policies, job].map((each) => JSON.stringify(each)).join('\n---\n'));
     const { diagnostics } = checkManifests(projectIn('/'), { cwd: '/', paths: ['-'], stdin }, {});
-    expect(named(diagnostics.map(({ message }) => message).join())).toEqual(labels ? ['j3'] : []);
+    expect(named(diagnostics.map(({ message }) => message).join())).toEqual(['j3']);
   }
 });

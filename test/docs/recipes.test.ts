@@ -106,7 +106,7 @@ const OUTCOMES: Record<string, (title: string) => Promise<void>> = {
     expect(Service.spec.selector).toEqual(Rollout.spec.selector.matchLabels);
     const scaled = '{"hosting": {"autoscaler": null, "minReplicas": 2, "maxReplicas": 10}}';
     expect(await outputOf(dir, `berth patch web '${scaled}'`)).toMatch(
-      /minReplicas: added \(2\)[^]*maxReplicas: added \(10\)[^]*scales nothing/,
+      /minReplicas: added \(2\)[^]*maxReplicas: added \(10\)[^]*does not scale the pods that run/,
     );
   },
 

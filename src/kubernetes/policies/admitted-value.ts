@@ -154,10 +154,9 @@ function fieldsOf(
         : !!value || required.includes(key) || (value !== '' && KEEPS_ZERO.test(`${type}.${key}`)));
     // The server labels a Job's template with the Job's name and id.
     const gainsLabels = context.kind === 'Job' && type === 'ObjectMeta' && key === 'labels';
-    if (isKept && gainsLabels) entries.push([key, marksOf(mapOf(value), context.isOpen)]);
+    if (gainsLabels) entries.push([key, marksOf(mapOf(value), context.isOpen)]);
     else if (isKept) entries.push([key, valueOf(value, shape, own(defaults.fields, key) ?? {}, context)]);
     else if (
-      gainsLabels ||
       own(FILLED, type)?.test(key) ||
       (context.kind === 'Pod' && type === 'PodSpec' && FILLED_IN_PODS.test(key)) ||
       required.includes(key) ||

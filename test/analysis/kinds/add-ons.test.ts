@@ -325,14 +325,19 @@ test.each<[string, string, (isWrong: boolean) => object[]]>([
     (no) => [deployment('web'), borrowing({ selector: { matchLabels: { app: no ? 'shop' : 'web' } } })],
   ],
   [
-    'the replicas of a Deployment that a Rollout scales down',
+    'KEDA beside a Rollout that borrows its template',
     WARNING,
-    (no) => [deployment('web', {}, { replicas: no ? 5 : 0 }), borrowing()],
-  ],
-  [
-    'the replicas of a Deployment that a Rollout leaves running',
-    WARNING,
-    (no) => [deployment('web', {}, { replicas: 5 }), borrowing({}, no ? 'progressively' : 'never')],
+    (no) => [
+      requesting,
+      borrowing({ replicas: undefined }),
+      scaled({
+        minReplicaCount: 1,
+        scaleTargetRef: {
+          name: 'web',
+          ...(no ? {} : { apiVersion: 'argoproj.io/v1alpha1', kind: 'Rollout' }),
+        },
+      }),
+    ],
   ],
   [
     'an autoscaler beside a Rollout that borrows its template',
@@ -860,6 +865,36 @@ test('a Rollout that takes over from a Deployment stops no service, unless it ha
     { code: 'autoscaler-handover', message: expect.stringContaining('hands its pods to another workload') },
   ]);
   expect(hazardsWith(0).map(({ code }) => code)).toContain('scaled-to-zero');
+});
+
+test('a written 0 stops the service, unless the Rollout has been running', () => {
+  const at = (replicas: number) => deployment('web', {}, { replicas });
+  const codes = (before: object[], scaleDown: string) =>
+    hazards(before, [at(0), borrowing({}, scaleDown)]).map(({ code }) => code);
+  expect(codes([at(5)], 'onsuccess')).toEqual(['scaled-to-zero']);
+  expect(codes([at(5)], 'never')).toEqual(['scaled-to-zero']);
+  expect(codes([at(5), borrowing({}, 'never')], 'never')).toEqual([]);
+});
+
+test('a sync scales up the Deployment that a Rollout scaled down, unless it ignores the count', () => {
+  const ignoring = {
+    ignoreDifferences: [{ group: 'apps', kind: 'Deployment', jsonPointers: ['/spec/replicas'] }],
+    syncPolicy: { syncOptions: ['RespectIgnoreDifferences=true'] },
+  };
+  const codes = (scaleDown: string, spec: object = {}) =>
+    diagnosticsOf(
+      {
+        kind: 'Cluster',
+        name: 'main',
+        gitops: { repoURL: 'https://git.example.com/a.git', argocd: { name: 'main', patch: { spec } } },
+      },
+      bundle(deployment('web', {}, { replicas: 5 }), borrowing({}, scaleDown)),
+    ).map(({ code }) => code);
+  expect([codes('onsuccess'), codes('never'), codes('onsuccess', ignoring)]).toEqual([
+    ['never-in-sync'],
+    [],
+    [],
+  ]);
 });
 
 test('pausing KEDA at 0 stops all pods, and at another count does not', () => {

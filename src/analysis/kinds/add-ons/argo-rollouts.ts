@@ -3,8 +3,6 @@ import { quote } from '../../../base/diagnostics/words';
 import { groupBy } from '../../../base/values/collections';
 import type { StringMap } from '../../../base/values/json';
 import { mapOf } from '../../../base/values/loose';
-import { identityOfRef } from '../../../base/values/object';
-import { oncePer } from '../../../base/values/once';
 import { describeSelector, selects } from '../../../base/values/selector';
 import type { Field } from '../field';
 import {
@@ -12,7 +10,6 @@ import {
   error,
   refersTo,
   refersToWorkload,
-  warning,
   type KindReference,
   type Mistake,
   type Surroundings,
@@ -58,7 +55,6 @@ export default [
     ],
     mistakes: (it, cluster) => [
       ...unmatchedSelector(it, cluster),
-      ...scaledByOthers(it, cluster),
       ...sharedServices(it),
       ...analysesOf(it).flatMap((analysis) => unusable(analysis, cluster)),
     ],
@@ -72,7 +68,7 @@ export default [
       stageLabels: (it) => STAGES.map((stage) => inStrategy(it, `${stage}.labels`)),
       borrows: (it) => ({
         target: refersToWorkload(it.at('spec.workloadRef')).target,
-        scalesDown: scalesDown(it),
+        scalesDown: ['onsuccess', 'progressively'].includes(it.at('spec.workloadRef.scaleDown').text ?? ''),
       }),
       pace(it) {
         const canary = (field: string): Field['value'] => inStrategy(it, `canary.${field}`).value;
@@ -86,10 +82,6 @@ export default [
   defineKind({ group, kind: 'AnalysisTemplate', runsPods: false, restartsPods: 'no' }),
   defineKind({ group, kind: 'ClusterAnalysisTemplate', isClusterScoped: true, restartsPods: 'no' }),
 ];
-
-function scalesDown(it: Field): boolean {
-  return ['onsuccess', 'progressively'].includes(it.at('spec.workloadRef.scaleDown').text ?? '');
-}
 
 /** The Deployment whose pod template a Rollout runs, if it is among the objects. */
 function lenderOf(it: Field, cluster: Surroundings): Field | undefined {
@@ -114,28 +106,6 @@ function unmatchedSelector(it: Field, cluster: Surroundings): Mistake[] {
       owner === it ? 'Give the template those labels.' : 'Correct the selector, or "workloadRef".',
     ),
   ];
-}
-
-const byTarget = oncePer((autoscalers: readonly Field[]) =>
-  groupBy(autoscalers, (each) => identityOfRef(refersToWorkload(each.at('spec.scaleTargetRef')).target)),
-);
-
-/** Once a Rollout has scaled its Deployment down, a count on that Deployment no longer reaches the pods. */
-function scaledByOthers(it: Field, cluster: Surroundings): Mistake[] {
-  const at = it.at('spec.workloadRef');
-  const lender = scalesDown(it) && lenderOf(it, cluster);
-  if (!lender) return [];
-  const lead = `scales Deployment ${quote(lender.name)} to 0`;
-  if (lender.at('spec.replicas').value) {
-    const hint = 'Remove "replicas" from the Deployment. In a Resource, set hosting.autoscaler: external.';
-    return [warning(at, `${lead}, and each sync scales it up again.`, hint)];
-  }
-  const autoscalers = cluster.all('autoscaling', 'HorizontalPodAutoscaler');
-  const [autoscaler] =
-    (autoscalers && byTarget(autoscalers).get(identityOfRef(refersToWorkload(at).target))) ?? [];
-  if (!autoscaler) return [];
-  const text = `${lead}, so HorizontalPodAutoscaler ${quote(autoscaler.name)}, which aims at that, scales nothing.`;
-  return [warning(at, text, "Aim the autoscaler's scaleTargetRef at the Rollout.")];
 }
 
 function analysesOf(it: Field): Field[] {

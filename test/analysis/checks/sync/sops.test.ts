@@ -149,7 +149,10 @@ test('nor one in a pod, though Flux decrypts a whole file in a Secret', () => {
 });
 
 test("nor one in a Resource's own environment", () => {
-  const web = resourceIn('shop', 'web', { env: { A: ciphertext('cA==') } });
+  const web = resourceIn('shop', 'web', {
+    env: { A: ciphertext('cA==') },
+    workers: { mail: { args: ['mail'] } },
+  });
   expect(findings(CLUSTER, web)).toEqual(['sync-fails env.A']);
 });
 

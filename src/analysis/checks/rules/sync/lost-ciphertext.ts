@@ -8,7 +8,6 @@ import { settingsOf } from '../../../snapshot/container-settings';
 import type { SourcedObject } from '../../../snapshot/objects';
 import { Workload, type TypedPod } from '../../../snapshot/workload';
 import { defineRule } from '../../rule';
-import { nameOf } from '../../wording';
 
 export default defineRule({
   code: 'sync-fails',
@@ -23,7 +22,7 @@ export default defineRule({
         about,
         severity: 'error',
         location: about.locate(...path),
-        message: `${nameOf(about)} holds a value from SOPS without its "sops" block, so pods would get the ciphertext.`,
+        message: 'This value comes from SOPS without its "sops" block, so pods would get the ciphertext.',
         hint: 'Encrypt a whole Secret, and put all of it under "objects". Give a pod or a chart the name of that Secret.',
       });
     }

@@ -123,12 +123,15 @@ function scaledReplicas(model: Snapshot): Drift[] {
   return model.workloads.flatMap((about) => {
     const { autoscaler, replicas, object } = about;
     const written = getIn(object, ['spec', 'replicas']);
+    const drift = { about, path: ['spec', 'replicas'], isHarmedBySync: true };
+    if (written && about.isTakenOver) {
+      const cause = `another workload runs its pods and scales it to 0, and each sync sets that back to ${String(written)}`;
+      return { ...drift, cause, hint: 'Remove "replicas". In a Resource, set hosting.autoscaler: external.' };
+    }
     // An autoscaler leaves a workload at 0 alone.
     if (!autoscaler || !written || (replicas?.min === written && replicas.max === written)) return [];
     return {
-      about,
-      path: ['spec', 'replicas'],
-      isHarmedBySync: true,
+      ...drift,
       cause: `${nameOf(autoscaler)} changes its replicas, and each sync sets them back to ${String(written)}`,
       hint: 'Remove "replicas". "berth diff" then gives the steps that keep the pods running.',
     };
