@@ -8,6 +8,8 @@ const web = (fields: string, name = 'web') =>
 const inProd = (group: string, entry: string) =>
   web(`${group}: {mailer: {args: [m]}, shard-1: {args: [s]}}\noverrides: {prod: {${group}: {${entry}}}}`);
 const child = (name: string) => `kind: Cluster\nname: us\nextends: prod\nvars: {${name}: us}`;
+const settings = (name: string, more = '') =>
+  `{apiVersion: v1, kind: ConfigMap, metadata: {name: ${name}}${more}}`;
 const USES = "env: {DB: '${vars.database}'}";
 const PROFILE = `kind: Profile\nname: p\nvars: {database: localhost}\n${USES}`;
 
@@ -62,6 +64,25 @@ test.each([
     [web('workerDefaults: {env: {A: b}}\noverrides: {prod: {workers: {mail: {hosting: {minReplicas: 3}}}}}')],
     /^warning: "web" has no worker "mail"/,
   ],
+  [
+    'a job to drop that was renamed',
+    [inProd('jobs', 'billing: null')],
+    /^warning: There is no job "billing" to drop/,
+  ],
+  [
+    'an object to delete that was renamed',
+    [
+      web(
+        `objects: [${settings('settings')}]\noverrides: {prod: {objects: [${settings('cfg', ', $patch: delete')}]}}`,
+      ),
+    ],
+    /^warning: No earlier layer has ConfigMap "cfg"/,
+  ],
+  [
+    'a variable of an extending cluster that was renamed in its parent',
+    [child('dbHost'), web(USES)],
+    /^warning: .*"dbHost", and "database" keeps/,
+  ],
   ['a misspelt job to drop', [inProd('jobs', 'mialer: null')], /"mailer" still runs/],
   [
     'a misspelt variable of an extending cluster',
@@ -103,6 +124,15 @@ test.each([
     [
       web(
         'workers: {mail: {env: {ROLE: mail}}}\noverrides: {prod: {workers: {export: {env: {ROLE: export}}}}}',
+      ),
+    ],
+  ],
+  ['a job that is dropped', [inProd('jobs', 'mailer: null')]],
+  [
+    'an object that is deleted',
+    [
+      web(
+        `objects: [${settings('cfg')}]\noverrides: {prod: {objects: [${settings('cfg', ', $patch: delete')}]}}`,
       ),
     ],
   ],

@@ -1,7 +1,7 @@
 import type { Finding } from '../../../base/diagnostics/finding';
 import { atKey, below } from '../../../base/diagnostics/location';
 import { nearest } from '../../../base/diagnostics/suggest';
-import { quote } from '../../../base/diagnostics/words';
+import { quote, someOf } from '../../../base/diagnostics/words';
 import { getIn } from '../../../base/values/json';
 import type { Config } from '../documents/load';
 import { runsOn } from '../documents/targets';
@@ -25,15 +25,21 @@ export function clusterVariableFindings({
     const names = Object.keys((cluster.own ?? cluster).value.vars ?? {});
     return names.flatMap((name): Finding | [] => {
       const location = atKey(below(cluster.location, 'vars', name));
-      const meant = inherited.includes(name)
-        ? undefined
-        : nearest(
-            name,
-            inherited.filter((each) => !names.includes(each)),
-          );
-      if (meant !== undefined && !isUsed(name, [...clusters, ...profiles, ...resources, ...bundles])) {
-        const message = `Nothing uses the variable ${quote(name)}, and ${quote(meant)} keeps the value that it has on ${quote(cluster.value.extends ?? '')}.`;
-        return { code: 'unknown-reference', location, message, hint: `Did you mean ${quote(meant)}?` };
+      const unchanged = inherited.includes(name) ? [] : inherited.filter((each) => !names.includes(each));
+      if (unchanged.length > 0 && !isUsed(name, [...clusters, ...profiles, ...resources, ...bundles])) {
+        const meant = nearest(name, unchanged);
+        const kept = meant === undefined ? unchanged : [meant];
+        const keeps = kept.length > 1 ? 'keep the values that they have' : 'keeps the value that it has';
+        return {
+          code: 'unknown-reference',
+          severity: meant === undefined ? 'warning' : 'error',
+          location,
+          message: `Nothing uses the variable ${quote(name)}, and ${someOf(kept, quote)} ${keeps} on ${quote(cluster.value.extends ?? '')}.`,
+          hint:
+            meant === undefined
+              ? 'If the variable has a new name, write that. Otherwise remove it.'
+              : `Did you mean ${quote(meant)}?`,
+        };
       }
       if (!profiles.some(({ written }) => getIn(written, ['vars', name]) !== undefined)) return [];
       if (

@@ -103,8 +103,9 @@ function misspeltIn(layer: Layer, layers: readonly Layer[]): Finding[] {
         (other) => !here.includes(other) && !differOnlyInNumbers(other, key),
       );
       const meant = nearest(key, candidates);
-      if (meant === undefined) return [];
       const noun = NOUN_OF[group];
+      if (meant === undefined)
+        return entry === null && layer.key !== undefined ? nothingToDrop(layer, { group, key }) : [];
       return {
         code: 'unknown-reference',
         // An override that only sizes an entry cannot be meant to add it.
@@ -117,4 +118,16 @@ function misspeltIn(layer: Layer, layers: readonly Layer[]): Finding[] {
       };
     });
   });
+}
+
+/** If what it dropped has a new name, that now runs on the override's clusters. */
+function nothingToDrop({ location }: Layer, { group, key }: ComponentId): Finding {
+  const noun = NOUN_OF[group];
+  return {
+    code: 'unknown-reference',
+    severity: 'warning',
+    location: atKey(below(location, group, key)),
+    message: `There is no ${noun} ${quote(key)} to drop.`,
+    hint: `If the ${noun} has a new name, write that. Otherwise remove this line.`,
+  };
 }

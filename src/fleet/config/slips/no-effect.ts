@@ -4,7 +4,9 @@ import { COMPONENT_GROUPS, DEFAULTS_OF } from '../../schemas/components';
 import { makes } from '../../schemas/derived';
 import { replicaRange } from '../../schemas/hosting';
 import type { GeneratedKind, ResourceConfig, ResourceFields, ResourceSpec } from '../../schemas/resource';
-import { getIn, own } from '../../../base/values/json';
+import { quote } from '../../../base/diagnostics/words';
+import { getIn, own, type JsonObject } from '../../../base/values/json';
+import { isDeletion } from '../layers/keyed-lists';
 import { droppedFields } from '../documents/dropped-fields';
 import { mergeLayers } from '../layers/merge';
 import type { Config, Declared } from '../documents/load';
@@ -36,6 +38,7 @@ export function noEffectFindings(config: Config): Finding[] {
 function mayHaveNoEffect(resource: ResourceFields & Pick<ResourceConfig, 'overrides'>): boolean {
   const needs = (fields: ResourceFields | null): boolean =>
     fields?.patches != null ||
+    fields?.objects?.some(isDeletion) ||
     namesWithoutValue(fields).length + componentNamesWithoutValue(fields).length > 0;
   return (
     needs(resource) || (resource.overrides !== undefined && Object.values(resource.overrides).some(needs))
@@ -88,6 +91,9 @@ function findingsFor(
               ),
         )
         .map(([group, key, name]) => envWithoutValue(name, below(location, group, key))),
+      ...(isShared(layer) || dropped.length + droppedInProfiles.length > 0
+        ? []
+        : idleDeletions(layer, earlier)),
       ...(Object.keys(fields.patches ?? {}) as GeneratedKind[])
         .filter((kind) => fields.patches?.[kind] != null && !isUsed(kind))
         .map((kind) => nothingToPatch(kind, location)),
@@ -120,6 +126,26 @@ function componentNamesWithoutValue(
 
 function envWithoutValue(name: string, layer: SourceLocation): Finding {
   return { ...nothingToClear(name), location: atKey(below(layer, 'env', name)) };
+}
+
+/** If the object has a new name, it now reaches the clusters that were to go without it. */
+function idleDeletions({ fields, location }: Layer, earlier: readonly Layer[]): Finding[] {
+  const nameOf = (object: JsonObject): string =>
+    `${String(object.kind)} ${quote(String(getIn(object, ['metadata', 'name'])))}`;
+  const objects = fields.objects ?? [];
+  if (!objects.some(isDeletion)) return [];
+  const known = new Set(earlier.flatMap((layer) => layer.fields.objects ?? []).map(nameOf));
+  return objects.flatMap((object, index): Finding | [] =>
+    isDeletion(object) && !known.has(nameOf(object))
+      ? {
+          code: 'unknown-reference',
+          severity: 'warning',
+          location: below(location, 'objects', index),
+          message: `No earlier layer has ${nameOf(object)} under "objects", so this deletes nothing.`,
+          hint: 'If the object has a new name, write that. Otherwise remove this entry.',
+        }
+      : [],
+  );
 }
 
 function nothingToPatch(kind: GeneratedKind, layer: SourceLocation): Finding {
