@@ -178,6 +178,17 @@ describe('rolling-with-rwo-volume', () => {
     expect(warningsOn(nfs, 'ReadWriteOnce', {})).toEqual(warning);
   });
 
+  test('warns of several pods under Recreate too, unless they are held to one node', () => {
+    const several = { ...RECREATE, minReplicas: 3 };
+    expect(findings(clusterWith(), db(several, 'ReadWriteOnce'))).toEqual([
+      'rolling-with-rwo-volume hosting.minReplicas',
+    ]);
+    const onOneNode = { ...pod, nodeSelector: { 'kubernetes.io/hostname': 'a' } };
+    expect(
+      findings(clusterWith(), pinned('db', several, { pod: onOneNode, objects: [claim('ReadWriteOnce')] })),
+    ).toEqual([]);
+  });
+
   test('spares Recreate, one replica with no surge, and a shared volume', () => {
     expect(findings(clusterWith(), db(RECREATE, 'ReadWriteOnce'))).toEqual([]);
     expect(findings(clusterWith(), db({ maxSurge: 0, maxUnavailable: 1 }, 'ReadWriteOnce'))).toEqual([]);

@@ -3,7 +3,9 @@ import { claimsOf, hasAccessMode, volumesFor } from '../../../scheduling/volumes
 import type { Snapshot } from '../../../snapshot/snapshot';
 import type { SourcedObject } from '../../../snapshot/objects';
 import { rolloutOf } from '../../../snapshot/rollout';
-import { quote } from '../../../../base/diagnostics/words';
+import { count, quote } from '../../../../base/diagnostics/words';
+import type { Workload } from '../../../snapshot/workload';
+import { HOSTNAME } from '../../../../kubernetes/well-known';
 import { defineRule } from '../../rule';
 import { nameOf } from '../../wording';
 
@@ -17,22 +19,38 @@ export default defineRule({
         const mode = claim && exclusiveMode(claim);
         const rollout = mode && rolloutOf(workload);
         // One replica with no surge stops before its successor starts.
-        if (!rollout || (rollout.surge === 0 && workload.replicas?.max === 1)) continue;
+        const overlaps = rollout && !(rollout.surge === 0 && workload.replicas?.max === 1);
+        const isShared = mode === 'ReadWriteOnce' && mayRunOnSeveralNodes(workload);
+        if (!overlaps && !isShared) continue;
         // Nothing attaches an NFS volume to a node, so any node can mount it. The scheduler still enforces ReadWriteOncePod.
         if (mode === 'ReadWriteOnce' && claim && isOnNfs(model, claim)) continue;
+        const [cause, remedy] = isShared
+          ? [
+              `runs ${count(workload.replicas?.min ?? 0, 'pod')}`,
+              'Run one pod, give each its own claim with a StatefulSet',
+            ]
+          : [
+              'rolls out by running a new pod beside the old',
+              `Set ${model.wordingOf(workload).strategy} to Recreate`,
+            ];
         report({
           about: workload,
-          location: workload.locateStrategy(),
+          location: overlaps ? workload.locateStrategy() : workload.locateReplicas('min'),
           message:
-            `${nameOf(workload)} rolls out by running a new pod beside the old, but claim ${quote(name)} is ` +
-            `${mode}. The new pod may wait for the volume for ever, or write to it at the same time.`,
-          hint: `Set ${model.wordingOf(workload).strategy} to Recreate, or use a ReadWriteMany volume.`,
+            `${nameOf(workload)} ${cause}, but claim ${quote(name)} is ${mode}. ` +
+            `${isShared ? 'All but one' : 'The new pod'} may wait for the volume for ever, or write to it at the same time.`,
+          hint: `${remedy}, or use a ReadWriteMany volume.`,
         });
         break;
       }
     }
   },
 });
+
+function mayRunOnSeveralNodes({ replicas, pod: { spec } }: Workload): boolean {
+  const isHeldTogether = spec.nodeName ?? spec.nodeSelector?.[HOSTNAME] ?? spec.affinity?.podAffinity;
+  return (replicas?.min ?? 0) > 1 && !isHeldTogether;
+}
 
 function exclusiveMode(claim: SourcedObject): string | undefined {
   if (hasAccessMode(claim.object, 'ReadWriteMany')) return undefined;
