@@ -17,7 +17,7 @@ export function isEncrypted(object: JsonObject): boolean {
 
 /** A value that SOPS encrypted, without the `sops` block of its file, which holds the key. */
 export function holdsLostCiphertext(text: string): boolean {
-  return /ENC\[AES256_GCM,data:[\w+/=]*,iv:/.test(text) && !/\bsops[_":\]]/.test(text);
+  return /ENC\[AES256_GCM,data:[\w+/=]+[,\]]/.test(text) && !/\bsops[_":\]]/.test(text);
 }
 
 function isCiphertext(value: unknown): boolean {

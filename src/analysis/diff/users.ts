@@ -1,3 +1,4 @@
+import { callsIn } from '../reachability/calls';
 import { referencesIn, type Reference } from '../snapshot/references';
 import { subPathMountsOf } from '../snapshot/sub-paths';
 import { hookOf } from '../snapshot/sync';
@@ -20,7 +21,10 @@ const usesByTarget = oncePer(({ before, after }: ClusterDiff) => {
   const mounts = after.running.flatMap((from) =>
     subPathMountsOf(from).map(({ target, ...key }) => ({ from, target, keys: [key], isSubPath: true })),
   );
-  const uses: Use[] = [...referencesIn(after), ...mounts];
+  const calls = callsIn(after).flatMap(({ from, target, service }) =>
+    target && !service ? { from, target } : [],
+  );
+  const uses: Use[] = [...referencesIn(after), ...mounts, ...calls];
   return groupBy(
     uses.filter((use) => !use.isOptional && !hasRun(use)),
     ({ target }) => identityOfRef(target),

@@ -14,6 +14,7 @@ export const MANIFEST_WORDING = {
     `If it exists already, ${kind === 'Namespace' ? 'name it with --namespace' : 'give it with one more --manifests'}.`,
   listWorkload: 'If something else makes the pods, give their workload with one more --manifests.',
   freeNodes: 'Raise nodes.max, or shrink or move a workload.',
+  removeReplicas: 'Remove "replicas".',
   removeDuplicate: 'Rename or remove one of them.',
 };
 

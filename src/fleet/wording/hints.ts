@@ -51,6 +51,7 @@ function inResource({ component, mainContainer, nodePool }: GeneratorFacts): Par
     maxUnavailable: `${hosting}.maxUnavailable`,
     strategy: `${hosting}.deployStrategy`,
     patches: `${prefix}patches`,
+    removeReplicas: `Set ${hosting}.autoscaler: external, which leaves the count out.`,
     restrictPods: 'Set "security: restricted", and change by hand what that does not cover.',
     ...(nodePool && { tolerations: "the pool's tolerations, or to pod.tolerations" }),
   };

@@ -26,8 +26,8 @@ export function replacementEdits(diff: ObjectDiff, siblings: readonly ObjectDiff
       componentPathOf(each.object) === componentPathOf(diff.object) &&
       (diff.after ? !each.after : !each.before),
   );
+  const runsNow = diff.object.kind === 'Job' && !hookOf(diff.object);
   if (!other) {
-    const runsNow = diff.object.kind === 'Job' && !hookOf(diff.object);
     const added = runsNow ? 'added, and runs now' : 'added';
     return id && [{ path: [id.group, id.key], outcome: diff.after ? added : 'removed' }];
   }
@@ -46,7 +46,8 @@ export function replacementEdits(diff: ObjectDiff, siblings: readonly ObjectDiff
     ...countDifferences(workload),
   ];
   const renamed = after.object.kind === 'Job' ? 'runs again' : `renamed from ${before.name} to ${after.name}`;
-  const outcome = isSameKind && id ? renamed : `${before.kind.kind} → ${after.kind.kind}`;
+  const converted = `${before.kind.kind} → ${after.kind.kind}${runsNow ? ', and runs now' : ''}`;
+  const outcome = isSameKind && id ? renamed : converted;
   return [{ path: id ? [id.group, id.key] : ['workload'], outcome }, ...asTold(diff, fields, siblings)];
 }
 

@@ -169,7 +169,8 @@ describe('a change that could lose data', () => {
     "the remedy and the entry agree when a StatefulSet's volume %s",
     async (_, before, after, pods, mayRestartReasons) => {
       const { hazards, summaries, changes } = await reportOnWeb(before, after);
-      expect(hazards).toMatchObject([{ hint: expect.stringContaining(`The pods ${pods}`) }]);
+      const unmounted = 'storage' in before && !('storage' in after) ? [{ code: 'resource-removed' }] : [];
+      expect(hazards).toMatchObject([...unmounted, { hint: expect.stringContaining(`The pods ${pods}`) }]);
       expect(summaries).toMatchObject([{ restartReasons: [], mayRestartReasons }]);
       expect(changes).toMatchObject([{ restartsPods: false, mayRestartPods: pods !== 'keep running' }]);
     },

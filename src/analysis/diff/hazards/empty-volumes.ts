@@ -1,6 +1,10 @@
+import { listOf } from '../../../base/diagnostics/words';
+import { mountedClaims } from '../../snapshot/mounted-claims';
 import { claimsLeftBy, isClaimDeleted, movesToEmptyClaims, startsEmpty, stepsForMoves } from '../claims-left';
 import type { ClusterDiff } from '../cluster-diff';
+import { movedClaims } from '../data-steps';
 import { successorOf } from '../successors';
+import { titleOf } from '../title';
 import { stepsForClaims } from './immutable-field';
 import type { Warning } from './rule';
 
@@ -15,5 +19,27 @@ export function emptyVolumes(diff: ClusterDiff): Warning[] {
     if (moves.every(({ from }) => isClaimDeleted(from, before, diff))) return [];
     const message = `${startsEmpty(before, after)}${claimsLeftBy(before, diff)}`;
     return { object, message, hint: stepsForMoves(before, after, moves, diff) };
+  });
+}
+
+/** Pods stop mounting a claim, and get no other in its place. */
+export function unmountedVolumes(diff: ClusterDiff): Warning[] {
+  return diff.workloads.flatMap(({ before, after }) => {
+    if (!before || !after || before.isStopped || after.kind.pods === 'run-to-completion') return [];
+    const kept = mountedClaims(after).filter(({ path }) => path !== undefined);
+    const replaced = movedClaims(before, after).map(({ from }) => from.name);
+    const lost = mountedClaims(before).filter(
+      (claim) =>
+        claim.path !== undefined &&
+        !kept.some(({ name }) => name === claim.name) &&
+        !replaced.includes(claim.name) &&
+        !isClaimDeleted(claim, before, diff),
+    );
+    if (lost.length === 0) return [];
+    return {
+      object: after.object,
+      message: `${titleOf(after.object)} no longer mounts a claim at ${listOf(lost.map(({ path }) => String(path)))}. Its pods start without that data, and lose what they write there.`,
+      hint: 'Check that they no longer need it. The data stays in the claim.',
+    };
   });
 }

@@ -3,7 +3,7 @@ import { stepText } from '../remedies';
 import { HAZARD_CODES, STEPS, type Hazard, type HazardCode } from '../types';
 import type { Wordings } from '../wording';
 import { autoscalerHandover } from './autoscaler-handover';
-import { emptyVolumes } from './empty-volumes';
+import { emptyVolumes, unmountedVolumes } from './empty-volumes';
 import { immutableField } from './immutable-field';
 import { ownerChanged } from './owner-changed';
 import { pdbRemoved } from './pdb-removed';
@@ -23,6 +23,7 @@ const RULES: Rules = {
   'resource-removed': (diff, wordings) => [
     ...resourceRemoved(diff, wordings),
     ...emptyVolumes(diff),
+    ...unmountedVolumes(diff),
     ...selectionChanged(diff),
   ],
   'removed-in-use': removedInUse,

@@ -2,18 +2,18 @@ import { unansweredIn, wasAnswered } from '../../reachability/calls';
 import { isImplied } from '../../snapshot/implied-objects';
 import { isMadeByOperator, knownKeysOf, placesOf } from '../../snapshot/operator-made';
 import { isGrant, podReferences, writtenKeys } from '../../snapshot/references';
-import { serviceSelector, workloadsBehind } from '../../snapshot/services';
 import { Workload } from '../../snapshot/workload';
 import { quote, quoteAll } from '../../../base/diagnostics/words';
 import { groupBy } from '../../../base/values/collections';
-import { deepEqual } from '../../../base/values/json';
 import { identityOf, identityOfRef, isKind, refOf, type KubeObject } from '../../../base/values/object';
 import { oncePer } from '../../../base/values/once';
+import { keepsServiceAccount } from '../../../kubernetes/updates/restarts';
 import type { ClusterDiff, ObjectDiff } from '../cluster-diff';
 import { lossOf } from '../losses';
 import { titleOf } from '../title';
 import { stillUse, usesOf, type Use } from '../users';
 import type { HazardRule, Warning } from './rule';
+import { unservedService } from './unserved-service';
 
 const HINT = 'Keep it, or stop using it in the same change.';
 
@@ -21,7 +21,7 @@ export const removedInUse: HazardRule = (diff) => [
   ...diff.objects.flatMap((each) => {
     if (each.action === 'delete') return [...removedObject(diff, each), ...noLongerMade(diff, each)];
     if (each.action !== 'update') return [];
-    return [...reselected(diff, each), ...noLongerMade(diff, each), ...removedKeys(diff, each)];
+    return [...unservedService(diff, each), ...noLongerMade(diff, each), ...removedKeys(diff, each)];
   }),
   ...removedPorts(diff),
 ];
@@ -43,10 +43,31 @@ function removedObject(diff: ClusterDiff, removed: ObjectDiff): Warning[] {
   const ref = refOf(object);
   if (isImplied(diff.after, ref) || isMadeByOperator(diff.after, ref)) return [];
   const uses = usesOf(diff, ref).filter((use) => !isGrant(use));
-  if (uses.length === 0) return prunedBeforeJobs(diff, object);
+  if (uses.length === 0)
+    return [...restoredAccount(diff, object), ...prunedBeforeJobs(diff, object)].slice(0, 1);
   const message = `${titleOf(object)} is deleted, but ${stillUse(uses, 'it')}.${effectOn(uses)}`;
   return [{ object, message, hint: HINT }];
 }
+
+/** A workload that only leaves out the name of its account goes on using that account. */
+function restoredAccount(diff: ClusterDiff, account: KubeObject): Warning[] {
+  const [user] = keptAccounts(diff).get(identityOf(account)) ?? [];
+  if (!user) return [];
+  const message = `${titleOf(account)} is deleted, but ${titleOf(user.from.object)} still uses it, since Kubernetes restores a name that is left out. New pods cannot start.`;
+  return [{ object: account, message, hint: 'Set serviceAccountName: default.' }];
+}
+
+const keptAccounts = oncePer(({ objects }: ClusterDiff) => {
+  const uses = objects.flatMap(({ before, differences, recreatedBy, workload }) =>
+    before &&
+    workload?.before &&
+    recreatedBy.length === 0 &&
+    differences.some((each) => keepsServiceAccount(before, each))
+      ? podReferences(workload.before).filter(({ target }) => target.kind === 'ServiceAccount')
+      : [],
+  );
+  return groupBy(uses, ({ target }) => identityOfRef(target));
+});
 
 function prunedBeforeJobs(diff: ClusterDiff, object: KubeObject): Warning[] {
   const [held] = heldBackUsers(diff).get(identityOf(object)) ?? [];
@@ -114,26 +135,6 @@ function noLongerMade(diff: ClusterDiff, { object, before, action, turnsExternal
       return lostKeys(object, usesOf(diff, ref), isLost, ` of ${title}`);
     });
   });
-}
-
-/** A Service takes its new selector at once, while the pods get their new labels only as they are replaced. */
-function reselected({ before, after }: ClusterDiff, { object }: ObjectDiff): Warning[] {
-  if (!isKind(object, '', 'Service')) return [];
-  const [earlier, later] = [before.find(refOf(object)), after.find(refOf(object))];
-  const selector = later && serviceSelector(later);
-  if (!earlier || !selector || deepEqual(selector, serviceSelector(earlier))) return [];
-  const isRunning = ({ isStopped }: Workload): boolean => !isStopped;
-  if (!workloadsBehind(before, earlier).some(isRunning) || workloadsBehind(before, later).some(isRunning))
-    return [];
-  const [next] = workloadsBehind(after, later);
-  if (!next) return [];
-  return [
-    {
-      object,
-      message: `${titleOf(object)} gets a selector that no running pod matches, so it has no endpoints until new pods of ${titleOf(next.object)} are ready.`,
-      hint: 'Roll out the pods with the new labels first, and change the selector in a later merge.',
-    },
-  ];
 }
 
 /** A pod may still start without a pull secret, or without the class of a claim that it already has. */

@@ -1,4 +1,5 @@
-import { refOf } from '../../../base/values/object';
+import { getIn } from '../../../base/values/json';
+import { isKind, refOf } from '../../../base/values/object';
 import { SYNC_ANNOTATIONS } from '../../snapshot/sync';
 import { dataLostWith, deletesClaims } from '../../snapshot/sync-losses';
 import { GITOPS_TOOLS } from '../../snapshot/sync-units';
@@ -29,6 +30,7 @@ const retainHint = (when: string): string =>
 
 export const resourceRemoved: HazardRule = (diff, wordings) => [
   ...diff.objects.flatMap((each) => (each.action === 'delete' ? deletion(diff, each) : recreation(each))),
+  ...diff.objects.flatMap(lostLoadBalancer),
   ...diff.workloads.flatMap(scaleDown),
   ...prunedTooEarly(diff, wordings),
 ];
@@ -87,6 +89,15 @@ function recreation(diff: ObjectDiff): Warning[] {
   if (!loss) return [];
   const message = `${namesOfTools(recreatedBy)} will make ${titleOf(object)} anew. The old one is deleted, with ${loss}.`;
   return [{ object, message, hint: unforceSteps(diff, before) }];
+}
+
+function lostLoadBalancer({ object, before, after }: ObjectDiff): Warning[] {
+  const [had, has] = [before, after].map((each) => getIn(each, ['spec', 'type']) === 'LoadBalancer');
+  if (!after || !had || has || !isKind(object, '', 'Service')) return [];
+  const message = `${titleOf(object)} loses its load balancer, with the address that outside clients call.`;
+  return [
+    { object, message, hint: 'Move those clients in an earlier change. The address may not come back.' },
+  ];
 }
 
 function scaleDown({ before, after }: WorkloadDiff): Warning[] {

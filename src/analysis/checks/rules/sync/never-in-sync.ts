@@ -126,7 +126,7 @@ function scaledReplicas(model: Snapshot): Drift[] {
     const drift = { about, path: ['spec', 'replicas'], isHarmedBySync: true };
     if (written && about.isTakenOver) {
       const cause = `another workload runs its pods and scales it to 0, and each sync sets that back to ${String(written)}`;
-      return { ...drift, cause, hint: 'Remove "replicas". In a Resource, set hosting.autoscaler: external.' };
+      return { ...drift, cause, hint: model.wordingOf(about).removeReplicas };
     }
     // An autoscaler leaves a workload at 0 alone.
     if (!autoscaler || !written || (replicas?.min === written && replicas.max === written)) return [];
