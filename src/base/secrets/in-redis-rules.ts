@@ -2,13 +2,15 @@
 
 /** Up to the user's name. The first group is set for a line of Redis' own file. */
 const RULE = /(?:(^[ \t]*user)|(?:["']|--)user|(SETUSER|setuser)) \S{1,80}(?= )/gm;
-const WORD = / +(["']?\\?)(\S+)/y;
+const WORD = / +(["']?\\?)(\{\{[^{}\n]{0,200}\}\}|\S+)/y;
 const STATE = /^(on|off|reset)(?![\w-])/i;
-const OTHER_SETTING = /^([~%+&#!<(-]|all[a-z]+|no(pass|commands)|reset[a-z]+|(skip-)?sanitize-payload)/i;
+/** A variable or a template may stand for settings. */
+const OTHER_SETTING =
+  /^([~%+&#!<($-]|\{\{|clearselectors|all[a-z]+|no(pass|commands)|reset[a-z]+|(skip-)?sanitize-payload)/i;
 /** A quote belongs to the password if more of it follows. */
 const PASSWORD = /^>((?:[^"']|["'](?=[^"';,)\]]))+)/;
 /** In a command, these are a redirection, or a value that the shell fills in. */
-const OF_THE_SHELL = /^>(?:[>/`]|&[\d-]|["']\$)/;
+const OF_THE_SHELL = /^>(?:[>`]|\/[a-z]+\/|&[\d-]|["']\$)/;
 
 /** Each password by where it starts. A rule ends at the first word that is no setting, so a sentence has none. */
 export function redisPasswordsIn(text: string): Map<number, string> {

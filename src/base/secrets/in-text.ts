@@ -66,7 +66,7 @@ const PAIR_NAME =
   /\b(?:(?:name|key)(?:["']?:[ \t]*["']?|>|=")|path["']?:[ \t]*["']?\/(?:[\w.~/-]{0,200}\/)?)([\w.-]{1,80})/g;
 /** The start of an entry of `env` whose value is written before its name. */
 const VALUE_THEN_NAME =
-  /(?:- |\{\s{0,40})["']?value["']?: *(?=(?:"[^"\n]{1,300}"|[^{}\n]{1,300}?)(?:,\s{0,40}|\r?\n {1,40})["']?name["']?: *["']?([A-Z][A-Z\d_]{0,80})(?![\w -]))/g;
+  /(?:- |\{\s{0,40})["']?value["']?: *(?=(?:"[^"\n]{1,300}"|[^{}\n]{1,300}?)(?:,\s{0,40}|\r?\n {1,40})["']?name["']?: *["']?([A-Z][A-Z\d]{0,80}|\w{1,40}_\w{1,40})(?:["']| *(?:[},#\r\n]|$)))/g;
 const QUOTED = /"((?:[^"\\\n]|\\.)*)"(?=[\s,;)\]}/>]|$)|'((?:[^'\n]|'')*)'(?=[\s,;)\]}/>]|$)/y;
 const COMMENT = /^\s*(#|\/\/|;|--\s|<!--)/;
 /** A script takes the value from a command, or it is hidden already. */
