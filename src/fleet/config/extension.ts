@@ -13,6 +13,7 @@ import { decodeText } from '../../base/source/encoding';
 
 /** The user's `extend.js`. */
 export interface Extension {
+  readonly text: string;
   run(chart: unknown, cluster: ClusterConfig): unknown;
   /** The line of the script at which `error` was created, or else its first line. */
   locationOf(error?: unknown): SourceLocation;
@@ -73,7 +74,7 @@ export function loadExtension(
       typeof exported === 'function' ? exported : (exported as { default?: unknown } | null)?.default;
     if (typeof run !== 'function')
       return failed(locationOf(), `${name} does not export a function.`, HOW_TO_EXPORT);
-    return { extension: { run: run as Extension['run'], locationOf }, findings: [] };
+    return { extension: { text, run: run as Extension['run'], locationOf }, findings: [] };
   } catch (error) {
     const message = `${name} failed to load: ${messageOf(error).split('\nRequire stack:')[0]}`;
     if ((error as Error | null)?.name !== 'SyntaxError')

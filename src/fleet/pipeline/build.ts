@@ -84,7 +84,7 @@ export function buildFleet(
     mounted.findings(cwd, configDir, charts.filesWithCrlf),
     skipsChecks
       ? []
-      : slipFindings(config, (bundle, cluster) => {
+      : slipFindings(config, extension?.text ?? '', (bundle, cluster) => {
           const files = built.find(({ build }) => build.cluster.name === cluster.name)?.build.manifestFiles;
           const rendering = chartsOn(cluster, [bundle], files ?? [], charts)?.(bundle, 'first');
           return rendering instanceof HelmFault ? undefined : rendering?.objects;

@@ -13,8 +13,8 @@ const settings = (name: string, more = '') =>
 const USES = "env: {DB: '${vars.database}'}";
 const PROFILE = `kind: Profile\nname: p\nvars: {database: localhost}\n${USES}`;
 
-function findingsOn(documents: string[]): string[] {
-  const dir = tempRepo({ 'config/all.yaml': [CLUSTERS, ...documents].join('\n---\n') });
+function findingsOn(documents: string[], files: Record<string, string> = {}): string[] {
+  const dir = tempRepo({ ...files, 'config/all.yaml': [CLUSTERS, ...documents].join('\n---\n') });
   return buildFleet(projectIn(dir))
     .diagnostics.filter(({ code }) => code !== 'empty-cluster')
     .map(({ severity, message }) => `${severity}: ${message}`);
@@ -142,4 +142,17 @@ test.each([
   ["Terraform's own variable", [web("env: {PLAN: '${var.region}'}")]],
 ])('%s is not reported', (_, documents) => {
   expect(findingsOn(documents)).toEqual([]);
+});
+
+test('one slip in a resource does not hide another', () => {
+  const overrides = 'overrides: {prod: {jobs: {seed: null}, workers: {mail: {hosting: {minReplicas: 3}}}}}';
+  expect(findingsOn([web(overrides)]).sort()).toEqual([
+    expect.stringMatching(/^error: "web" has no worker "mail"/),
+    'warning: There is no job "seed" to drop.',
+  ]);
+});
+
+test('a variable that extend.js reads is used', () => {
+  const script = 'module.exports = (chart, cluster) => void cluster.vars?.team;';
+  expect(findingsOn([child('team'), web(USES)], { 'config/extend.js': script })).toEqual([]);
 });

@@ -9,13 +9,10 @@ import { namesUsedIn } from '../variables/asked';
 import { VariableScope } from '../variables/scope';
 
 /** Reports a cluster's variable that nothing uses, where another value is written to the output in its place. */
-export function clusterVariableFindings({
-  clusters,
-  profiles,
-  resources,
-  bundles,
-  invalid,
-}: Config): Finding[] {
+export function clusterVariableFindings(
+  { clusters, profiles, resources, bundles, invalid }: Config,
+  script: string,
+): Finding[] {
   if (invalid.length > 0) return [];
   const isUsed = (name: string, documents: Parameters<typeof namesUsedIn>[0][]): boolean =>
     documents.some((document) => namesUsedIn(document).has(name));
@@ -26,7 +23,12 @@ export function clusterVariableFindings({
     return names.flatMap((name): Finding | [] => {
       const location = atKey(below(cluster.location, 'vars', name));
       const unchanged = inherited.includes(name) ? [] : inherited.filter((each) => !names.includes(each));
-      if (unchanged.length > 0 && !isUsed(name, [...clusters, ...profiles, ...resources, ...bundles])) {
+      const isInScript = /\bvars\b/.test(script) && script.includes(name);
+      if (
+        unchanged.length > 0 &&
+        !isInScript &&
+        !isUsed(name, [...clusters, ...profiles, ...resources, ...bundles])
+      ) {
         const meant = nearest(name, unchanged);
         const kept = meant === undefined ? unchanged : [meant];
         const keeps = kept.length > 1 ? 'keep the values that they have' : 'keeps the value that it has';

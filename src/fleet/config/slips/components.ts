@@ -2,7 +2,7 @@ import type { Finding } from '../../../base/diagnostics/finding';
 import { atKey, below } from '../../../base/diagnostics/location';
 import { nearest } from '../../../base/diagnostics/suggest';
 import { quote } from '../../../base/diagnostics/words';
-import { getIn, isEmpty } from '../../../base/values/json';
+import { deepEqual, getIn, isEmpty } from '../../../base/values/json';
 import type { ComponentId } from '../../../inputs/stored/component-labels';
 import { COMPONENT_GROUPS, DEFAULTS_OF, NOUN_OF } from '../../schemas/components';
 import type { ResourceConfig } from '../../schemas/resource';
@@ -32,7 +32,9 @@ export function strayComponentFindings(config: Config): Finding[] {
     const misspelt = layers
       .filter(({ location }) => location.origin === resource.document)
       .flatMap((layer) => misspeltIn(layer, layers));
-    return misspelt.length > 0 ? misspelt : stacks.flatMap((stack) => leftOverIn(stack, value.name));
+    const isNew = ({ location: { origin, path } }: Finding): boolean =>
+      !misspelt.some(({ location }) => location.origin === origin && deepEqual(location.path, path));
+    return [...misspelt, ...stacks.flatMap((stack) => leftOverIn(stack, value.name)).filter(isNew)];
   });
 }
 

@@ -142,7 +142,7 @@ function idleDeletions({ fields, location }: Layer, earlier: readonly Layer[]): 
           severity: 'warning',
           location: below(location, 'objects', index),
           message: `No earlier layer has ${nameOf(object)} under "objects", so this deletes nothing.`,
-          hint: 'If the object has a new name, write that. Otherwise remove this entry.',
+          hint: 'If the object has a new name, write that. A generated object goes with its field, as in service: false.',
         }
       : [],
   );

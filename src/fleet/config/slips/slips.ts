@@ -10,8 +10,8 @@ import { noEffectFindings } from './no-effect';
 import { sectionsOf } from './sections';
 import { unreplaceableFindings, unreplacedFindings, unusedVariableFindings } from './variables';
 
-/** Reports config that is valid, but most likely does not mean what its author meant. */
-export function slipFindings(config: Config, render: RenderChart): Finding[] {
+/** Reports config that is valid, but most likely does not mean what its author meant. `script` is the text of `extend.js`. */
+export function slipFindings(config: Config, script: string, render: RenderChart): Finding[] {
   const findings = [
     ...noEffectFindings(config),
     ...strayComponentFindings(config),
@@ -20,7 +20,7 @@ export function slipFindings(config: Config, render: RenderChart): Finding[] {
       ? [
           ...unusedVariableFindings(config),
           ...unreplaceableFindings(config),
-          ...clusterVariableFindings(config),
+          ...clusterVariableFindings(config, script),
         ]
       : unreplacedFindings(config)),
   ];
