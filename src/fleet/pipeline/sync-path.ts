@@ -20,8 +20,14 @@ export function syncPathFindings(
 ): Finding[] {
   const defaulted = clusters.filter(({ value }) => value.gitops && value.gitops.path === undefined);
   if (defaulted.length === 0) return [];
-  // Beside the usual output folder, any other is a preview.
-  const output = [path.join(cwd, DEFAULT_OUTPUT_PATH)].find(fs.existsSync) ?? outDir;
+  const [atRoot, here] = [findWorkTree(outDir)?.root ?? cwd, cwd].map((each) =>
+    path.join(each, DEFAULT_OUTPUT_PATH),
+  ) as [string, string];
+  const hasOutput = (folder: string): boolean =>
+    defaulted.some(({ value }) => fs.existsSync(path.join(folder, value.name)));
+  // Where a usual folder has the output, a run into any other is a preview.
+  const isUsual = [atRoot, here].some((folder) => realPath(folder) === realPath(outDir));
+  const output = isUsual ? outDir : ([atRoot, here].find(hasOutput) ?? outDir);
   const root = findWorkTree(output)?.root;
   const actual = root && shownPath(root, realPath(output));
   if (!actual || actual === DEFAULT_OUTPUT_PATH) return [];

@@ -53,3 +53,11 @@ test('a second fleet is told, although the first has output for a cluster of tha
   writeFiles(dir, { 'team/config/prod.yaml': cluster(), 'team/config/web.yaml': WEB });
   expect((await berth(path.join(dir, 'team'), ['synth'])).stderr).toContain('path to "team/dist"');
 });
+
+test('a folder that is only named dist is not taken for the output', async () => {
+  const [inFolder, atRoot] = [fleetIn('fleet'), fleetIn('.')];
+  for (const dir of [inFolder, atRoot]) writeFiles(dir, { 'dist/index.js': '' });
+  for (const out of ['../dist', 'preview'])
+    expect(await berth(inFolder, ['synth', '--strict', '--out', out])).toMatchObject({ status: 0 });
+  expect((await berth(atRoot, ['synth', '--out', 'deploy'])).stderr).toContain('path to "deploy"');
+});
