@@ -1,5 +1,7 @@
-import { callsIn } from '../reachability/calls';
+import { callsIn, type Call } from '../reachability/calls';
 import { referencesIn, type Reference } from '../snapshot/references';
+import { workloadsBehind } from '../snapshot/services';
+import type { Snapshot } from '../snapshot/snapshot';
 import { subPathMountsOf } from '../snapshot/sub-paths';
 import { hookOf } from '../snapshot/sync';
 import { count } from '../../base/diagnostics/words';
@@ -21,8 +23,8 @@ const usesByTarget = oncePer(({ before, after }: ClusterDiff) => {
   const mounts = after.running.flatMap((from) =>
     subPathMountsOf(from).map(({ target, ...key }) => ({ from, target, keys: [key], isSubPath: true })),
   );
-  const calls = callsIn(after).flatMap(({ from, target, service }) =>
-    target && !service ? { from, target } : [],
+  const calls = callsIn(after).flatMap((call) =>
+    needsLostService(call, before) ? { from: call.from, target: call.target } : [],
   );
   const uses: Use[] = [...referencesIn(after), ...mounts, ...calls];
   return groupBy(
@@ -30,6 +32,15 @@ const usesByTarget = oncePer(({ before, after }: ClusterDiff) => {
     ({ target }) => identityOfRef(target),
   );
 });
+
+/** A word of a command may only look like an address, and a pod is often told the name of its own Service. */
+function needsLostService(call: Call, before: Snapshot): call is Call & { target: ObjectRef } {
+  const { from, target, service, host, isPortInDoubt, path } = call;
+  const lost = target && !service && before.find(target);
+  if (!lost || (isPortInDoubt && !path.includes('env'))) return false;
+  const isAliased = from.pod.spec.hostAliases?.some(({ hostnames }) => hostnames?.includes(host));
+  return !isAliased && !workloadsBehind(before, lost).some(({ identity }) => identity === from.identity);
+}
 
 /** The uses that still need an object after the sync. */
 export function usesOf(diff: ClusterDiff, ref: ObjectRef): readonly Use[] {

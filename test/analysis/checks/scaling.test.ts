@@ -183,6 +183,7 @@ describe('rolling-with-rwo-volume', () => {
     expect(findings(clusterWith(), db(several, 'ReadWriteOnce'))).toEqual([
       'rolling-with-rwo-volume hosting.minReplicas',
     ]);
+    expect(findings(clusterWith(), db(several, 'ReadWriteOnce', 'ReadOnlyMany'))).toEqual([]);
     const onOneNode = { ...pod, nodeSelector: { 'kubernetes.io/hostname': 'a' } };
     expect(
       findings(clusterWith(), pinned('db', several, { pod: onOneNode, objects: [claim('ReadWriteOnce')] })),

@@ -13,6 +13,18 @@ test.each<[string, object, object, string[]]>([
   ['an account gives way to the default', WITH_ACCOUNT, { pod: { serviceAccountName: 'default' } }, []],
   ['a volume goes', storage('/data'), {}, ['resource-removed:web']],
   ['a volume moves to another path', storage('/data'), storage('/var/data'), []],
+  [
+    'a volume goes as the pods stop',
+    storage('/data'),
+    { hosting: { minReplicas: 0, pdb: null } },
+    ['scaled-to-zero:web'],
+  ],
+  [
+    'the pods move to another port under Recreate',
+    { ...listening(OLD_PORT), hosting: { deployStrategy: 'Recreate' } },
+    { ...listening({ port: 9090, servicePort: 80 }), hosting: { deployStrategy: 'Recreate' } },
+    ['recreate-downtime:web'],
+  ],
   ['a load balancer goes', { service: 'LoadBalancer' }, {}, ['resource-removed:web']],
   ['a load balancer comes', {}, { service: 'LoadBalancer' }, []],
   [
@@ -49,6 +61,16 @@ test('a renamed service is told who still calls it', async () => {
   expect(hazards.map(({ message }) => message)).toContain(
     'Service "web" is deleted, but Deployment "front" still uses it.',
   );
+});
+
+test.each([
+  { args: ['chown', 'web:999', '/data'] },
+  { env: { URL: 'http://web:80' }, pod: { hostAliases: [{ ip: '10.0.0.1', hostnames: ['web'] }] } },
+])('a pod with %j does not call a deleted Service', async (fields) => {
+  const other = web({ name: 'front', ...fields });
+  expect(hazardsOf(await reportIn(await edited([PROD, web(), other], [PROD, other])))).toEqual([
+    'resource-removed:web',
+  ]);
 });
 
 test('a job that loses its schedule runs at once', async () => {

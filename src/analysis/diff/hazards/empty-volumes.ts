@@ -1,5 +1,6 @@
 import { listOf } from '../../../base/diagnostics/words';
 import { mountedClaims } from '../../snapshot/mounted-claims';
+import { lastingContainers } from '../../snapshot/typed';
 import { claimsLeftBy, isClaimDeleted, movesToEmptyClaims, startsEmpty, stepsForMoves } from '../claims-left';
 import type { ClusterDiff } from '../cluster-diff';
 import { movedClaims } from '../data-steps';
@@ -25,12 +26,14 @@ export function emptyVolumes(diff: ClusterDiff): Warning[] {
 /** Pods stop mounting a claim, and get no other in its place. */
 export function unmountedVolumes(diff: ClusterDiff): Warning[] {
   return diff.workloads.flatMap(({ before, after }) => {
-    if (!before || !after || before.isStopped || after.kind.pods === 'run-to-completion') return [];
+    if (!before || !after || before.isStopped || after.isStopped || after.kind.pods === 'run-to-completion')
+      return [];
     const kept = mountedClaims(after).filter(({ path }) => path !== undefined);
     const replaced = movedClaims(before, after).map(({ from }) => from.name);
+    const inUse = lastingContainers(before.pod.spec).flatMap(({ volumeMounts = [] }) => volumeMounts);
     const lost = mountedClaims(before).filter(
       (claim) =>
-        claim.path !== undefined &&
+        inUse.some(({ name }) => name === claim.volume) &&
         !kept.some(({ name }) => name === claim.name) &&
         !replaced.includes(claim.name) &&
         !isClaimDeleted(claim, before, diff),
@@ -38,7 +41,7 @@ export function unmountedVolumes(diff: ClusterDiff): Warning[] {
     if (lost.length === 0) return [];
     return {
       object: after.object,
-      message: `${titleOf(after.object)} no longer mounts a claim at ${listOf(lost.map(({ path }) => String(path)))}. Its pods start without that data, and lose what they write there.`,
+      message: `${titleOf(after.object)} no longer mounts a claim at ${listOf(lost.map(({ path }) => String(path)))}, so its pods start without that data.`,
       hint: 'Check that they no longer need it. The data stays in the claim.',
     };
   });

@@ -1,6 +1,7 @@
 /** A Service changes at once, while its pods get their new labels and ports only as they are replaced. */
 import { quote } from '../../../base/diagnostics/words';
 import { deepEqual } from '../../../base/values/json';
+import { textAt } from '../../../base/values/loose';
 import { isKind, refOf } from '../../../base/values/object';
 import type { SourcedObject } from '../../snapshot/objects';
 import { declaredPortsOf } from '../../snapshot/selections';
@@ -40,6 +41,8 @@ export function unservedService(diff: ClusterDiff, { object }: ObjectDiff): Warn
   const moved = ports.find(isCut);
   // The clients of a headless Service go to the pods directly.
   if (!moved || clusterIP === 'None') return [];
+  // Under Recreate all pods stop anyway, which is a hazard of its own.
+  if (coming.every((each) => textAt(each.object, 'spec', 'strategy', 'type') === 'Recreate')) return [];
   const target = typeof moved.targetPort === 'string' ? quote(moved.targetPort) : targetOf(moved);
   const message = `${titleOf(object)} sends port ${moved.port} to ${target}, which no running pod declares, so calls fail ${until}.`;
   const hint = 'Roll out pods that serve both ports first, and change the Service in a later merge.';

@@ -10,11 +10,15 @@ export default defineRule({
       const lender = borrower.lender && model.asWorkload(borrower.lender);
       const about = lender?.isTakenOver ? lender.autoscaler : undefined;
       if (!lender || !about || about.isExternal) continue;
+      const { patches } = model.wordingOf(about);
+      const where = patches ? `, in ${patches}.${about.object.kind}` : '';
       report({
         about,
         location: about.locate('spec', 'scaleTargetRef'),
         message: `${nameOf(about)} aims at ${nameOf(lender)}, which ${nameOf(borrower)} scales to 0, so it does not scale the pods that run.`,
-        hint: `Aim it at ${nameOf(borrower)}.`,
+        hint: borrower.autoscaler
+          ? `Remove it, since ${nameOf(borrower)} has an autoscaler of its own.`
+          : `Aim it at ${nameOf(borrower)}${where}.`,
       });
     }
   },
