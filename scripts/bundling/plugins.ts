@@ -5,7 +5,7 @@ import type { Plugin } from 'esbuild';
 /** Only CRDs, charts, manifests and `berth init` need these. Each is a bundle of its own, so the command needs no node_modules. */
 export const SELDOM_NEEDED: readonly string[] = ['ajv', 'js-yaml-4', 're2js', 'tar'];
 
-/** These load modules at once that only extend.js can make them use, such as cdk8s' own YAML writer. */
+/** These load `yaml` or `crypto` as they start, but use them only if extend.js asks. The bundle loads them then. */
 const EAGER_LIBRARIES = /node_modules[\\/](cdk8s|constructs)[\\/]/;
 
 export const besideTheBundle: Plugin = {

@@ -22,11 +22,8 @@ export function withComponentDeferred(text: string): string {
 
 /** Fills in `${berth.component}` in each text of a value. */
 export function withComponent<T>(value: T, key: string): T {
-  if (
-    findText(value as Json, COMPONENT_VARIABLE.length, (text) => text.includes(COMPONENT_VARIABLE)).length ===
-    0
-  )
-    return value;
+  const hasVariable = (text: string): boolean => text.includes(COMPONENT_VARIABLE);
+  if (findText(value as Json, COMPONENT_VARIABLE.length, hasVariable).length === 0) return value;
   return withTexts(value, (text) =>
     text.replace(COMPONENT_PLACEHOLDER, (written, escape: string) => (escape ? written.slice(1) : key)),
   );

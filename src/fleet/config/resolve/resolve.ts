@@ -47,7 +47,7 @@ const variantsByDocument = new WeakMap<Located<ResourceConfig>, Variant[]>();
 
 const poolsByText = memoize((text) => JSON.parse(text) as NodePool);
 
-/** Pools that give their pods the same are one object. */
+/** Pools that differ only in their nodes become one object, so that they can be compared by identity. */
 const withoutNodes = oncePer((pool: NodePool) => poolsByText(JSON.stringify({ ...pool, nodes: undefined })));
 
 export function mergeOn(resource: Located<ResourceConfig>, cluster: Located<ClusterConfig>): MergedResource {
