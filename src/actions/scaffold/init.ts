@@ -1,8 +1,8 @@
 import fs from 'node:fs';
 import path from 'node:path';
-import { realPath, reasonOf, shownPath } from '../../base/source/disk';
+import { reasonOf, shownPath } from '../../base/source/disk';
 import { quote } from '../../base/diagnostics/words';
-import { findWorkTree } from '../../inputs/git/work-tree';
+import { pathInWorkTree } from '../../inputs/git/work-tree';
 import { readSources } from '../../base/source/tree';
 import { Failure } from '../../base/diagnostics/failure';
 import { configJsonSchema } from '../../fleet/schemas/json-schema';
@@ -146,9 +146,9 @@ function notesOnKept(kept: readonly string[], read: (name: string) => string): s
 
 /** A CI service reads its file only at the root of a repository. */
 export function notesOnSubfolder(dir: string, ci: CiService): string[] {
-  const root = findWorkTree(dir)?.root;
-  const folder = root === undefined ? '.' : shownPath(root, realPath(dir));
-  return Object.keys(folder === '.' ? {} : CI_FILES[ci]).map(
+  const folder = pathInWorkTree(dir) ?? '.';
+  if (folder === '.') return [];
+  return Object.keys(CI_FILES[ci]).map(
     (name) =>
       `This folder is inside a Git repository. Move ${name} to its root, and have the jobs run in ${quote(folder)}.`,
   );

@@ -71,12 +71,14 @@ export function madeBy(model: Snapshot, workload: Workload): MadeObjects[] {
     const added = path.includes('ephemeral') ? {} : mapAt(object, 'spec', 'selector', 'matchLabels');
     return { noun: 'claims', path, requests: from(path, 'v1', 'PersistentVolumeClaim', added) };
   });
-  const jobs = groupKind === 'batch/CronJob' ? [['spec', 'jobTemplate']] : [];
-  return [
-    { noun: 'pods', path: workload.pod.path, requests: podRequestsFor(model, workload) },
-    ...claims,
-    ...jobs.map((path): MadeObjects => ({ noun: 'Jobs', path, requests: from(path, 'batch/v1', 'Job') })),
-  ];
+  const pods: MadeObjects = {
+    noun: 'pods',
+    path: workload.pod.path,
+    requests: podRequestsFor(model, workload),
+  };
+  if (groupKind !== 'batch/CronJob') return [pods, ...claims];
+  const path = ['spec', 'jobTemplate'];
+  return [pods, ...claims, { noun: 'Jobs', path, requests: from(path, 'batch/v1', 'Job') }];
 }
 
 /**

@@ -7,7 +7,7 @@ import type { SourcedObject } from '../snapshot/objects';
 import { makingsOf } from '../snapshot/operator-made';
 import { backendsOf, routesOf } from '../snapshot/routes';
 import { declaredPortsOf, selectionsIn } from '../snapshot/selections';
-import { workloadsBehind, serviceSpecOf } from '../snapshot/services';
+import { workloadsBehind, serviceSpecOf, targetPortOf } from '../snapshot/services';
 import { surroundingsOf } from '../snapshot/surroundings';
 import { Workload } from '../snapshot/workload';
 import { callsIn, FULL_NAME, isToItself, type Call } from './calls';
@@ -103,7 +103,7 @@ function behind(model: Snapshot, service: SourcedObject, port: unknown, isByName
     .filter(({ isStopped }) => !isStopped)
     .flatMap((workload) =>
       chosen.map((each) =>
-        into(workload, (!isDirect && each.targetPort) || each.port, each.protocol).map((destination) => ({
+        into(workload, isDirect ? each.port : targetPortOf(each), each.protocol).map((destination) => ({
           ...destination,
           servicePort: Number(each.port),
         })),

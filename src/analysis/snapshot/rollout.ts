@@ -1,3 +1,4 @@
+import { getIn } from '../../base/values/json';
 import { mapOf, scaled } from '../../base/values/loose';
 import type { SourcedObject } from './objects';
 import type { Snapshot } from './snapshot';
@@ -24,6 +25,12 @@ export function rolloutOf({ object, root, kind, replicas: range }: Workload): Ro
   if (surge === undefined || unavailable === undefined) return undefined;
   // When both round to 0, the controller takes one pod down so as not to stall.
   return { replicas, surge, unavailable: surge === 0 ? Math.max(1, unavailable) : unavailable };
+}
+
+export function isRecreate({ object, kind }: Workload): boolean {
+  return (
+    kind.strategyField !== undefined && getIn(object, ['spec', kind.strategyField, 'type']) === 'Recreate'
+  );
 }
 
 /** The workload whose rollouts an object takes over, as a canary does. */

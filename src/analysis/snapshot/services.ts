@@ -5,7 +5,7 @@ import { oncePer } from '../../base/values/once';
 import type { Snapshot } from './snapshot';
 import type { SourcedObject } from './objects';
 import type { Workload } from './workload';
-import { typed } from './typed';
+import { typed, type ServicePort } from './typed';
 
 /** Whether a workload's controller gives some of its pods a label with this value. */
 type Adds = (workload: Workload, value: string) => boolean;
@@ -56,6 +56,11 @@ export function isAddedAtRunTime(key: string, values: readonly string[]): boolea
 }
 
 export const serviceSpecOf = oncePer(({ object }: SourcedObject) => typed('ServiceSpec', object.spec));
+
+/** The pods' port that a Service's port sends to, by number or name. */
+export function targetPortOf({ targetPort, port }: ServicePort): string | number | undefined {
+  return targetPort || port;
+}
 
 /** Undefined for a Service that takes its endpoints from elsewhere. */
 export function serviceSelector({ object }: SourcedObject): StringMap | undefined {

@@ -3,8 +3,8 @@ import path from 'node:path';
 import type { Finding } from '../../base/diagnostics/finding';
 import { atKey, below } from '../../base/diagnostics/location';
 import { quote } from '../../base/diagnostics/words';
-import { realPath, shownPath } from '../../base/source/disk';
-import { findWorkTree } from '../../inputs/git/work-tree';
+import { realPath } from '../../base/source/disk';
+import { findWorkTree, pathInWorkTree } from '../../inputs/git/work-tree';
 import type { Located } from '../config/documents/documents';
 import { DEFAULT_OUTPUT_PATH } from '../constructs/gitops';
 import type { ClusterConfig } from '../schemas/cluster';
@@ -28,8 +28,7 @@ export function syncPathFindings(
   // Where a usual folder has the output, a run into any other is a preview.
   const isUsual = [atRoot, here].some((folder) => realPath(folder) === realPath(outDir));
   const output = isUsual ? outDir : ([atRoot, here].find(hasOutput) ?? outDir);
-  const root = findWorkTree(output)?.root;
-  const actual = root && shownPath(root, realPath(output));
+  const actual = pathInWorkTree(output);
   if (!actual || actual === DEFAULT_OUTPUT_PATH) return [];
   return defaulted.map(({ location }) => ({
     code: 'sync-fails',

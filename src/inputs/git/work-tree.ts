@@ -1,6 +1,6 @@
 import fs from 'node:fs';
 import path from 'node:path';
-import { realPath } from '../../base/source/disk';
+import { realPath, shownPath } from '../../base/source/disk';
 
 /** Both paths are absolute, with links resolved. */
 export interface WorkTree {
@@ -16,6 +16,12 @@ export function findWorkTree(file: string): WorkTree | undefined {
     if (gitDir !== undefined) return { root, gitDir };
     if (root === path.dirname(root)) return undefined;
   }
+}
+
+/** The path of `file` from the root of its work tree, which is "." for the root itself. */
+export function pathInWorkTree(file: string): string | undefined {
+  const root = findWorkTree(file)?.root;
+  return root && shownPath(root, realPath(file));
 }
 
 /** In a submodule or a linked work tree, `.git` is a file that names the folder. */

@@ -1,5 +1,5 @@
+import { isRecreate } from '../../snapshot/rollout';
 import type { Workload } from '../../snapshot/workload';
-import { getIn } from '../../../base/values/json';
 import { refOf } from '../../../base/values/object';
 import { recreateSteps } from '../remedies';
 import type { ClusterDiff, ObjectDiff } from '../cluster-diff';
@@ -54,10 +54,4 @@ function candidatesIn(diff: ClusterDiff): Candidate[] {
     candidates.set(after, { before, after, recreatedBy: [], ...candidates.get(after), restarts: true });
   }
   return [...candidates.values()];
-}
-
-function isRecreate({ object, kind }: Workload): boolean {
-  return (
-    kind.strategyField !== undefined && getIn(object, ['spec', kind.strategyField, 'type']) === 'Recreate'
-  );
 }

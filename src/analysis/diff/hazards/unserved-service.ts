@@ -1,11 +1,11 @@
 /** A Service changes at once, while its pods get their new labels and ports only as they are replaced. */
 import { quote } from '../../../base/diagnostics/words';
 import { deepEqual } from '../../../base/values/json';
-import { textAt } from '../../../base/values/loose';
 import { isKind, refOf } from '../../../base/values/object';
 import type { SourcedObject } from '../../snapshot/objects';
+import { isRecreate } from '../../snapshot/rollout';
 import { declaredPortsOf } from '../../snapshot/selections';
-import { serviceSelector, serviceSpecOf, workloadsBehind } from '../../snapshot/services';
+import { serviceSelector, serviceSpecOf, targetPortOf, workloadsBehind } from '../../snapshot/services';
 import type { ServicePort } from '../../snapshot/typed';
 import type { Workload } from '../../snapshot/workload';
 import type { ClusterDiff, ObjectDiff } from '../cluster-diff';
@@ -42,19 +42,15 @@ export function unservedService(diff: ClusterDiff, { object }: ObjectDiff): Warn
   // The clients of a headless Service go to the pods directly.
   if (!moved || clusterIP === 'None') return [];
   // Under Recreate all pods stop anyway, which is a hazard of its own.
-  if (coming.every((each) => textAt(each.object, 'spec', 'strategy', 'type') === 'Recreate')) return [];
-  const target = typeof moved.targetPort === 'string' ? quote(moved.targetPort) : targetOf(moved);
+  if (coming.every(isRecreate)) return [];
+  const target = typeof moved.targetPort === 'string' ? quote(moved.targetPort) : targetPortOf(moved);
   const message = `${titleOf(object)} sends port ${moved.port} to ${target}, which no running pod declares, so calls fail ${until}.`;
   const hint = 'Roll out pods that serve both ports first, and change the Service in a later merge.';
   return [{ object, message, hint }];
 }
 
-function targetOf({ targetPort, port }: ServicePort): string | number | undefined {
-  return targetPort || port;
-}
-
 function isDeclared(port: ServicePort, workloads: readonly Workload[]): boolean {
-  const target = targetOf(port);
+  const target = targetPortOf(port);
   return workloads
     .flatMap(declaredPortsOf)
     .some(({ name, containerPort }) => name === target || containerPort === target);

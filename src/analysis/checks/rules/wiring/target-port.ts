@@ -4,7 +4,7 @@ import type { SourcedObject } from '../../../snapshot/objects';
 import { podReferences } from '../../../snapshot/references';
 import { backendsOf, routesOf } from '../../../snapshot/routes';
 import { declaredPortsOf, type DeclaredPort } from '../../../snapshot/selections';
-import { workloadsBehind, serviceSpecOf } from '../../../snapshot/services';
+import { workloadsBehind, serviceSpecOf, targetPortOf } from '../../../snapshot/services';
 import type { Workload } from '../../../snapshot/workload';
 import { nearest } from '../../../../base/diagnostics/suggest';
 import { quote, someOf } from '../../../../base/diagnostics/words';
@@ -29,12 +29,12 @@ export default defineRule({
       const workloads = service.isExternal ? [] : workloadsBehind(model, service);
       if (workloads.length === 0) continue;
       const { ports = [], clusterIP, type } = serviceSpecOf(service);
-      const isDead = ({ port, targetPort, protocol }: ServicePort): boolean => {
-        const target = targetPort || port;
+      const isDead = (entry: ServicePort): boolean => {
+        const target = targetPortOf(entry);
         if (target === undefined || INJECTED_PORTS.has(target)) return false;
         // Clients of a headless Service go to the pods directly, so its numbers are often only placeholders.
         if (clusterIP === 'None' && typeof target === 'number') return false;
-        return !workloads.some((workload) => mayServe(model, workload, target, protocol ?? 'TCP'));
+        return !workloads.some((workload) => mayServe(model, workload, target, entry.protocol ?? 'TCP'));
       };
       const dead = ports.filter(isDead);
       if (dead.length === 0) continue;
@@ -42,8 +42,8 @@ export default defineRule({
       const areAllWanted = dead.length === ports.length || type === 'LoadBalancer' || service.isGenerated;
       dead.forEach((entry) => {
         if (!areAllWanted && !isRoutedTo(model, service, entry) && !isSlip(entry, ports, workloads)) return;
-        const { port, targetPort, protocol = 'TCP' } = entry;
-        const [target, index] = [targetPort || port, ports.indexOf(entry)];
+        const { targetPort, protocol = 'TCP' } = entry;
+        const [target, index] = [targetPortOf(entry), ports.indexOf(entry)];
         const outcome =
           typeof target === 'string' ? 'so it gets no endpoint' : 'so nothing may be listening there';
         const declared = [
@@ -88,7 +88,7 @@ function isSlip(
   all: readonly ServicePort[],
   workloads: readonly Workload[],
 ): boolean {
-  const targets = new Set(all.map((each) => each.targetPort || each.port));
+  const targets = new Set(all.map(targetPortOf));
   const unused = workloads
     .flatMap(declaredPortsOf)
     .filter((each) => !targets.has(each.name) && !targets.has(each.containerPort))
